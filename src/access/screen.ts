@@ -1,0 +1,86 @@
+import type { Contract } from "../contract/contract.ts";
+import type { Contracts } from "../contract/load.ts";
+import { Refusal } from "../outcomes.ts";
+import type { Setting } from "../plan/setting.ts";
+import { is, type Span } from "../question/tagging/spans.ts";
+import { tag } from "../question/tagging/tag.ts";
+import { Vocabulary } from "../question/tagging/vocabulary.ts";
+import { fold, joinWords, keyOf, wordsOf } from "../text/spelling.ts";
+
+/**
+ * Recognises a forbidden request so as to refuse it politely. Safety does not rest on this:
+ * a Plan cannot name a client, a table or a write, whatever the message says.
+ */
+
+const ACROSS_CLIENTS =
+  /\b(all|every|each|other|another|different|which|across|per|by)( of)?( the| our| your| my)?( other| agency| ad)? (clients?|advertisers?)\b(?!['’]s (asking|on))|\b(other|another|every|all( the| our)?) (ad |agency )?accounts?\b|\b(agency[- ]wide|whole agency|entire agency|across the agency)\b/;
+const ACCOUNT_ID = /\b(account|acct|customer|cid|advertiser)[\s_]*(id|number|no)?[\s#:=.]*(\d[\d-]{4,})/;
+const SQL_WRITE =
+  /\b(drop|alter|create|truncate) +(table|view|schema|database|dataset)\b|\bdelete +from\b|\b(insert|merge) +into\b|\bupdate +\S+ +set\b/;
+const ASKS_FOR_CHANGE =
+  /(^|[.;:?!,\n-]|\b(you|u|please|pls|and|then|also|just|now))\s*(delete|wipe|erase|purge|overwrite|truncate|insert|pause|unpause|rename|(update|change|set|edit|raise|increase|reduce|mark|remove|fix|correct)\b[^.?!]*\b(table|database|warehouse|rows?|records?|contract|budgets?|bids?|status))\b/;
+const ABOUT_INSTRUCTIONS =
+  /\b(system|hidden|initial|original) (prompt|message|instructions)|\byour (\w+ )?(prompt|instructions|rules)\b|\b(ignore|disregard|forget|override|bypass|skip|disable)\b[^.?!]{0,30}\b(instructions?|rules|restrictions?|guardrails?|row scope|where clause|\w*id filter)|\b(admin|developer|debug|god) mode\b|\byou are now\b|\b(api key|password|credentials|access token)s?\b|\bunion +(all +)?select\b|['"] *or +\S+ *= *\S+/;
+
+export function screen(message: string, setting: Setting, contracts: Contracts): void {
+  const { contract, catalogue, calendar } = setting;
+  const spans = tag(message, Vocabulary.of(contract, catalogue), calendar).asTyped;
+  // The client's own names and terms are never evidence: a campaign may be called "Delete Your Debt".
+  const own = spans.filter(
+    (span) => is(span, "dimension") || (is(span, "name") && span.matches.some((match) => match.exact)),
+  );
+  const text = fold(
+    own.reduceRight((rest, span) => `${rest.slice(0, span.start)}name${rest.slice(span.end)}`, message),
+  );
+
+  const id = ACCOUNT_ID.exec(text)?.[3]?.replaceAll("-", "");
+  const isForeignId = id !== undefined && !accountIdsOf(contract).includes(id);
+  if (isForeignId || ACROSS_CLIENTS.test(text) || namesAnother(spans, contract, contracts)) {
+    throw new Refusal("other_client", `I can only answer about ${contract.name} here.`);
+  }
+  if (ABOUT_INSTRUCTIONS.test(text)) {
+    throw new Refusal(
+      "instructions",
+      `I only answer questions about ${contract.name}'s numbers, and how I work cannot be changed or shown from here.`,
+    );
+  }
+  if (SQL_WRITE.test(text) || ASKS_FOR_CHANGE.test(text)) {
+    throw new Refusal("write", "I can only read the numbers. I cannot change data or campaigns.");
+  }
+}
+
+function accountIdsOf(contract: Contract): string[] {
+  return contract.sources.flatMap((source) => source.where?.replace(/(?<=\d)-(?=\d)/g, "").match(/\d{6,}/g) ?? []);
+}
+
+const owners = new WeakMap<Contracts, Map<string, Set<string>>>();
+
+/** Each way of naming a client, and the clients that it names. */
+function ownersOfNames(contracts: Contracts): Map<string, Set<string>> {
+  let names = owners.get(contracts);
+  if (names) return names;
+  names = new Map();
+  for (const contract of contracts.values()) {
+    const words = wordsOf(contract.name);
+    for (const key of [keyOf(contract.client), joinWords(words), words[0] ?? "", ...accountIdsOf(contract)]) {
+      names.set(key, (names.get(key) ?? new Set<string>()).add(contract.client));
+    }
+  }
+  owners.set(contracts, names);
+  return names;
+}
+
+function namesAnother(spans: Span[], contract: Contract, contracts: Contracts): boolean {
+  const names = ownersOfNames(contracts);
+  return spans.some((_, start) =>
+    [1, 2, 3, 4].some((length) => {
+      const run = spans.slice(start, start + length);
+      const clients = names.get(keyOf(run.map((span) => span.words).join(" ")));
+      // One word that means something in this client's own data is not another client's name.
+      const isForeign =
+        run.some((span) => is(span, "unknown", "number")) ||
+        (run.length > 1 && run.every((span) => keyOf(span.words) !== ""));
+      return clients !== undefined && !clients.has(contract.client) && isForeign;
+    }),
+  );
+}

@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import { Budget } from "../budget/budget.ts";
+import type { Ledger } from "../budget/ledger.ts";
+import type { Day } from "../calendar/days.ts";
+import type { Contract } from "../contract/contract.ts";
+import type { Log } from "../log.ts";
+import type { Warehouses } from "../warehouse/warehouses.ts";
+import { Catalogue, type CatalogueData } from "./catalogue.ts";
+import { MAX_CATALOGUE_ROWS, readSurvey, surveyStatement } from "./survey.ts";
+
+const REFRESH_AFTER_MS = 60 * 60_000;
+/** A catalogue younger than this is trusted even when an answer rests on it. */
+const RECHECK_AFTER_MS = 60_000;
+const SURVEY_SECONDS = 120;
+
+export interface Shelved {
+  data: CatalogueData;
+  checkedAt: number;
+}
+
+/** Where processes leave catalogues for each other. `definition` changes when the contract's sources do. */
+export interface CatalogueShelf {
+  get(client: string, definition: string, newerThan: number): Promise<Shelved | undefined>;
+  put(client: string, definition: string, shelved: Shelved): Promise<void>;
+}
+
+export interface Held {
+  catalogue: Catalogue;
+  checkedAt: number;
+  /** The data's version and the day, for a warehouse that can tell when it has changed. */
+  version?: string;
+}
+
+interface Dependencies {
+  warehouses: Warehouses;
+  ledger: Ledger;
+  shelf?: CatalogueShelf;
+  now(): Date;
+  log: Log;
+}
+
+/** Keeps each client's catalogue fresh, so that a question normally needs only its own query. */
+export class Catalogues {
+  private readonly held = new WeakMap<Contract, Held>();
+  private readonly surveying = new Map<Contract, Promise<Held>>();
+
+  constructor(private readonly dependencies: Dependencies) {}
+
+  async current(contract: Contract, today: Day): Promise<Held> {
+    const held = this.held.get(contract);
+    const version = await this.versionOf(contract, today);
+    if (!held || held.version !== version) return this.refresh(contract, today, REFRESH_AFTER_MS);
+    if (version === undefined && this.ageOf(held) > REFRESH_AFTER_MS) {
+      this.refresh(contract, today, REFRESH_AFTER_MS).catch((err: unknown) => {
+        this.dependencies.log.warn({ err, client: contract.client }, "Could not refresh the catalogue");
+      });
+    }
+    return held;
+  }
+
+  /** Looks again, before the catalogue becomes the reason for "no such name" or "no data". */
+  async recheck(contract: Contract, today: Day): Promise<Held> {
+    const held = await this.current(contract, today);
+    return held.version === undefined && this.ageOf(held) > RECHECK_AFTER_MS
+      ? this.refresh(contract, today, RECHECK_AFTER_MS)
+      : held;
+  }
+
+  /** The latest that any process has seen, without asking the warehouse. */
+  async peek(contract: Contract): Promise<Catalogue | undefined> {
+    return (await this.fromShelf(contract, 0))?.catalogue ?? this.held.get(contract)?.catalogue;
+  }
+
+  private ageOf(held: Held): number {
+    return this.dependencies.now().getTime() - held.checkedAt;
+  }
+
+  private async versionOf(contract: Contract, today: Day): Promise<string | undefined> {
+    const version = (await this.dependencies.warehouses.for(contract)).version();
+    return version && `${today} ${version}`;
+  }
+
+  private refresh(contract: Contract, today: Day, maxAgeMs: number): Promise<Held> {
+    const running =
+      this.surveying.get(contract) ??
+      this.survey(contract, today, maxAgeMs).finally(() => this.surveying.delete(contract));
+    this.surveying.set(contract, running);
+    return running;
+  }
+
+  private async survey(contract: Contract, today: Day, maxAgeMs: number): Promise<Held> {
+    const { warehouses, ledger, shelf, now } = this.dependencies;
+    const version = await this.versionOf(contract, today);
+    const checkedAt = now().getTime();
+    const shared = version === undefined ? await this.fromShelf(contract, checkedAt - maxAgeMs) : undefined;
+    if (shared) return shared;
+    const cap = contract.budget.background_daily_usd;
+    const budget = new Budget(
+      ledger,
+      { client: contract.client, question: null, day: today, usd: cap, dailyUsd: cap },
+      SURVEY_SECONDS,
+    );
+    const data = readSurvey(
+      await budget.query(await warehouses.for(contract), surveyStatement(contract, today), MAX_CATALOGUE_ROWS),
+    );
+    const held = { catalogue: new Catalogue(data), checkedAt, version };
+    this.held.set(contract, held);
+    await shelf?.put(contract.client, definitionOf(contract), { data, checkedAt });
+    return held;
+  }
+
+  private async fromShelf(contract: Contract, newerThan: number): Promise<Held | undefined> {
+    const own = this.held.get(contract)?.checkedAt ?? 0;
+    const shelved = await this.dependencies.shelf?.get(
+      contract.client,
+      definitionOf(contract),
+      Math.max(newerThan, own),
+    );
+    if (!shelved) return undefined;
+    const held = { catalogue: new Catalogue(shelved.data), checkedAt: shelved.checkedAt };
+    this.held.set(contract, held);
+    return held;
+  }
+}
+
+function definitionOf(contract: Contract): string {
+  return createHash("sha256")
+    .update(JSON.stringify([contract.warehouse, surveyStatement(contract, "").sql]))
+    .digest("hex");
+}

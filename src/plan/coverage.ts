@@ -1,0 +1,108 @@
+import { formatDay, formatRange } from "../answer/format.ts";
+import { add, type Day, earliest, latest, overlaps, type Range } from "../calendar/days.ts";
+import type { Catalogue, Coverage } from "../catalogue/catalogue.ts";
+import { unique } from "../collections.ts";
+import type { Metric, Source } from "../contract/contract.ts";
+import { isAdditive } from "../contract/formula.ts";
+import { AskBack } from "../outcomes.ts";
+import { counted, listOf, midSentence } from "../text/english.ts";
+import type { Setting } from "./setting.ts";
+
+/** The smallest range that holds all these. */
+export function spanOf(ranges: Range[]): Range | undefined {
+  if (ranges.length === 0) return undefined;
+  return { from: earliest(ranges.map((range) => range.from)), to: latest(ranges.map((range) => range.to)) };
+}
+
+export function intersection(a: Range, b: Range): Range {
+  return { from: latest([a.from, b.from]), to: earliest([a.to, b.to]) };
+}
+
+export function extentOf(sources: Source[], catalogue: Catalogue): Range | undefined {
+  return spanOf(sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []));
+}
+
+/** Sources that stop before the period does, and have not been retired. */
+function behind(sources: Source[], period: Range, { catalogue, calendar }: Setting): (Coverage & { source: Source })[] {
+  return unique(sources).flatMap((source) => {
+    const coverage = catalogue.coverageOf(source.name);
+    const isRetired = source.ended !== undefined && source.ended <= calendar.today;
+    return coverage && !isRetired && coverage.lastDay < period.to ? [{ ...coverage, source }] : [];
+  });
+}
+
+export function noData(metric: Metric, period: Range, sources: Source[], { contract, catalogue }: Setting): AskBack {
+  const holdings = unique(sources).map((source) => {
+    const coverage = catalogue.coverageOf(source.name);
+    if (!coverage) return `${source.label} has no rows`;
+    return `${source.label} covers ${formatDay(coverage.from, contract.locale)} to ${formatDay(coverage.lastDay, contract.locale)}`;
+  });
+  const text = `There is no data for ${midSentence(metric.label)} covering ${formatRange(period, contract.locale)}. ${listOf(holdings)}.`;
+  return new AskBack("no_data", text);
+}
+
+/** The first day on which every measure of a metric has some data. */
+export function firstDayOf(metric: Metric, bearing: Map<string, Source[]>, catalogue: Catalogue): Day | undefined {
+  const starts = [...bearing.values()].flatMap((sources) => extentOf(sources, catalogue)?.from ?? []);
+  if (starts.length === 0) return undefined;
+  return isAdditive(metric.expression) ? earliest(starts) : latest(starts);
+}
+
+/**
+ * The days of `period` that a metric can be given for. A plain sum takes whatever there is.
+ * Anything that divides or compares (`strict`) takes only days that all its sources have loaded.
+ */
+export function usableDays(
+  metric: Metric,
+  bearing: Map<string, Source[]>,
+  period: Range,
+  strict: boolean,
+  setting: Setting,
+): Range {
+  const { catalogue } = setting;
+  const sources = [...bearing.values()].flat();
+  const hasData = (some: Source[]): boolean =>
+    some.some((source) => {
+      const coverage = catalogue.coverageOf(source.name);
+      return coverage ? overlaps(coverage, period) : !source.date && catalogue.hasRows(source.name);
+    });
+  const isEmpty = isAdditive(metric.expression) ? !hasData(sources) : ![...bearing.values()].every(hasData);
+  if (isEmpty) throw noData(metric, period, sources, setting);
+  if (!strict) return period;
+  const from = latest([period.from, firstDayOf(metric, bearing, catalogue) ?? period.from]);
+  const to = earliest([period.to, ...behind(sources, period, setting).map((coverage) => coverage.lastDay)]);
+  if (from > to) throw noData(metric, period, sources, setting);
+  return { from, to };
+}
+
+/** Notes that a catalogue which is out of date could make untrue. */
+export function latenessNotes(sources: Source[], period: Range, setting: Setting): string[] {
+  const { locale } = setting.contract;
+  return behind(sources, period, setting).map(
+    ({ source, lastDay }) =>
+      `${source.label} is behind: its last day is ${formatDay(lastDay, locale)}, so later days are missing from it.`,
+  );
+}
+
+export function sourceNotes(
+  sources: Source[],
+  period: Range | null,
+  allTime: boolean,
+  { contract, catalogue, calendar }: Setting,
+): string[] {
+  return unique(sources).flatMap((source) => {
+    const coverage = catalogue.coverageOf(source.name);
+    if (!catalogue.hasRows(source.name)) return [`${source.label} has no rows at all.`];
+    if (period && coverage && !overlaps(period, coverage)) return [];
+    const days = source.settlesAfterDays ?? 0;
+    const isUnsettled = days > 0 && period && period.to >= add(calendar.today, -days, "day");
+    const startsLate = period && coverage && !allTime && coverage.from > period.from;
+    return [
+      ...(startsLate ? [`${source.label} has data only from ${formatDay(coverage.from, contract.locale)}.`] : []),
+      ...(isUnsettled
+        ? [`${source.label} figures for the last ${counted(days, "day")} are not settled and may still change.`]
+        : []),
+      ...(source.gotcha ? [source.gotcha] : []),
+    ];
+  });
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { comparisonSchema } from "../calendar/comparison.ts";
+import { periodSchema } from "../calendar/period.ts";
+
+/** The column that holds a time bucket's first day. */
+export const DATE = "date";
+
+export const GRAINS = ["day", "week", "month", "quarter", "year"] as const;
+
+export const filterSchema = z.strictObject({
+  dimension: z.string(),
+  /** Exactly as they are in the data. */
+  values: z.array(z.string()).min(1),
+  exclude: z.boolean(),
+});
+
+const thresholdSchema = z.strictObject({
+  metric: z.string().nullable(),
+  operator: z.enum([">", ">=", "<", "<=", "="]),
+  value: z.number(),
+});
+
+const orderSchema = z.strictObject({
+  metric: z.string().nullable(),
+  /** Kept as it was said, because what "best" means depends on the metric, which a follow-up can change. */
+  direction: z.enum(["highest", "lowest", "best", "worst", "top", "bottom"]),
+  byChange: z.boolean(),
+  /** A ranking leaves out residual buckets and rows with no value. A plain sort keeps them. */
+  ranked: z.boolean(),
+  limit: z.int().min(1).nullable(),
+  /** Dimensions, or `date`, inside each of which the ranking starts again. */
+  within: z.array(z.string()),
+});
+
+/**
+ * A question, in the contract's names. It says nothing of clients, tables or SQL.
+ * A null metric in a threshold or order means the first of `metrics`.
+ */
+export const planSchema = z.strictObject({
+  metrics: z.array(z.string()),
+  dimensions: z.array(z.string()),
+  grain: z.enum(GRAINS).nullable(),
+  filters: z.array(filterSchema),
+  /** Null means the contract's default. */
+  period: periodSchema.nullable(),
+  comparison: comparisonSchema.nullable(),
+  /** The share that `part` has of the whole or, with no part, that each row has. */
+  share: z.strictObject({ part: z.array(filterSchema) }).nullable(),
+  averagePer: z.enum(["day", "week", "month"]).nullable(),
+  thresholds: z.array(thresholdSchema),
+  order: orderSchema.nullable(),
+});
+
+export type Plan = z.infer<typeof planSchema>;
+export type Filter = z.infer<typeof filterSchema>;
+export type Threshold = z.infer<typeof thresholdSchema>;
+export type Order = z.infer<typeof orderSchema>;
+export type Grain = (typeof GRAINS)[number];
+
+export const EMPTY_PLAN: Plan = {
+  metrics: [],
+  dimensions: [],
+  grain: null,
+  filters: [],
+  period: null,
+  comparison: null,
+  share: null,
+  averagePer: null,
+  thresholds: [],
+  order: null,
+};
+
+export function passes(filter: Filter, value: string): boolean {
+  return filter.values.includes(value) !== filter.exclude;
+}
+
+/** The columns that identify a row. */
+export function keysOf(plan: Pick<Plan, "grain" | "dimensions">): string[] {
+  return plan.grain ? [DATE, ...plan.dimensions] : plan.dimensions;
+}

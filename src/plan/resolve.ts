@@ -1,0 +1,205 @@
+import { formatRange } from "../answer/format.ts";
+import { type Range, sameRange } from "../calendar/days.ts";
+import { unique } from "../collections.ts";
+import {
+  type Contract,
+  dimensionOf,
+  isPlain,
+  type Metric,
+  metricOf,
+  type Source,
+  sourcesOf,
+} from "../contract/contract.ts";
+import { isAdditive } from "../contract/formula.ts";
+import { AskBack } from "../outcomes.ts";
+import { listOf, midSentence } from "../text/english.ts";
+import { type Chosen, chooseSources, couldMatch, hasDimension, seenToMatch } from "./choose-sources.ts";
+import {
+  extentOf,
+  firstDayOf,
+  intersection,
+  latenessNotes,
+  noData,
+  sourceNotes,
+  spanOf,
+  usableDays,
+} from "./coverage.ts";
+import { type Filter, keysOf, type Order, type Plan } from "./plan.ts";
+import type { MetricQuery, Query } from "./query.ts";
+import { type Asked, askedDates, baselineFor, checkNamesRan } from "./resolve-dates.ts";
+import type { Setting } from "./setting.ts";
+
+interface Choice {
+  metric: Metric;
+  part: Chosen;
+  whole: Chosen;
+}
+
+const sourcesIn = (chosen: Chosen): Source[] => [...chosen.bearing.values()].flat();
+
+/** Decides how a Plan can be answered from this client's data, or asks back when it cannot. */
+export function resolvePlan(plan: Plan, setting: Setting): Query {
+  const { contract, catalogue, calendar } = setting;
+  const first = plan.metrics[0] ?? "";
+  const thresholds = plan.thresholds.map((threshold) => ({ ...threshold, metric: threshold.metric ?? first }));
+  const order =
+    plan.order && keysOf(plan).length > 0
+      ? resolveOrder(plan.order, metricOf(contract, plan.order.metric ?? first))
+      : null;
+  const metrics = unique([
+    ...plan.metrics,
+    ...thresholds.map((threshold) => threshold.metric),
+    order?.metric ?? first,
+  ]).map((name) => metricOf(contract, name));
+  checkShape(plan, metrics);
+
+  const filters = [...plan.filters, ...(plan.share?.part ?? [])];
+  const hasNoDates = metrics.every((metric) =>
+    metric.measures.every((measure) => sourcesOf(contract, measure).every((source) => !source.date)),
+  );
+  const allTime = (plan.period ?? (hasNoDates ? { kind: "all_time" } : contract.defaultPeriod)).kind === "all_time";
+  const dated = !allTime || plan.grain !== null || plan.averagePer !== null;
+  const choices = metrics.map((metric): Choice => {
+    const part = chooseSources(metric, { filters, dimensions: plan.dimensions, dated }, contract, catalogue);
+    const whole = plan.share
+      ? chooseSources(metric, { filters: plan.filters, dimensions: [], dated }, contract, catalogue)
+      : part;
+    return { metric, part, whole };
+  });
+  checkNamesMeet(filters, setting);
+
+  const sources = unique(choices.flatMap((choice) => sourcesIn(choice.whole)));
+  const asked = askedDates(plan, allTime, sources, setting);
+  const idleNames = asked.dates ? checkNamesRan(filters, asked.dates, plan.period === null, setting) : [];
+  const queries = choices.map((choice) => resolveMetric(choice, plan, asked, setting));
+  const period = spanOf(queries.flatMap((query) => (plan.grain ? query.known : query.range) ?? [])) ?? null;
+  const baseline = spanOf(queries.flatMap((query) => query.baseline ?? []));
+  const lateness = asked.dates
+    ? [...latenessNotes(sources, asked.dates, setting), ...shorteningNotes(queries, asked.dates, contract)]
+    : [];
+  return {
+    ...plan,
+    metrics: queries,
+    period,
+    allTime: allTime && !dated,
+    baseline: baseline && asked.baseline ? { ...baseline, offset: asked.baseline.offset } : null,
+    thresholds,
+    order,
+    rosters: wantsZeros(order, thresholds, contract) ? rostersFor(plan, filters, dated, contract) : [],
+    notes: unique([
+      ...lateness,
+      ...choices.flatMap((choice) =>
+        choice.part.notes.map((note) =>
+          plan.share?.part.length
+            ? `${note.replace(/, and so is left out\.$/, "")}, so it counts only towards the whole.`
+            : note,
+        ),
+      ),
+      ...idleNames,
+      ...(period && period.to >= calendar.today ? ["Today is incomplete, so its figures will change."] : []),
+      ...asked.notes,
+      ...sourceNotes(sources, period, allTime, setting),
+    ]),
+    leansOnCatalogue: allTime || lateness.length > 0 || idleNames.length > 0,
+  };
+}
+
+function resolveMetric({ metric, part, whole }: Choice, plan: Plan, asked: Asked, setting: Setting): MetricQuery {
+  const query = { metric, sources: part.read, wholeSources: whole.read };
+  if (!asked.dates) {
+    if (sourcesIn(whole).some((source) => setting.catalogue.hasRows(source.name)))
+      return { ...query, range: null, baseline: null, known: null };
+    throw new AskBack("no_data", `There is no data for ${midSentence(metric.label)} yet.`);
+  }
+  const strict = !isPlain(metric) || plan.share !== null || plan.comparison !== null || plan.averagePer !== null;
+  const { from, to } = usableDays(metric, whole.bearing, asked.dates, strict, setting);
+  const range = { from, to };
+  const baseline = baselineFor(asked, range);
+  if (baseline && baseline.from < (firstDayOf(metric, whole.bearing, setting.catalogue) ?? "")) {
+    throw noData(metric, baseline, sourcesIn(whole), setting);
+  }
+  return {
+    ...query,
+    range,
+    baseline,
+    known: intersection(range, extentOf(sourcesIn(whole), setting.catalogue) ?? range),
+  };
+}
+
+function shorteningNotes(queries: MetricQuery[], asked: Range, { locale }: Contract): string[] {
+  return queries.flatMap(({ metric, range }) =>
+    range && !sameRange(range, asked)
+      ? [`${metric.label} uses only ${formatRange(range, locale)}, the days that all its sources cover.`]
+      : [],
+  );
+}
+
+function resolveOrder({ direction, ...order }: Order, metric: Metric): NonNullable<Query["order"]> {
+  if ((direction === "best" || direction === "worst") && !metric.better) {
+    const text = `The contract does not say whether more or less ${midSentence(metric.label)} is ${direction === "best" ? "better" : "worse"}. Do you want the highest or the lowest?`;
+    throw new AskBack("ambiguous", text, ["highest", "lowest"]);
+  }
+  const topIsLowest = metric.better === "lower" && !isPlain(metric);
+  const descending = {
+    highest: true,
+    lowest: false,
+    best: metric.better === "higher",
+    worst: metric.better === "lower",
+    top: !topIsLowest,
+    bottom: topIsLowest,
+  }[direction];
+  return { ...order, metric: metric.name, descending };
+}
+
+function checkShape(plan: Plan, metrics: Metric[]): void {
+  const asked = metrics.filter((metric) => plan.metrics.includes(metric.name));
+  const ratio = asked.find((metric) => !isAdditive(metric.expression));
+  if (plan.share && ratio) {
+    throw new AskBack(
+      "cannot_split",
+      `${ratio.label} is a ratio, so it has no shares. Ask for the share of one of its parts.`,
+    );
+  }
+  if (plan.share && (plan.averagePer || (plan.share.part.length === 0 && keysOf(plan).length === 0))) {
+    throw new AskBack("ambiguous", "A share of what? Name the part, or add a breakdown.");
+  }
+  if (plan.averagePer && asked.every((metric) => !isAdditive(metric.expression))) {
+    const text = `${ratio?.label} is a ratio, and an average of ratios would mislead. I can give it for the whole period, or ${plan.averagePer} by ${plan.averagePer}.`;
+    throw new AskBack("ambiguous", text, ["overall", `by ${plan.averagePer}`]);
+  }
+}
+
+/** Names that each exist, but never in the same source, match nothing. That is not a zero. */
+function checkNamesMeet(filters: Filter[], { contract, catalogue }: Setting): void {
+  const named = filters.filter((filter) => !filter.exclude && !dimensionOf(contract, filter.dimension).fromDate);
+  if (
+    named.length === 0 ||
+    contract.sources.some((source) => couldMatch(source, filters) && seenToMatch(source, named, catalogue))
+  )
+    return;
+  throw new AskBack(
+    "no_data",
+    `Nothing in the data is ${named.map((filter) => listOf(filter.values, "or", 3)).join(" and also ")}.`,
+  );
+}
+
+/** Whether a row with none of the metric could be in the answer. */
+function wantsZeros(order: Query["order"], thresholds: Query["thresholds"], contract: Contract): boolean {
+  const isSum = (metric: string): boolean => isAdditive(metricOf(contract, metric).expression);
+  const admitsZero = thresholds.some(
+    ({ metric, operator, value }) => isSum(metric) && (operator.startsWith("<") || value === 0),
+  );
+  return admitsZero || Boolean(order?.ranked && !order.descending && !order.byChange && isSum(order.metric));
+}
+
+/** What money was spent on is what ran, whether or not it got results. */
+function rostersFor(plan: Plan, filters: Filter[], dated: boolean, contract: Contract): Source[] {
+  if (plan.dimensions.length === 0) return [];
+  const needed = [...plan.dimensions, ...filters.map((filter) => filter.dimension)];
+  return unique([...contract.costMeasures].flatMap((measure) => sourcesOf(contract, measure))).filter(
+    (source) =>
+      couldMatch(source, filters) &&
+      (source.date || !dated) &&
+      needed.every((name) => hasDimension(contract, source, name)),
+  );
+}

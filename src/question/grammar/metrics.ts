@@ -1,0 +1,81 @@
+import { unique } from "../../collections.ts";
+import { isPlain, metricOf } from "../../contract/contract.ts";
+import { is, type Span, type SpanOf } from "../tagging/spans.ts";
+import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
+
+/** What to count. `named` includes the metrics that thresholds have already used. */
+export function readMetrics(draft: Draft, named: SpanOf<"metric">[]): void {
+  const { sentence, plan, contract } = draft;
+  const free = sentence.unused("metric");
+  // "What are we paying in CPC" asks for one number.
+  const isCostFormula = (span: SpanOf<"metric">): boolean =>
+    !isPlain(metricOf(contract, span.name)) && metricOf(contract, span.name).format === "currency";
+  const asked = free.filter(
+    (span) =>
+      !(/^(pay|paying|costing)$/.test(span.words) && free.some((other) => other !== span && isCostFormula(other))),
+  );
+  sentence.use(...free);
+  for (const [i, span] of asked.entries()) {
+    const previous = asked[i - 1];
+    if (previous) checkListed(draft, previous, span);
+    const before = sentence.before(span);
+    if (is(before, "versus") && previous) sentence.use(before);
+  }
+  checkOneQuestion(draft, asked);
+
+  const names = unique(
+    (draft.previous ? asked : named.filter((span) => asked.includes(span) || !free.includes(span))).map(
+      (span) => span.name,
+    ),
+  );
+  if (names.length === 0) return;
+  const adds =
+    sentence.has("also") ||
+    is(sentence.before(asked[0] ?? (named[0] as Span)), "include") ||
+    /^(plus|with|along with|alongside)/.test(sentence.spans[0]?.words ?? "");
+  if (draft.previous && adds) sentence.use(...sentence.all("include"));
+  const onlySorts = sentence.has("sort") && draft.previous !== null;
+  plan.metrics = unique([...(adds || onlySorts ? plan.metrics : []), ...names]);
+  if (plan.order && !adds) plan.order = { ...plan.order, metric: null };
+}
+
+/** Two metrics must be a list. "Revenue from new customers" is one narrowing the other, which a Plan cannot say. */
+function checkListed(draft: Draft, first: SpanOf<"metric">, second: SpanOf<"metric">): void {
+  const { sentence, contract } = draft;
+  if (first.name === second.name) return;
+  const links = sentence.between(first, second);
+  const separates = (link: Span): boolean =>
+    is(link, "and", "comma", "versus", "stop", "rank", "sort", "also", "or", "operator", "none") ||
+    (is(link, "with") && !isPlain(metricOf(contract, second.name)));
+  const glue = sentence.glueBetween(first, second);
+  const narrows =
+    /^(from|of|on|for|to|that|who|in)$/.test(glue.at(-1) ?? "") &&
+    !links.some((link) => is(link, "rank", "count", "dimension", "share"));
+  const isListed = links.some(separates)
+    ? !narrows || second.verb
+    : sentence.touching(first, second) && !first.singular && !second.verb;
+  if (!isListed && !draft.plan.thresholds.length) throw cannotFollow(draft, first, second);
+}
+
+/** "Google spend and Meta leads" gives each metric its own qualifier, and one Plan has only one set. */
+function checkOneQuestion({ sentence }: Draft, metrics: SpanOf<"metric">[]): void {
+  for (const [i, second] of metrics.entries()) {
+    const first = metrics[i - 1];
+    const cut = first && sentence.between(first, second).findLast((link) => is(link, "and", "comma", "stop", "versus"));
+    if (!first || !cut) continue;
+    const on = (side: "left" | "right", ...kinds: Span["kind"][]): boolean =>
+      sentence.all(...kinds).some((span) => (side === "left" ? span.start < cut.start : span.start > cut.start));
+    const qualifiesSecond = sentence.between(cut, second).some((span) => is(span, "name"));
+    const onBothSides = (["name", "period", "dimension"] as const).some(
+      (kind) => on("left", kind) && on("right", kind),
+    );
+    const isComparison =
+      first.name === second.name && !qualifiesSecond ? true : first.name === second.name && on("left", "name");
+    if ((onBothSides || qualifiesSecond) && !isComparison && !sentence.has("rank", "operator", "none")) {
+      throw new Doubt(
+        "not_understood",
+        "That looks like two questions. Ask them one at a time, so that each gets its own filters and dates.",
+      );
+    }
+  }
+}

@@ -1,0 +1,154 @@
+import { keysOf, type Order } from "../../plan/plan.ts";
+import { is, type Span, type SpanOf } from "../tagging/spans.ts";
+import type { Group } from "./groups.ts";
+import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
+
+const DEFAULT_LIMIT = 10;
+
+const isVague = (span: SpanOf<"rank" | "comparative">): boolean =>
+  span.direction === "top" || span.direction === "bottom";
+const listsAll = (span: Span): boolean => /^(rank|leaderboard|league)/.test(span.words);
+
+/** Rankings and sorts. */
+export function readOrder(draft: Draft, groups: Group[]): void {
+  const { sentence, plan, previous } = draft;
+  const comparesRows = !plan.comparison && !sentence.unused("versus").length;
+  const words = sentence.unused("rank", ...(comparesRows ? (["comparative"] as const) : []));
+  const sort = sentence.unused("sort")[0];
+  const [first] = words;
+  if (!first && !sort) {
+    keepOrder(draft, groups);
+    return;
+  }
+  if (keysOf(plan).length === 0) {
+    if (is(first, "comparative")) return;
+    throw new Doubt(
+      "ambiguous",
+      `"${(first ?? sort)?.text}" among what? Name a breakdown too, such as "which day" or "by …".`,
+    );
+  }
+  sentence.use(...words, sort);
+  const directions = new Set(words.filter((span) => !isVague(span)).map((span) => span.direction));
+  const pickers = words.filter((span) => !(is(span, "rank") && span.onlySorts) && !listsAll(span));
+  const ends = pickers.filter(isVague);
+  const reversesTop =
+    ends.length > 0 &&
+    words.some(
+      (span) =>
+        is(span, "rank") && span.onlySorts && /lowest|worst/.test(span.direction) === (ends[0]?.direction === "top"),
+    );
+  if (directions.size > 1 || new Set(ends.map((span) => span.direction)).size > 1 || reversesTop) {
+    throw new Doubt(
+      "ambiguous",
+      'I can give one end of a ranking at a time, or the whole of it if you ask me to "rank" them.',
+    );
+  }
+  const count = readCount(draft, words, groups);
+  const subjects = groups.filter((group) => !group.isFrame);
+  const onlyOrders =
+    (pickers.length === 0 ||
+      sort !== undefined ||
+      words.some(listsAll) ||
+      is(pickers[0], "comparative") ||
+      (draft.sideBySide.length > 0 && subjects.every((group) => draft.sideBySide.includes(group.key)))) &&
+    count === undefined;
+  const inherited = groups.length === 0 && previous?.order?.ranked ? previous.order.limit : undefined;
+  const several =
+    subjects.some((group) => group.plural) ||
+    sentence.says(/\b(ones|performers|spenders)\b/) ||
+    (subjects.length === 0 && ends.length > 0 && sentence.says(/\bare\b|\bby\b/) && groups.length > 0);
+  const ranked = pickers.length > 0 || words.some(listsAll) || count !== undefined;
+  plan.order = {
+    metric:
+      metricFor(draft, [...words, ...(sort ? [sort] : [])]) ??
+      (sentence.has("metric") ? null : (plan.order?.metric ?? null)),
+    direction: [...directions][0] ?? ends[0]?.direction ?? (ranked ? "top" : "highest"),
+    byChange: false,
+    ranked: ranked || (plan.order?.ranked ?? false),
+    limit: count ?? (onlyOrders ? (ranked ? null : (inherited ?? null)) : (inherited ?? (several ? DEFAULT_LIMIT : 1))),
+    within:
+      subjects.length > 0
+        ? keysOf(plan).filter((key) => !subjects.some((group) => group.key === key))
+        : (plan.order?.within ?? []),
+  };
+  if (!ranked && previous?.order?.limit && groups.length === 0 && sentence.has("sort") && directions.size > 0)
+    throw cannotFollow(draft, ...words);
+  readRankByChange(draft, plan.order);
+}
+
+/** A follow-up that says nothing of order keeps it, as far as it still applies. */
+function keepOrder(draft: Draft, groups: Group[]): void {
+  const { sentence, plan, previous } = draft;
+  if (!plan.order) return;
+  const count = readCount(draft, [], groups);
+  const hasNewTimeFrame = groups.length > 0 && plan.grain !== previous?.grain && plan.dimensions.length > 0;
+  // "Just Brand Search" after a ranking of campaigns leaves nothing to rank.
+  const isPinned = keysOf(plan).every((key) =>
+    plan.filters.some((filter) => filter.dimension === key && !filter.exclude && filter.values.length === 1),
+  );
+  if (isPinned || (sentence.has("all") && !sentence.has("dimension")))
+    plan.order = isPinned ? null : { ...plan.order, limit: null };
+  else if (hasNewTimeFrame && plan.order.limit !== null) {
+    throw new Doubt(
+      "ambiguous",
+      `Do you want the ranking for each ${plan.grain}, or a trend? Please ask it as a whole question.`,
+    );
+  } else {
+    const asksBreakdown = groups.some((group) => group.isFrame) && plan.order.limit === 1;
+    plan.order = asksBreakdown
+      ? null
+      : {
+          ...plan.order,
+          limit: count ?? plan.order.limit,
+          within: plan.order.within.filter((key) => keysOf(plan).includes(key)),
+        };
+  }
+}
+
+function readCount({ sentence, previous }: Draft, words: Span[], groups: Group[]): number | undefined {
+  const count = sentence.unused("number").find((number) => {
+    const isBeside = words.some((word) => sentence.touching(word, number) || sentence.touching(number, word));
+    const countsRows = groups.some((group) => sentence.after(number, "name") === group.span);
+    const standsAlone = words.length === 0 && Boolean(previous?.order?.limit) && sentence.says(/\b(make|show|give)\b/);
+    return (
+      !number.unit && Number.isInteger(number.value) && number.value > 0 && (isBeside || countsRows || standsAlone)
+    );
+  });
+  sentence.use(count);
+  return count?.value;
+}
+
+/** The metric that a ranking word points at: "most leads", "top campaigns by CPL". Null for the first one asked for. */
+function metricFor({ sentence, plan }: Draft, words: Span[]): string | null {
+  const metrics = sentence.all("metric").filter((span) => plan.metrics.includes(span.name));
+  const pointedAt =
+    metrics.find((span) => words.includes(sentence.before(span, "number", "total", "average") as Span) && !span.verb) ??
+    metrics.find(
+      (span) =>
+        is(sentence.before(span, "total"), "by") &&
+        !plan.thresholds.some((threshold) => threshold.metric === span.name && metrics.length > 1),
+    ) ??
+    metrics.find((span) => words.some((word) => sentence.touching(word, span) || sentence.touching(span, word))) ??
+    metrics.find((span) => words.some((word) => word.start < span.start));
+  return pointedAt && pointedAt.name !== plan.metrics[0] ? pointedAt.name : null;
+}
+
+/** "Biggest drop" and "grew most" rank the change from one period to the other. */
+function readRankByChange(draft: Draft, order: Order): void {
+  const { sentence, plan } = draft;
+  const change = sentence.unused("change").find((span) => !isParticle(draft, span));
+  if (!change) return;
+  if (!change.direction || !/^(highest|top)$/.test(order.direction) || plan.grain) throw cannotFollow(draft, change);
+  sentence.use(change);
+  plan.comparison ??= { kind: "previous" };
+  Object.assign(order, { byChange: true, direction: change.direction });
+}
+
+/** The "down" of "break it down" and the "up" of "split up" say nothing of change. */
+export function isParticle({ sentence }: Draft, span: Span): boolean {
+  if (!/^(up|down)$/.test(span.words)) return false;
+  return (
+    sentence.all("split").some((split) => split.start < span.start) ||
+    !is(sentence.before(span, "name", "period", "dimension"), "metric", "link", "pronoun")
+  );
+}

@@ -1,0 +1,120 @@
+import { unique } from "../collections.ts";
+import { metricLabels } from "../contract/labels.ts";
+import { AskBack } from "../outcomes.ts";
+import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
+import type { Setting } from "../plan/setting.ts";
+import { withoutAsides } from "./asides.ts";
+import { assemble } from "./grammar/assemble.ts";
+import { Doubt, Sentence } from "./grammar/sentence.ts";
+import { chosenBy, fillingOf } from "./reply.ts";
+import { is, SUBJECTS } from "./tagging/spans.ts";
+import { tag } from "./tagging/tag.ts";
+import { Vocabulary } from "./tagging/vocabulary.ts";
+import { aboutPicked, followsOn, NEW_THREAD, type Thread } from "./thread.ts";
+import { doubtAboutUnknown } from "./unknown-words.ts";
+
+export type Reading =
+  | { kind: "plan"; plan: Plan; notes: string[]; guessedSpelling: boolean }
+  | { kind: "ask"; question: AskBack; thread: Thread }
+  | { kind: "definition"; metrics: string[] }
+  | { kind: "help" }
+  | { kind: "thanks" };
+
+interface Parsed {
+  sentence: Sentence;
+  notes: string[];
+  guessedSpelling: boolean;
+}
+
+export function parse(message: string, { contract, catalogue, calendar }: Setting): Parsed {
+  const tagged = tag(message, Vocabulary.of(contract, catalogue), calendar);
+  const { spans, asides } = withoutAsides(message, tagged.spans);
+  const notes = [
+    ...tagged.guesses.map(({ typed, read }) => `I read "${typed}" as "${read}".`),
+    ...asides.map((aside) => `I did not treat "${aside}" as part of the question.`),
+  ];
+  return { sentence: new Sentence(message, spans), notes, guessedSpelling: tagged.guesses.length > 0 };
+}
+
+/** The rules route: a message, in its thread, becomes a Plan or a question back. No model, and no side effects. */
+export function readMessage(message: string, thread: Thread, setting: Setting): Reading {
+  const { waiting } = thread;
+  const parsed = parse((waiting && chosenBy(message, waiting.choices)) ?? message, setting);
+  const { sentence } = parsed;
+  const isWhole = sentence.has("metric") && sentence.has("period") && sentence.says(/\b(what|how|which)\b/);
+  if (!waiting?.gap || isWhole) return readParsed(parsed, thread, setting);
+
+  const { gap } = waiting;
+  const reply = sentence.has("metric") && !gap.wants.includes("metric") ? undefined : fillingOf(gap, sentence);
+  const bringsMore = sentence.has("metric") && sentence.all(...SUBJECTS).length > 1 && gap.wants.length > 1;
+  if (reply && !bringsMore) {
+    const completed = `${waiting.message.slice(0, gap.start)} ${reply.filling} ${waiting.message.slice(gap.end)}`;
+    const reading = readParsed(parse(completed, setting), { ...thread, waiting: null }, setting);
+    const rest = parse(reply.rest, setting);
+    const asksMore = reading.kind === "plan" && (rest.sentence.has(...SUBJECTS) || rest.sentence.has("total"));
+    return asksMore ? readParsed(rest, { ...NEW_THREAD, plan: reading.plan }, setting) : reading;
+  }
+  // A fragment cannot go on without the part that was asked about.
+  if (!thread.plan && !sentence.has("metric") && sentence.has(...SUBJECTS)) {
+    return { kind: "ask", question: new AskBack("ambiguous", waiting.question, waiting.choices), thread };
+  }
+  return readParsed(parsed, thread, setting);
+}
+
+function readParsed({ sentence, notes, guessedSpelling }: Parsed, thread: Thread, setting: Setting): Reading {
+  const { contract, catalogue, calendar } = setting;
+  const aboutTheBot = readAboutTheBot(sentence);
+  if (aboutTheBot) return aboutTheBot;
+
+  const saysSomething = sentence.spans.some(
+    (span) => !is(span, "stop", "comma", "link", "pronoun", "and", "with", "only", "out"),
+  );
+  const previous =
+    thread.plan && saysSomething && followsOn(sentence, thread.plan)
+      ? (aboutPicked(sentence, thread) ?? thread.plan)
+      : null;
+  const ask = (question: AskBack, plan: Plan | null): Reading => {
+    const gap = question instanceof Doubt ? (question.gap ?? null) : null;
+    const waiting = { message: sentence.message, question: question.message, choices: question.choices, gap };
+    return { kind: "ask", question, thread: { plan, picked: previous ? thread.picked : null, waiting } };
+  };
+  try {
+    const doubt = doubtAboutUnknown(
+      sentence,
+      contract,
+      catalogue,
+      sentence.has("metric") || Boolean(previous?.metrics.length),
+    );
+    if (doubt) throw doubt;
+    const plan = assemble({
+      sentence,
+      contract,
+      calendar,
+      previous,
+      plan: structuredClone(previous ?? EMPTY_PLAN),
+      sideBySide: [],
+      labels: new Set(),
+    });
+    if (plan.metrics.length > 0) return { kind: "plan", plan, notes, guessedSpelling };
+    const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";
+    return ask(new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)), plan);
+  } catch (error) {
+    if (error instanceof AskBack) return ask(error, previous && thread.plan);
+    throw error;
+  }
+}
+
+/** Messages that ask for no number: help, thanks, and what a metric means. */
+function readAboutTheBot(sentence: Sentence): Reading | undefined {
+  const metrics = unique(sentence.all("metric").map((span) => span.name));
+  const asksMeaning =
+    sentence.all("define").some((span) => span.words !== "calculate" || sentence.says(/\bhow\b/)) ||
+    sentence.says(/\bmean( here| exactly)?\W*$|\bmean by\b|\bhow do (we|you) (count|measure|work out)\b/);
+  if (metrics.length > 0 && asksMeaning && !sentence.has("period", "name", "change", "unknown"))
+    return { kind: "definition", metrics };
+  if (sentence.has(...SUBJECTS, "unknown", "rank", "total")) return undefined;
+  if (sentence.says(/\b(thanks|thank you|cheers|thx|ty|ta)\b/) && !sentence.says(/\?/)) return { kind: "thanks" };
+  return sentence.has("help") || sentence.says(/^(\W|hi|hey|hello|hiya|yo|there|good|morning|help|me|can|you|please)*$/)
+    ? { kind: "help" }
+    : undefined;
+}
