@@ -1,0 +1,43 @@
+import type { Day, Range } from "../calendar/days.ts";
+import type { AskBackReason, FaultReason, RefusalReason } from "../outcomes.ts";
+import type { Grain } from "../plan/plan.ts";
+import type { Row } from "../warehouse/warehouse.ts";
+import type { NumberFormat } from "./format.ts";
+
+export type Column = { name: string; label: string } & (
+  | { format: NumberFormat | "text" }
+  | { format: "date"; grain: Grain }
+);
+
+/** What was found, whichever platform shows it. This is also the JSON that `plumbline ask` prints. */
+export interface Answer {
+  status: "answered" | "clarify" | "refused" | "error";
+  /** Null in a channel that belongs to no client. */
+  client: string | null;
+  route: "rules";
+  /** The headline, or the question back, refusal or fault. */
+  text: string;
+  notes: string[];
+  /** Why there is no number, when the status is not `answered`. */
+  reason?: AskBackReason | RefusalReason | FaultReason | "bad_input";
+  /** Replies that would work next. */
+  choices?: string[];
+  period?: Range;
+  compare_period?: Range;
+  columns: Column[];
+  rows: Row[];
+  /** The figures for all the rows together, counted afresh. */
+  total?: Row;
+  /** Buckets that hold only part of their week, month, quarter or year. */
+  partial_dates?: Day[];
+  /** The dates, filters and definitions behind the number, as sentences. */
+  basis?: string[];
+  locale?: string;
+  currency?: string;
+  sql?: string;
+  cost_usd: number;
+  ms: number;
+}
+
+/** The parts of an answer that come from reading and running the question. */
+export type Content = Pick<Answer, "status" | "text"> & Partial<Omit<Answer, "client" | "cost_usd" | "ms">>;

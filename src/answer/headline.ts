@@ -1,0 +1,227 @@
+import { type Day, sameRange } from "../calendar/days.ts";
+import { present } from "../collections.ts";
+import { changeOf, isShared, previousOf, shareColumn, valueColumn } from "../compile/columns.ts";
+import { type Contract, dimensionOf, metricOf } from "../contract/contract.ts";
+import { DATE, type Filter, keysOf } from "../plan/plan.ts";
+import type { MetricQuery, Query } from "../plan/query.ts";
+import { capitalised, listOf, midSentence } from "../text/english.ts";
+import type { Result } from "../verify/result.ts";
+import type { Row } from "../warehouse/warehouse.ts";
+import { formatNumber, formatWhen } from "./format.ts";
+import { formatCell, isKey } from "./table.ts";
+
+export interface Scene {
+  query: Query;
+  result: Result;
+  contract: Contract;
+  partialDates: Day[];
+}
+
+const MOST_NAMED = 3;
+const OPERATORS = { ">": "over", ">=": "of at least", "<": "under", "<=": "of at most", "=": "of exactly" };
+
+/** One sentence. Every figure in it is a cell of the result, formatted; none is worked out here. */
+export function headlineOf(scene: Scene): string {
+  const { query, result } = scene;
+  const [first, ...others] = result.rows;
+  const subject = present(
+    query.metrics.find(({ metric }) => metric.name === query.order?.metric) ?? query.metrics[0],
+    "metric",
+  );
+  if (keysOf(query).length === 0 && first)
+    return `${capitalised(figuresOf(scene, first, scopeOf(scene, query.filters)))}.`;
+  if (query.thresholds.length > 0 && !query.order?.ranked) return aboutThreshold(scene);
+  if (!first) return aboutThreshold(scene);
+  if (query.order?.ranked && query.order.within.length === 0) return aboutRanking(scene, subject, first);
+  if (others.length === 0)
+    return `${capitalised(figuresOf(scene, first, `${scopeOf(scene, query.filters)} for ${nameOf(scene, first)}`))}.`;
+  return query.grain && query.dimensions.length === 0 && !query.order
+    ? aboutTrend(scene, subject)
+    : aboutBreakdown(scene, subject);
+}
+
+export function nameOf({ result, contract, partialDates }: Scene, row: Row): string {
+  return result.columns
+    .filter(isKey)
+    .map((column) => formatCell(row[column.name], column, contract, partialDates))
+    .join(", ");
+}
+
+function labelOf({ query }: Scene, { metric }: MetricQuery): string {
+  const label = midSentence(metric.label);
+  return valueColumn(query, metric).name === metric.name ? label : `average ${label} per ${query.averagePer}`;
+}
+
+const wasOrWere = (label: string): string => (/[^su]s$/.test(label) && !/ (per|on|of) /.test(label) ? "were" : "was");
+
+/** " for Meta excluding Brand". Names that have rows of their own need no mention. */
+function scopeOf({ query, contract }: Scene, filters: Filter[]): string {
+  const named = (filter: Filter): string =>
+    listOf(
+      filter.values.map((value) => (dimensionOf(contract, filter.dimension).fromDate ? `${value}s` : value)),
+      "and",
+      MOST_NAMED,
+    );
+  const kept = filters.filter((filter) => !filter.exclude && !query.dimensions.includes(filter.dimension)).map(named);
+  const dropped = filters.filter((filter) => filter.exclude).map(named);
+  return (
+    (kept.length > 0 ? ` for ${kept.join(", ")}` : "") + (dropped.length > 0 ? ` excluding ${listOf(dropped)}` : "")
+  );
+}
+
+function whenOf({ query, contract }: Scene, { range }: MetricQuery): string {
+  const days = query.grain ? query.period : range;
+  if (!days) return "over all time";
+  const when = formatWhen(days, contract.locale);
+  return query.allTime ? `over all time (${when.replace(/^\w+ /, "")})` : when;
+}
+
+function cellOf({ query, contract }: Scene, row: Row, { metric }: MetricQuery, earlier = false): string {
+  const column = isShared(query, metric) ? shareColumn(metric) : valueColumn(query, metric);
+  return formatCell(row[earlier ? previousOf(column.name) : column.name], column, contract);
+}
+
+/** ", up 4.0% from 100". Empty without a comparison. */
+function movementOf(scene: Scene, row: Row, subject: MetricQuery): string {
+  const { query, contract } = scene;
+  if (!query.baseline) return "";
+  const { name } = isShared(query, subject.metric) ? shareColumn(subject.metric) : valueColumn(query, subject.metric);
+  const [now, before, change] = [row[name], row[previousOf(name)], row[changeOf(name)]];
+  const earlier = cellOf(scene, row, subject, true);
+  if (typeof now !== "number" || typeof before !== "number") return `, against ${earlier}`;
+  if (cellOf(scene, row, subject) === earlier) return `, level with ${earlier}`;
+  const size =
+    typeof change === "number" ? ` ${formatNumber(Math.abs(change), "change", contract).replace("+", "")}` : "";
+  return `, ${now > before ? "up" : "down"}${size} from ${earlier}`;
+}
+
+/** Every metric of one row. */
+function figuresOf(scene: Scene, row: Row, scope: string): string {
+  const { query, contract } = scene;
+  const part = scopeOf(scene, query.share?.part ?? [])
+    .replace(/^ for /, "")
+    .replace(/^ excluding/, "everything but");
+  const clause = (subject: MetricQuery, withScope: boolean): string => {
+    const label = labelOf(scene, subject) + (withScope ? scope : "");
+    const figure = cellOf(scene, row, subject);
+    if (row[subject.metric.name] === null) return `${label} had no value`;
+    return part && isShared(query, subject.metric)
+      ? `${part} made up ${figure} of ${label}`
+      : `${label} ${wasOrWere(labelOf(scene, subject))} ${figure}${isShared(query, subject.metric) ? " of the whole" : ""}`;
+  };
+  const dated = (subject: MetricQuery): string =>
+    `${clause(subject, query.metrics.length === 1)} ${whenOf(scene, subject)}${movementOf(scene, row, subject)}${subject.baseline ? ` ${formatWhen(subject.baseline, contract.locale)}` : ""}`;
+  const [first, ...others] = query.metrics as [MetricQuery, ...MetricQuery[]];
+  if (others.length === 0) return dated(first);
+  const lead = scope ? `${scope.trim()}, ` : "";
+  if (others.some(({ range }) => range && first.range && !sameRange(range, first.range)))
+    return lead + query.metrics.map(dated).join("; ");
+  if (!first.baseline)
+    return `${lead}${listOf(
+      query.metrics.map((subject) => clause(subject, false)),
+      "and",
+      20,
+    )} ${whenOf(scene, first)}`;
+  const clauses = query.metrics.map((subject) => clause(subject, false) + movementOf(scene, row, subject));
+  return `${lead}${whenOf(scene, first)} against ${formatWhen(first.baseline, contract.locale).replace(/^\w+ /, "")}, ${clauses.join("; ")}`;
+}
+
+function namedFigures(scene: Scene, rows: Row[], subject: MetricQuery): string {
+  const named = rows.map(
+    (row) => `${nameOf(scene, row)} (${cellOf(scene, row, subject)}${movementOf(scene, row, subject)})`,
+  );
+  return named.length > MOST_NAMED ? `${named.slice(0, MOST_NAMED).join(", ")} and others` : listOf(named);
+}
+
+function nounsOf({ query, contract }: Scene): string {
+  return listOf(
+    keysOf(query).map((key) => (key === DATE ? String(query.grain) : midSentence(dimensionOf(contract, key).label))),
+  );
+}
+
+function aboutRanking(scene: Scene, subject: MetricQuery, first: Row): string {
+  const { query, result } = scene;
+  const { name } = valueColumn(query, subject.metric);
+  const rankOf = (row: Row): string =>
+    (Number(row[name]) - (query.order?.byChange ? Number(row[previousOf(name)]) : 0)).toFixed(8);
+  const leaders = result.rows.filter((row) => rankOf(row) === rankOf(first));
+  const superlative = query.order?.descending ? "highest" : "lowest";
+  const moved = Number(rankOf(first)) * (query.order?.descending ? 1 : -1) > 0;
+  const change = moved
+    ? `largest ${query.order?.descending ? "rise" : "fall"} in`
+    : `smallest ${query.order?.descending ? "fall" : "rise"} in`;
+  const names = capitalised(
+    listOf(
+      leaders.map((row) => nameOf(scene, row)),
+      "and",
+      MOST_NAMED,
+    ),
+  );
+  const among = query.thresholds.length > 0 ? ` among those with ${limitsOf(scene)}` : "";
+  const figure = `${cellOf(scene, first, subject)}${movementOf(scene, first, subject)}`;
+  return `${
+    query.grain
+      ? names
+      : listOf(
+          leaders.map((row) => nameOf(scene, row)),
+          "and",
+          MOST_NAMED,
+        )
+  } ${leaders.length > 1 ? "tied for" : "had"} the ${query.order?.byChange ? change : superlative} ${labelOf(scene, subject)}${scopeOf(scene, query.filters)} ${whenOf(scene, subject)}${among}: ${figure}.`;
+}
+
+export function limitsOf({ query, contract }: Scene): string {
+  const limits = query.thresholds.map(({ metric: name, operator, value }) => {
+    const metric = metricOf(contract, name);
+    const label = midSentence(valueColumn(query, metric).label);
+    if (value === 0 && (operator === "=" || operator === ">")) return `${operator === "=" ? "no" : "some"} ${label}`;
+    return `${label} ${OPERATORS[operator]} ${formatNumber(value, metric.format, contract)}`;
+  });
+  return listOf(limits);
+}
+
+function aboutThreshold(scene: Scene): string {
+  const { query, result } = scene;
+  const judged = query.metrics.filter(({ metric }) =>
+    query.thresholds.some((threshold) => threshold.metric === metric.name && threshold.operator !== "="),
+  );
+  const subject = present(judged[0] ?? query.metrics[0], "metric");
+  const who = result.rows.length === 0 ? `No ${nounsOf(scene)}` : namedFigures(scene, result.rows, subject);
+  return `${query.grain ? capitalised(who) : who} had ${limitsOf(scene)}${scopeOf(scene, query.filters)} ${whenOf(scene, subject)}.`;
+}
+
+function titleOf(scene: Scene, subject: MetricQuery): string {
+  const { query } = scene;
+  const label = isShared(query, subject.metric) ? `share of ${labelOf(scene, subject)}` : labelOf(scene, subject);
+  return `${capitalised(label)}${scopeOf(scene, [...(query.share?.part ?? []), ...query.filters])} by ${nounsOf(scene)} ${whenOf(scene, subject)}`;
+}
+
+function aboutTrend(scene: Scene, subject: MetricQuery): string {
+  const { rows } = scene.result;
+  // Part of a week beside a whole one would read as a collapse.
+  const whole = rows.filter(
+    (row) =>
+      !scene.partialDates.includes(String(row[DATE])) && row[valueColumn(scene.query, subject.metric).name] !== null,
+  );
+  const ends = whole.length > 1 ? whole : rows;
+  const point = (row: Row | undefined): string =>
+    `${cellOf(scene, present(row, "row"), subject)} (${nameOf(scene, present(row, "row"))})`;
+  return `${titleOf(scene, subject)} went from ${point(ends[0])} to ${point(ends.at(-1))}.`;
+}
+
+function aboutBreakdown(scene: Scene, subject: MetricQuery): string {
+  const { query, result, contract } = scene;
+  if (query.order?.ranked)
+    return `${titleOf(scene, subject)}, ${query.order.descending ? "highest" : "lowest"} in each: ${namedFigures(scene, result.rows, subject)}.`;
+  if (result.rows.length <= MOST_NAMED)
+    return `${titleOf(scene, subject)}: ${namedFigures(scene, result.rows, subject)}.`;
+  const { name } = valueColumn(query, subject.metric);
+  const isReal = (row: Row): boolean =>
+    row[name] !== null &&
+    query.dimensions.every((key) => !dimensionOf(contract, key).residual.includes(String(row[key])));
+  const [highest = result.rows[0] as Row] = result.rows
+    .filter(isReal)
+    .sort((a, b) => Number(b[name]) - Number(a[name]));
+  const isOutdone = result.rows.some((row) => Number(row[name]) > Number(highest[name]));
+  return `${titleOf(scene, subject)}: the highest${isOutdone ? " named one" : ""} was ${namedFigures(scene, [highest], subject)}.`;
+}

@@ -1,0 +1,40 @@
+import type { Answer } from "../answer/answer.ts";
+import type { Outcome } from "./answer-question.ts";
+
+export const MAX_ATTEMPTS = 3;
+
+/** What to do after an attempt. */
+export interface Verdict {
+  /** What the asker should see now, if anything. */
+  shown?: Answer;
+  /** Undefined when this is the last word. */
+  retryInMs?: number;
+}
+
+const NARROWING = "A shorter period or fewer breakdowns may help.";
+
+/** A refusal is final. A fault is retried while attempts and money last, and a timeout is reported at once. */
+export function afterAttempt({ answer }: Outcome, attempt: number, earlierUsd: number, budgetUsd: number): Verdict {
+  const totalled = { ...answer, cost_usd: answer.cost_usd + earlierUsd };
+  // Failed attempts that used up the budget are a fault, not a question that was too dear.
+  if (answer.reason === "over_budget" && earlierUsd > 0) {
+    return {
+      shown: {
+        ...totalled,
+        status: "error",
+        reason: "unavailable",
+        text: `An attempt failed, and there is not enough budget left for another. Please ask again. ${NARROWING}`,
+      },
+    };
+  }
+  if (answer.status !== "error") return { shown: totalled };
+  const timedOut = answer.reason === "timeout";
+  if (attempt >= MAX_ATTEMPTS || totalled.cost_usd >= budgetUsd) {
+    const advice = timedOut ? ` ${NARROWING}` : answer.reason === "broken" ? "" : " Please ask again in a few minutes.";
+    return { shown: { ...totalled, text: `${answer.text} I have no number for you.${advice}` } };
+  }
+  return {
+    shown: timedOut ? { ...totalled, text: `${answer.text} I am trying again.` } : undefined,
+    retryInMs: 500 * 4 ** (attempt - 1),
+  };
+}

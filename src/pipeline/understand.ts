@@ -1,0 +1,60 @@
+import { screen } from "../access/screen.ts";
+import type { Content } from "../answer/answer.ts";
+import { explainMetrics, help } from "../answer/explain.ts";
+import type { Contracts } from "../contract/load.ts";
+import { AskBack } from "../outcomes.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Query } from "../plan/query.ts";
+import { resolvePlan } from "../plan/resolve.ts";
+import type { Setting } from "../plan/setting.ts";
+import { readMessage } from "../question/read.ts";
+import { NEW_THREAD, type Thread, waitingOn } from "../question/thread.ts";
+
+/** What a message turned out to be, before any query of its own. */
+export type Understanding = {
+  /** What the thread should remember. */
+  thread: Thread;
+  /** Whether a fresher catalogue could change this. */
+  leansOnCatalogue: boolean;
+} & (
+  | { kind: "query"; query: Query; notes: string[] }
+  | { kind: "ask"; question: AskBack }
+  | { kind: "reply"; content: Content }
+);
+
+export function understand(message: string, thread: Thread, setting: Setting, contracts: Contracts): Understanding {
+  screen(message, setting, contracts);
+  const reading = readMessage(message, thread, setting);
+  const reply = (content: Content): Understanding => ({ kind: "reply", content, thread, leansOnCatalogue: false });
+  switch (reading.kind) {
+    case "help":
+      return reply(help(setting.contract));
+    case "thanks":
+      return reply({ status: "answered", text: "Any time." });
+    case "definition":
+      return reply(explainMetrics(reading.metrics, setting.contract));
+    case "ask":
+      return {
+        ...reading,
+        leansOnCatalogue: reading.question.reason === "no_such_name" || reading.question.reason === "not_in_contract",
+      };
+    case "plan":
+      return fromPlan(reading.plan, reading.notes, reading.guessedSpelling, setting);
+  }
+}
+
+function fromPlan(plan: Plan, notes: string[], guessed: boolean, setting: Setting): Understanding {
+  const thread = { ...NEW_THREAD, plan };
+  try {
+    const query = resolvePlan(plan, setting);
+    return { kind: "query", query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };
+  } catch (error) {
+    if (!(error instanceof AskBack)) throw error;
+    return {
+      kind: "ask",
+      question: error,
+      thread: waitingOn(error, thread),
+      leansOnCatalogue: error.reason === "no_data",
+    };
+  }
+}

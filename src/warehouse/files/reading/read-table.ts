@@ -1,0 +1,46 @@
+import { type TypedColumn, typeColumns } from "./column-types.ts";
+import { FileError, type GridRow, isFilled, readGrid } from "./grid.ts";
+import { findHeader } from "./header.ts";
+import { looksNumeric } from "./numbers.ts";
+import { findTotalRows } from "./total-rows.ts";
+
+export interface Table {
+  columns: TypedColumn[];
+  /** Lines below the headings that hold no data, and why. */
+  skipped: { line: number; why: string }[];
+}
+
+/** Reads a CSV, TSV or xlsx file as people and platforms really save them. */
+export async function readTable(file: string, locale: string): Promise<Table> {
+  const grid = await readGrid(file);
+  const { index, names } = findHeader(file, grid);
+  const body = grid.slice(index + 1);
+  const headings = grid[index]?.cells ?? [];
+  const why = new Map<GridRow, string>();
+
+  const isRemark = ({ cells }: GridRow): boolean =>
+    names.length > 2 &&
+    !cells.slice(1).some(isFilled) &&
+    !looksNumeric(cells[0] ?? "") &&
+    /\p{L}{2}/u.test(String(cells[0]));
+  for (const row of body.slice(body.findLastIndex((other) => !isRemark(other)) + 1)) why.set(row, "a footnote");
+  for (const row of body)
+    if (headings.every((heading, i) => row.cells[i] === heading)) why.set(row, "the headings again");
+  for (const row of findTotalRows(body.filter((other) => !why.has(other)))) why.set(row, "a total");
+
+  const rows = body.filter((row) => !why.has(row));
+  const width = headings.findLastIndex(isFilled) + 1;
+  for (const { line, cells } of rows) {
+    if (cells.length < width || cells.slice(names.length).some(isFilled)) {
+      throw new FileError(
+        file,
+        line,
+        `it has ${cells.length} cells, and there are ${width} headings. Look for a missing or unquoted delimiter.`,
+      );
+    }
+  }
+  return {
+    columns: typeColumns(names, rows, locale),
+    skipped: [...why].map(([{ line }, reason]) => ({ line, why: reason })),
+  };
+}

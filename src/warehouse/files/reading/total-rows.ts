@@ -1,0 +1,57 @@
+import { isBlank } from "./column-types.ts";
+import { readDate } from "./dates.ts";
+import type { GridRow, RawCell } from "./grid.ts";
+import { looksNumeric, marksThatFit, readNumber } from "./numbers.ts";
+
+const TOTAL = /^((grand |sub[- ]?)?totals?|sum|summe|gesamt|totaal|totale)( *[:(].*)?$/i;
+const MAYBE_TOTAL = /\b(sub)?totals?\b/i;
+
+const isDate = (cell: RawCell | undefined): boolean =>
+  [true, false].some((dayFirst) => readDate(String(cell), dayFirst));
+
+/** Rows that add up the others, which would double every figure. */
+export function findTotalRows(rows: GridRow[]): GridRow[] {
+  const ordinary = rows.filter((row) => !row.cells.some((cell) => MAYBE_TOTAL.test(String(cell))));
+  const sample = ordinary.slice(1, -1).slice(0, 200);
+  const labelled =
+    rows.length === ordinary.length
+      ? []
+      : rows.filter((row) => {
+          const labels = row.cells.filter((cell) => !isBlank(cell) && !looksNumeric(cell)).map(String);
+          // "Total Fitness" is a campaign, unless its row lacks what the other rows have.
+          if (labels.some((label) => TOTAL.test(label))) return !row.cells.some(isDate) || breaksPattern(row, sample);
+          return (
+            labels.some((label) => MAYBE_TOTAL.test(label)) && breaksPattern(row, sample) && !row.cells.some(isDate)
+          );
+        });
+  const rest = rows.filter((row) => !labelled.includes(row));
+  const unlabelled = [rest[0], rest.at(-1)].find((row) => {
+    const others = rest.filter((other) => other !== row);
+    return row && others.length >= 2 && breaksPattern(row, others.slice(0, 200)) && addsUp(row, others);
+  });
+  return unlabelled ? [...labelled, unlabelled] : labelled;
+}
+
+/** Whether it has no date, or no label, where every other row has one. */
+function breaksPattern(row: GridRow, others: GridRow[]): boolean {
+  return (others[0]?.cells ?? []).some((_, i) => {
+    if (others.every((other) => isDate(other.cells[i]))) return !isDate(row.cells[i]);
+    return (
+      isBlank(row.cells[i]) && others.every((other) => !isBlank(other.cells[i]) && !looksNumeric(other.cells[i] ?? ""))
+    );
+  });
+}
+
+/** Rates and averages in a total row are not sums, so two columns that add up are enough. */
+function addsUp(row: GridRow, others: GridRow[]): boolean {
+  const verdicts = row.cells.flatMap((cell, i) => {
+    const cells = [cell, ...others.map((other) => other.cells[i] ?? "")].filter((one) => !isBlank(one));
+    const marks = isBlank(cell) ? [] : marksThatFit(cells);
+    const matches = marks.map((mark) => {
+      const [total = 0, ...parts] = cells.map((one) => Number(readNumber(one, mark)?.text));
+      return total !== 0 && Math.abs(total - parts.reduce((a, b) => a + b, 0)) <= Math.abs(total) * 1e-4 + 0.011;
+    });
+    return marks.length > 0 ? [matches.includes(true)] : [];
+  });
+  return verdicts.filter(Boolean).length >= Math.max(1, Math.min(2, verdicts.length - 1));
+}

@@ -1,0 +1,65 @@
+import type { Deadline } from "../deadline.ts";
+import { CostlyFault, type FaultReason } from "../outcomes.ts";
+import type { Statement } from "../sql/statement.ts";
+
+/** Dates are YYYY-MM-DD and timestamps ISO 8601 in UTC. A number that is not finite is null. */
+export type Cell = string | number | boolean | null;
+export type Row = Record<string, Cell>;
+
+export interface ColumnType {
+  name: string;
+  type: "number" | "text" | "date" | "timestamp" | "boolean" | "other";
+}
+
+export interface Limits {
+  deadline: Deadline;
+  maxRows: number;
+  maxUsd: number;
+  /** Attached to the job, so that a bill can be traced. */
+  labels: Record<string, string>;
+}
+
+export interface QueryResult {
+  columns: ColumnType[];
+  rows: Row[];
+  /** There were more than `maxRows`. */
+  truncated: boolean;
+  costUsd: number;
+}
+
+export interface DryRun {
+  columns: ColumnType[];
+  /** Full paths of the tables that the statement would read. */
+  tables: string[];
+}
+
+/** One client's data. Statements are GoogleSQL. */
+export interface Warehouse {
+  /** False when queries cost nothing. */
+  readonly metered: boolean;
+  query(statement: Statement, limits: Limits): Promise<QueryResult>;
+  /** Checks a statement without running it, for nothing. */
+  dryRun(statement: Statement, deadline: Deadline): Promise<DryRun>;
+  /** Changes whenever the data does. Undefined when that cannot be known without a query. */
+  version(): string | undefined;
+  /** What an operator should know about how the data was read, such as rows skipped as totals. */
+  remarks?(): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+/** The query would cost more than `maxUsd`. Nothing was charged. */
+export class TooCostly extends Error {}
+
+const TOLD: Record<FaultReason, string> = {
+  timeout: "The query ran out of time.",
+  unavailable: "I could not reach the data warehouse.",
+  broken:
+    "The query failed, probably because the contract no longer matches the data. Someone who looks after the bot needs to run `plumbline check`.",
+  internal: "Something went wrong on my side.",
+};
+
+export class WarehouseFault extends CostlyFault {
+  constructor(reason: FaultReason, cause: unknown, costUsd = 0) {
+    super(reason, TOLD[reason], cause, costUsd);
+  }
+}

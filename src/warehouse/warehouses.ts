@@ -1,0 +1,30 @@
+import type { Contract } from "../contract/contract.ts";
+import type { GoogleAccess } from "./bigquery/connect.ts";
+import type { Warehouse } from "./warehouse.ts";
+
+/** Each client's own warehouse, opened when first needed. The SDKs are heavy, so they load then too. */
+export class Warehouses {
+  private readonly open = new Map<Contract, Promise<Warehouse>>();
+
+  constructor(private readonly google: GoogleAccess = {}) {}
+
+  for(contract: Contract): Promise<Warehouse> {
+    const warehouse = this.open.get(contract) ?? this.create(contract);
+    this.open.set(contract, warehouse);
+    return warehouse;
+  }
+
+  private async create(contract: Contract): Promise<Warehouse> {
+    if (contract.warehouse.type === "files") {
+      const { FilesWarehouse } = await import("./files/files-warehouse.ts");
+      return new FilesWarehouse(contract, contract.warehouse.dir);
+    }
+    const { BigQueryWarehouse } = await import("./bigquery/bigquery-warehouse.ts");
+    return new BigQueryWarehouse(contract.warehouse, this.google);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.open.values()].map(async (warehouse) => (await warehouse).close()));
+    this.open.clear();
+  }
+}
