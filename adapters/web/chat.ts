@@ -1,0 +1,7 @@
+import type { Chat } from "../../src/chat/chat.ts";
+
+/** The page reads delivered answers from the store, so delivering one only has to be recorded. */
+export const webChat: Chat = {
+  postPlaceholder: async () => "page",
+  showAnswer: async (_to, messageId) => messageId,
+};

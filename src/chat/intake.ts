@@ -1,0 +1,51 @@
+import { clientOfChannel } from "../access/channels.ts";
+import { Catalogue } from "../catalogue/catalogue.ts";
+import { type Contract, calendarOf } from "../contract/contract.ts";
+import { untilAborted } from "../deadline.ts";
+import { type Engine, MAX_QUESTION_LENGTH } from "../pipeline/answer-question.ts";
+import { isForTheBot } from "../question/overheard.ts";
+import type { Queues } from "../queue/queues.ts";
+import { type Questions, questionId } from "../store/questions.ts";
+import type { Message } from "./chat.ts";
+
+/** Platforms wait about three seconds for an acknowledgement. */
+const RECORD_MS = 2000;
+const ENQUEUE_MS = 500;
+
+const NO_CATALOGUE = new Catalogue({ sources: [], values: [] });
+
+/** Where every adapter hands in its messages. */
+export class Intake {
+  constructor(
+    private readonly engine: Engine,
+    private readonly questions: Questions,
+    private readonly queues: Queues,
+  ) {}
+
+  /** Resolves once the message is stored or known to be no question. Only then may the platform be acknowledged. */
+  async receive(message: Message): Promise<void> {
+    const id = await untilAborted(this.record(message), AbortSignal.timeout(RECORD_MS));
+    if (!id) return;
+    const enqueued = Promise.all([this.queues.answer(id), this.queues.deliver(id, "placeholder")]);
+    await untilAborted(enqueued, AbortSignal.timeout(ENQUEUE_MS)).catch((err: unknown) => {
+      this.engine.log.warn({ err, question: id }, "Stored the question but could not queue it; the sweeper will");
+    });
+  }
+
+  private async record(message: Message): Promise<string | undefined> {
+    const contract = clientOfChannel(message.platform, message.channel, this.engine.contracts);
+    if (!message.addressed && !(contract && (await this.isFollowUp(message, contract)))) return undefined;
+    const id = questionId(message);
+    return (await this.questions.record(id, message, contract?.client ?? null)) ? id : undefined;
+  }
+
+  private async isFollowUp({ conversation, asker, text }: Message, contract: Contract): Promise<boolean> {
+    if (text.length > MAX_QUESTION_LENGTH || !(await this.questions.hasAskedIn(conversation, asker))) return false;
+    const { catalogues, now, today } = this.engine;
+    const [thread, catalogue = NO_CATALOGUE] = await Promise.all([
+      this.questions.threadOf(conversation, contract.client),
+      catalogues.peek(contract),
+    ]);
+    return isForTheBot(text, thread, { contract, catalogue, calendar: calendarOf(contract, now(), today) });
+  }
+}

@@ -1,0 +1,38 @@
+import type { Selectable, Updateable } from "kysely";
+import type { Db } from "./database.ts";
+import { IS_UNCLAIMED, inMs, type Tables } from "./tables.ts";
+
+export type Delivery = Selectable<Tables["deliveries"]>;
+
+/** How far each question's reply has got. One worker at a time may move it on. */
+export class Deliveries {
+  constructor(private readonly db: Db) {}
+
+  /** Busy while another worker has it or it is waiting out a failure. Undefined when there is nothing left to do. */
+  async claim(id: string, leaseMs: number): Promise<Delivery | { busyForMs: number } | undefined> {
+    const claimed = await this.db
+      .updateTable("deliveries")
+      .set({ claimed_until: inMs(leaseMs) })
+      .where("question_id", "=", id)
+      .where("state", "=", "open")
+      .where(IS_UNCLAIMED)
+      .returningAll()
+      .executeTakeFirst();
+    if (claimed) return claimed;
+    const other = await this.db
+      .selectFrom("deliveries")
+      .select(["state", "failures"])
+      .where("question_id", "=", id)
+      .executeTakeFirst();
+    return other?.state === "open" ? { busyForMs: other.failures > 0 ? 1000 : 50 } : undefined;
+  }
+
+  /** Saves progress, and keeps the claim for `holdMs` more. */
+  async save(id: string, changes: Updateable<Tables["deliveries"]>, holdMs = 0): Promise<void> {
+    await this.db
+      .updateTable("deliveries")
+      .set({ ...changes, claimed_until: holdMs > 0 ? inMs(holdMs) : null })
+      .where("question_id", "=", id)
+      .execute();
+  }
+}

@@ -1,0 +1,19 @@
+import { type Kysely, Migrator, sql } from "kysely";
+import { questions } from "./migrations/001-questions.ts";
+import type { Tables } from "./tables.ts";
+
+/** Applied in order of name. A released migration is never edited. */
+const MIGRATIONS = { "001-questions": questions };
+
+/** Kysely holds a lock while it migrates, so several processes may start at once. */
+export async function migrate(db: Kysely<Tables>): Promise<void> {
+  const migrations = Object.entries(MIGRATIONS).map(([name, script]) => [
+    name,
+    { up: async (into: Kysely<unknown>): Promise<void> => void (await sql.raw(script).execute(into)) },
+  ]);
+  const { error } = await new Migrator({
+    db,
+    provider: { getMigrations: async () => Object.fromEntries(migrations) },
+  }).migrateToLatest();
+  if (error) throw error;
+}

@@ -1,0 +1,171 @@
+import { createHash } from "node:crypto";
+import { type Selectable, sql } from "kysely";
+import type { Answer } from "../answer/answer.ts";
+import type { Message } from "../chat/chat.ts";
+import type { Outcome } from "../pipeline/answer-question.ts";
+import { NEW_THREAD, type Thread } from "../question/thread.ts";
+import { storable } from "../text/english.ts";
+import type { Db } from "./database.ts";
+import { IS_UNCLAIMED, inMs, json, type Tables } from "./tables.ts";
+
+export type Question = Selectable<Tables["questions"]>;
+
+export interface Turn {
+  id: string;
+  text: string;
+  answer: Answer | null;
+  settled: boolean;
+}
+
+/** The same message always gets the same id, however often it is delivered. It is also a valid BullMQ job id. */
+export function questionId({ platform, key }: Pick<Message, "platform" | "key">): string {
+  return `q${createHash("sha256").update(`${platform} ${key}`).digest("hex").slice(0, 31)}`;
+}
+
+/** Questions, and the attempts and answers that are appended to them. */
+export class Questions {
+  constructor(private readonly db: Db) {}
+
+  /** Stores a message once. False if it was already there. */
+  async record(id: string, message: Message, client: string | null): Promise<boolean> {
+    const { platform, channel, conversation, asker, text, replyTo } = message;
+    const added = await this.db
+      .with("added", (db) =>
+        db
+          .insertInto("questions")
+          .values({ id, platform, channel, conversation, asker, client, text: storable(text), reply_to: json(replyTo) })
+          .onConflict((conflict) => conflict.doNothing())
+          .returning("id"),
+      )
+      .insertInto("deliveries")
+      .columns(["question_id"])
+      .expression((eb) => eb.selectFrom("added").select("id"))
+      .returning("question_id")
+      .executeTakeFirst();
+    return added !== undefined;
+  }
+
+  find(id: string): Promise<Question | undefined> {
+    return this.db.selectFrom("questions").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  async hasAskedIn(conversation: string, asker: string): Promise<boolean> {
+    const query = this.db
+      .selectFrom("questions")
+      .select("id")
+      .where("conversation", "=", conversation)
+      .where("asker", "=", asker);
+    return (await query.limit(1).executeTakeFirst()) !== undefined;
+  }
+
+  /**
+   * Takes the question for one attempt, and returns the attempt's number. Undefined while another worker has it,
+   * an earlier question in its thread is unsettled, or its client already has `perClient` questions running.
+   */
+  async claim(
+    { id, conversation, sequence, client }: Question,
+    leaseMs: number,
+    perClient: number,
+  ): Promise<number | undefined> {
+    const unsettled = this.db.selectFrom("questions").where("settled", "=", false);
+    const earlier = unsettled.select("id").where("conversation", "=", conversation).where("sequence", "<", sequence);
+    const running = unsettled
+      .select((eb) => eb.fn.countAll<number>().as("count"))
+      .where("client", "=", client ?? "")
+      .where("claimed_until", ">", inMs(0));
+    const claimed = await this.db
+      .updateTable("questions")
+      .set({ claimed_until: inMs(leaseMs), claims: sql`claims + 1` })
+      .where("id", "=", id)
+      .where("settled", "=", false)
+      .where(IS_UNCLAIMED)
+      .where((eb) => eb.and([eb.not(eb.exists(earlier)), eb(running, "<", perClient)]))
+      .returning("claims")
+      .executeTakeFirst();
+    return claimed?.claims;
+  }
+
+  /** What the conversation remembers, for this client only. */
+  async threadOf(conversation: string, client: string | null): Promise<Thread> {
+    const last = await this.db
+      .selectFrom("questions")
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .select("thread")
+      .where("conversation", "=", conversation)
+      .where("client", "=", client ?? "")
+      .where("final", "=", true)
+      .orderBy("sequence", "desc")
+      .limit(1)
+      .executeTakeFirst();
+    return last?.thread ?? NEW_THREAD;
+  }
+
+  async costSoFar(id: string): Promise<number> {
+    const attempts = await this.db.selectFrom("attempts").select("cost_usd").where("question_id", "=", id).execute();
+    return attempts.reduce((sum, attempt) => sum + attempt.cost_usd, 0);
+  }
+
+  /** Appends an attempt and gives up the claim. `shown` is what the asker should now see, if anything. */
+  async finishAttempt(
+    id: string,
+    { answer, thread, detail }: Outcome,
+    shown: Answer | undefined,
+    final: boolean,
+  ): Promise<void> {
+    await this.db.transaction().execute(async (db) => {
+      const { status, reason = null, cost_usd, ms } = answer;
+      await db
+        .insertInto("attempts")
+        .values({ question_id: id, status, reason, detail: detail ? storable(detail) : null, cost_usd, ms })
+        .execute();
+      const open = await db
+        .updateTable("questions")
+        .set({ settled: final, claimed_until: null })
+        .where("id", "=", id)
+        .where("settled", "=", false)
+        .returning("id")
+        .executeTakeFirst();
+      // A worker that outlived its claim must not answer a second time.
+      if (open && shown)
+        await db
+          .insertInto("answers")
+          .values({ question_id: id, final, answer: json(shown), thread: json(thread) })
+          .execute();
+    });
+  }
+
+  latestAnswer(id: string): Promise<{ id: string; final: boolean; answer: Answer } | undefined> {
+    return this.db
+      .selectFrom("answers")
+      .select(["id", "final", "answer"])
+      .where("question_id", "=", id)
+      .orderBy("id", "desc")
+      .limit(1)
+      .executeTakeFirst();
+  }
+
+  /** A conversation's questions in order, each with the answer that has been delivered for it. */
+  turnsOf(conversation: string): Promise<Turn[]> {
+    return this.db
+      .selectFrom("questions")
+      .innerJoin("deliveries", "deliveries.question_id", "questions.id")
+      .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
+      .select(["questions.id", "text", "answer", sql<boolean>`state <> 'open'`.as("settled")])
+      .where("conversation", "=", conversation)
+      .orderBy("sequence")
+      .execute();
+  }
+
+  /** Questions that should have a job in a queue, oldest first. */
+  unfinished(olderThanMs: number, limit: number): Promise<{ id: string; settled: boolean }[]> {
+    return this.db
+      .selectFrom("deliveries")
+      .innerJoin("questions", "questions.id", "deliveries.question_id")
+      .select(["id", "settled"])
+      .where("state", "=", "open")
+      .where("received_at", "<=", inMs(-olderThanMs))
+      .orderBy("sequence")
+      .limit(limit)
+      .execute();
+  }
+}

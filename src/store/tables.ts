@@ -1,0 +1,78 @@
+import { type ColumnType, type Generated, type RawBuilder, sql } from "kysely";
+import type { Answer } from "../answer/answer.ts";
+import type { CatalogueData } from "../catalogue/catalogue.ts";
+import type { Address, Platform } from "../chat/chat.ts";
+import type { Thread } from "../question/thread.ts";
+import { storable } from "../text/english.ts";
+
+/** Written as a JSON string, read back parsed. */
+type Json<T> = ColumnType<T, string, string>;
+
+export interface Tables {
+  questions: {
+    id: string;
+    sequence: Generated<string>;
+    platform: Platform;
+    channel: string;
+    conversation: string;
+    asker: string;
+    client: string | null;
+    text: string;
+    reply_to: Json<Address>;
+    received_at: Generated<Date>;
+    /** It has its final answer. */
+    settled: Generated<boolean>;
+    claims: Generated<number>;
+    claimed_until: Date | null;
+  };
+  attempts: {
+    id: Generated<string>;
+    question_id: string;
+    status: Answer["status"];
+    reason: string | null;
+    detail: string | null;
+    cost_usd: number;
+    ms: number;
+    finished_at: Generated<Date>;
+  };
+  answers: {
+    id: Generated<string>;
+    question_id: string;
+    /** False for a notice that the question is being tried again. */
+    final: boolean;
+    answer: Json<Answer>;
+    thread: Json<Thread>;
+    created_at: Generated<Date>;
+  };
+  deliveries: {
+    question_id: string;
+    state: Generated<"open" | "delivered" | "undeliverable">;
+    /** The placeholder, which becomes the answer. */
+    message_id: string | null;
+    shown_answer_id: string | null;
+    failures: Generated<number>;
+    last_error: string | null;
+    claimed_until: Date | null;
+  };
+  spending: {
+    id: Generated<string>;
+    client: string;
+    day: string;
+    question_id: string | null;
+    reserved_usd: number;
+    settled_usd: number | null;
+    expires_at: Date;
+  };
+  catalogues: { client: string; definition: string; data: Json<CatalogueData>; checked_at: Date };
+}
+
+export function json(value: unknown): string {
+  return JSON.stringify(value, (_, item: unknown) => (typeof item === "string" ? storable(item) : item));
+}
+
+/** By the database's clock, which every process shares. */
+export function inMs(ms: number): RawBuilder<Date> {
+  return sql<Date>`now() + ${ms}::float8 * interval '1 millisecond'`;
+}
+
+export const IS_UNCLAIMED = sql<boolean>`(claimed_until IS NULL OR claimed_until <= now())`;
