@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import type { Answer } from "../../src/answer/answer.ts";
+import type { Contract } from "../../src/contract/contract.ts";
+import { createLog } from "../../src/log.ts";
+import { messageOf, SetupError } from "../../src/outcomes.ts";
+import { answerOf, answerQuestion, type Engine, type Outcome } from "../../src/pipeline/answer-question.ts";
+import { afterAttempt } from "../../src/pipeline/retry.ts";
+import { NEW_THREAD, type Thread } from "../../src/question/thread.ts";
+import { listOf } from "../../src/text/english.ts";
+import { withEngine } from "../engine.ts";
+import type { Settings } from "../settings.ts";
+import { renderAnswer } from "../terminal.ts";
+
+export interface AskOptions {
+  client?: string;
+  contracts?: string;
+  today?: string;
+  json?: boolean;
+  jsonl?: boolean;
+}
+
+const lineSchema = z.object({
+  client: z.string(),
+  question: z.string(),
+  thread: z.union([z.string(), z.number()]).nullish(),
+});
+
+/** Returns the exit code. */
+export function ask(words: string[], options: AskOptions, settings: Settings): Promise<number> {
+  if (options.jsonl ? words.length > 0 || options.client : words.length === 0) {
+    throw new SetupError(
+      options.jsonl
+        ? "With --jsonl, each line of standard input gives the client and the question."
+        : 'Give a question, such as: plumbline ask --client ID "help"',
+    );
+  }
+  const log = createLog(settings.LOG_LEVEL ?? (options.jsonl ? "warn" : "silent"));
+  return withEngine(settings, options, log, async (engine) => {
+    if (options.jsonl) return askLines(engine);
+    const { answer, detail } = await askOne(contractFor(options.client, engine), words.join(" "), NEW_THREAD, engine);
+    console.log(options.json ? JSON.stringify(answer) : renderAnswer(answer, true));
+    if (detail) console.error(`Cause: ${detail}`);
+    return answer.status === "error" ? 1 : 0;
+  });
+}
+
+function contractFor(client: string | undefined, { contracts }: Engine): Contract {
+  const [only, ...others] = contracts.values();
+  const contract = client === undefined && others.length === 0 ? only : contracts.get(client ?? "");
+  if (contract) return contract;
+  throw new SetupError(
+    `${client === undefined ? "Say which client with --client" : `There is no client "${client}"`}. The clients are ${listOf([...contracts.keys()], "and", 30)}.`,
+  );
+}
+
+/** The same attempts that a worker would make, without the queue. */
+async function askOne(contract: Contract, text: string, thread: Thread, engine: Engine): Promise<Outcome> {
+  const id = `cli-${randomUUID()}`;
+  let earlierUsd = 0;
+  for (let attempt = 1; ; attempt++) {
+    const outcome = await answerQuestion({ id, contract, text, thread }, engine);
+    const { shown, retryInMs } = afterAttempt(outcome, attempt, earlierUsd, contract.budget.usd);
+    if (shown && retryInMs === undefined) return { ...outcome, answer: shown };
+    if (shown) console.error(shown.text);
+    earlierUsd += outcome.answer.cost_usd;
+    await sleep(retryInMs);
+  }
+}
+
+/** One answer for each line, in order. A bad line gets an error of its own, and the rest go on. */
+async function askLines(engine: Engine): Promise<number> {
+  const threads = new Map<string, Thread>();
+  const answerLine = async (line: string): Promise<Answer> => {
+    let parsed: z.infer<typeof lineSchema> | undefined;
+    let contract: Contract;
+    try {
+      parsed = lineSchema.parse(JSON.parse(line));
+      contract = contractFor(parsed.client, engine);
+    } catch (error) {
+      const text = parsed ? messageOf(error) : 'Each line must be JSON such as {"client": "…", "question": "…"}.';
+      return answerOf({ status: "error", reason: "bad_input", text }, parsed?.client ?? null);
+    }
+    const key = JSON.stringify([parsed.client, parsed.thread]);
+    const { answer, thread } = await askOne(contract, parsed.question, threads.get(key) ?? NEW_THREAD, engine);
+    if (parsed.thread !== undefined && parsed.thread !== null) threads.set(key, thread);
+    return answer;
+  };
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    if (line.trim()) console.log(JSON.stringify(await answerLine(line.trim())));
+  }
+  return 0;
+}

@@ -1,0 +1,45 @@
+import { createLog } from "../../src/log.ts";
+import { SetupError } from "../../src/outcomes.ts";
+import { openContracts } from "../engine.ts";
+import { type Role, startService, untilStopped } from "../service.ts";
+import type { Settings } from "../settings.ts";
+
+export async function serve(
+  options: { role: Role; contracts?: string; embedded?: boolean },
+  settings: Settings,
+): Promise<number> {
+  const { role } = options;
+  if (!settings.DATABASE_URL && settings.NODE_ENV === "production" && !options.embedded) {
+    throw new SetupError(
+      "In production, set DATABASE_URL. To accept an embedded database, which does not survive power loss, pass --embedded.",
+    );
+  }
+  if (!settings.SLACK_BOT_TOKEN) {
+    throw new SetupError(
+      "There is nowhere to answer: set SLACK_BOT_TOKEN (see docs/slack.md), or try `plumbline demo`.",
+    );
+  }
+  if (role !== "worker" && !settings.SLACK_APP_TOKEN && !settings.SLACK_SIGNING_SECRET) {
+    throw new SetupError("To receive Slack events, set SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).");
+  }
+  const log = createLog(settings.LOG_LEVEL ?? "info");
+  const contracts = openContracts(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, log);
+  if (!settings.DATABASE_URL)
+    log.warn(`No DATABASE_URL: state is embedded in ${settings.PLUMBLINE_DATA_DIR} and does not survive power loss`);
+  const stopped = untilStopped();
+  const service = await startService({ settings, contracts, role, log });
+  log.info(
+    {
+      role,
+      url: service.url,
+      clients: contracts.size,
+      queue: settings.REDIS_URL ? "redis" : "postgres",
+      routes: ["rules"],
+    },
+    "Ready",
+  );
+  await stopped;
+  log.info("Stopping once the running jobs have finished");
+  await service.close();
+  return 0;
+}

@@ -1,0 +1,66 @@
+import type { Day } from "../src/calendar/days.ts";
+import { type CatalogueShelf, Catalogues } from "../src/catalogue/catalogues.ts";
+import { type Contracts, loadContracts } from "../src/contract/load.ts";
+import type { Log } from "../src/log.ts";
+import type { Engine } from "../src/pipeline/answer-question.ts";
+import { refreshSampleData } from "../src/sample/agency.ts";
+import type { Database, Db } from "../src/store/database.ts";
+import { PostgresLedger } from "../src/store/ledger.ts";
+import { Warehouses } from "../src/warehouse/warehouses.ts";
+import type { Settings } from "./settings.ts";
+
+export function openWarehouses({ BIGQUERY_EMULATOR_HOST: apiEndpoint }: Settings): Warehouses {
+  return new Warehouses(apiEndpoint ? { apiEndpoint, anonymous: true } : {});
+}
+
+export function openContracts(dir: string, log: Log): Contracts {
+  const contracts = loadContracts(dir);
+  if (refreshSampleData(contracts.values(), new Date()))
+    log.info("These contracts read the sample agency's invented data");
+  return contracts;
+}
+
+interface Parts {
+  settings: Settings;
+  contracts: Contracts;
+  db(): Promise<Db>;
+  shelf?: CatalogueShelf;
+  log: Log;
+  today?: Day;
+}
+
+export function createEngine({ settings, contracts, db, shelf, log, today }: Parts): Engine {
+  const shared = {
+    warehouses: openWarehouses(settings),
+    ledger: new PostgresLedger(db),
+    now: (): Date => new Date(),
+    log,
+  };
+  return { ...shared, contracts, today, catalogues: new Catalogues({ ...shared, shelf }) };
+}
+
+/** For commands that answer without the queue. The database opens only if something has to be paid for. */
+export async function withEngine<T>(
+  settings: Settings,
+  options: { contracts?: string; today?: Day },
+  log: Log,
+  work: (engine: Engine) => Promise<T>,
+): Promise<T> {
+  const contracts = openContracts(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, log);
+  let database: Promise<Database> | undefined;
+  const db = async (): Promise<Db> => {
+    database ??= import("../src/store/database.ts").then((store) =>
+      store.openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "command", log),
+    );
+    return (await database).db;
+  };
+  const engine = createEngine({ settings, contracts, db, log, today: options.today });
+  try {
+    // Opened now, so that a first-ever start does not use up a question's time.
+    if ([...contracts.values()].some((contract) => contract.warehouse.type === "bigquery")) await db();
+    return await work(engine);
+  } finally {
+    await engine.warehouses.close();
+    await (await database)?.close();
+  }
+}

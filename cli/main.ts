@@ -1,0 +1,71 @@
+#!/usr/bin/env node
+import { Command, InvalidArgumentError, Option } from "commander";
+import { z } from "zod";
+import { SetupError } from "../src/outcomes.ts";
+import { loadDotEnv, readSettings, type Settings } from "./settings.ts";
+
+function parseDay(value: string): string {
+  if (z.iso.date().safeParse(value).success) return value;
+  throw new InvalidArgumentError("Use a date such as 2026-11-18.");
+}
+
+/** Commands load when they run, so that one does not pay for another's libraries. */
+async function run(command: (settings: Settings) => Promise<number>): Promise<void> {
+  try {
+    loadDotEnv();
+    process.exitCode = await command(readSettings(process.env));
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}
+
+const CONTRACTS = [
+  "--contracts <dir>",
+  "the contracts folder (default: PLUMBLINE_CONTRACTS_DIR, or ./contracts)",
+] as const;
+
+const program = new Command("plumbline")
+  .description("Checked answers about a client's marketing numbers.")
+  .showHelpAfterError();
+
+program
+  .command("serve")
+  .description("run the service")
+  .addOption(
+    new Option("--role <role>", "what this process does").choices(["all", "receiver", "worker"]).default("all"),
+  )
+  .option(...CONTRACTS)
+  .option("--embedded", "allow the embedded database when NODE_ENV is production")
+  .action((options) => run(async (settings) => (await import("./commands/serve.ts")).serve(options, settings)));
+
+program
+  .command("ask")
+  .description("ask a question, as if in the client's channel")
+  .argument("[question...]")
+  .option("--client <id>", "whose numbers")
+  .option(...CONTRACTS)
+  .option("--today <date>", "answer as if it were this day", parseDay)
+  .option("--json", "print the answer as JSON")
+  .option("--jsonl", 'read {"client", "question", "thread"?} lines and print one JSON answer for each')
+  .action((words, options) =>
+    run(async (settings) => (await import("./commands/ask.ts")).ask(words, options, settings)),
+  );
+
+program
+  .command("check")
+  .description("report every problem in the contracts")
+  .option(...CONTRACTS)
+  .option("--offline", "do not check tables and columns against the warehouse")
+  .action((options) => run(async (settings) => (await import("./commands/check.ts")).check(options, settings)));
+
+program
+  .command("demo")
+  .description("try it on a sample agency, with no keys or servers")
+  .option("--once", "exit after the printed answers")
+  .action((options) => run(async (settings) => (await import("./commands/demo.ts")).demo(options, settings)));
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+await program.parseAsync();

@@ -1,0 +1,129 @@
+import type { RequestListener } from "node:http";
+import { sql } from "kysely";
+import type { SlackSettings } from "../adapters/slack/client.ts";
+import { webChat } from "../adapters/web/chat.ts";
+import type { Day } from "../src/calendar/days.ts";
+import type { Chat, Platform } from "../src/chat/chat.ts";
+import { Intake } from "../src/chat/intake.ts";
+import type { Contracts } from "../src/contract/load.ts";
+import { untilAborted } from "../src/deadline.ts";
+import type { Log } from "../src/log.ts";
+import { type Closable, postgresBackend, redisBackend } from "../src/queue/backend.ts";
+import { ANSWERS, DELIVERIES, Queues } from "../src/queue/queues.ts";
+import { PostgresShelf } from "../src/store/catalogue-shelf.ts";
+import { type Database, openDatabase } from "../src/store/database.ts";
+import { Deliveries } from "../src/store/deliveries.ts";
+import { Questions } from "../src/store/questions.ts";
+import { answerHandler } from "../workers/answer.ts";
+import { deliveryHandler } from "../workers/delivery.ts";
+import { startSweeper } from "../workers/sweeper.ts";
+import { createEngine } from "./engine.ts";
+import { healthListener, listen } from "./http.ts";
+import type { Settings } from "./settings.ts";
+
+export type Role = "all" | "receiver" | "worker";
+
+export interface ServiceOptions {
+  settings: Settings;
+  contracts: Contracts;
+  role: Role;
+  log: Log;
+  chatPage?: boolean;
+  today?: Day;
+  sweepEveryMs?: number;
+}
+
+export interface Service extends Closable {
+  url: string;
+  database: Database;
+  intake: Intake;
+  questions: Questions;
+}
+
+function slackSettings({
+  SLACK_BOT_TOKEN: botToken,
+  SLACK_APP_TOKEN,
+  SLACK_SIGNING_SECRET,
+  SLACK_API_URL,
+}: Settings): SlackSettings | undefined {
+  return botToken
+    ? { botToken, appToken: SLACK_APP_TOKEN, signingSecret: SLACK_SIGNING_SECRET, apiUrl: SLACK_API_URL }
+    : undefined;
+}
+
+async function openChats(settings: Settings, log: Log): Promise<Partial<Record<Platform, Chat>>> {
+  const slack = slackSettings(settings);
+  if (!slack) return { web: webChat };
+  const [{ SlackChat }, { webClient }] = await Promise.all([
+    import("../adapters/slack/chat.ts"),
+    import("../adapters/slack/client.ts"),
+  ]);
+  return { web: webChat, slack: new SlackChat(webClient(slack, log), log) };
+}
+
+/** The one place where everything is wired together. Parts close in reverse: no new questions, then running jobs, then stores. */
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const { settings, contracts, role, log, today, sweepEveryMs = 15_000 } = options;
+  const started: Closable[] = [];
+  const keep = <T extends Closable>(part: T): T => {
+    started.push(part);
+    return part;
+  };
+  const close = async (): Promise<void> => {
+    for (const part of started.splice(0).reverse()) await part.close();
+  };
+  try {
+    const database = keep(await openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "service", log));
+    const { db } = database;
+    const backend = keep(
+      await (settings.REDIS_URL ? redisBackend(settings.REDIS_URL, log) : postgresBackend(database.connection, log)),
+    );
+    const queues = keep(new Queues(backend));
+    const questions = new Questions(db);
+    const engine = createEngine({ settings, contracts, db: async () => db, shelf: new PostgresShelf(db), log, today });
+    keep(engine.warehouses);
+    const intake = new Intake(engine, questions, queues);
+
+    if (role !== "receiver") {
+      const [concurrency, perClient] = [settings.PLUMBLINE_CONCURRENCY, settings.PLUMBLINE_CLIENT_CONCURRENCY];
+      const chats = await openChats(settings, log);
+      keep(
+        backend.worker(
+          DELIVERIES,
+          concurrency,
+          deliveryHandler({ questions, deliveries: new Deliveries(db), chats, log }),
+        ),
+      );
+      keep(backend.worker(ANSWERS, concurrency, answerHandler({ engine, questions, queues, perClient })));
+      keep(startSweeper({ questions, queues, database, everyMs: sweepEveryMs, log }));
+    }
+
+    const health = healthListener(() => untilAborted(sql`SELECT 1`.execute(db), AbortSignal.timeout(2000)));
+    const routes = new Map<string, RequestListener>([["/healthz", health]]);
+    const slack = role === "worker" ? undefined : slackSettings(settings);
+    if (slack) {
+      const { SLACK_EVENTS_PATH, startSlackReceiver } = await import("../adapters/slack/receiver.ts");
+      const { listener } = keep(await startSlackReceiver(slack, intake, questions, log));
+      if (listener) routes.set(SLACK_EVENTS_PATH, listener);
+    }
+    const page = options.chatPage
+      ? (await import("../adapters/web/app.tsx")).chatPageListener(contracts, intake, questions)
+      : undefined;
+    const { url } = keep(await listen(settings.HOST, settings.PORT, routes, page));
+    return { url, database, intake, questions, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** Resolves on the first SIGINT or SIGTERM. A second one ends the process the usual way. */
+export function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}

@@ -1,0 +1,51 @@
+import { existsSync, readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { SetupError } from "../src/outcomes.ts";
+import { decodeText } from "../src/text/decode.ts";
+
+const url = (...protocols: string[]): z.ZodString =>
+  z.string().regex(new RegExp(`^(${protocols.join("|")})://.+`), `must be a URL starting with ${protocols[0]}://`);
+const count = (fallback: number): z.ZodDefault<z.ZodCoercedNumber> =>
+  z.coerce.number("must be a number").int().min(1).default(fallback);
+
+/** Each of these is described in .env.example. */
+export const settingsSchema = z.object({
+  NODE_ENV: z.string().optional(),
+  LOG_LEVEL: z.enum(["silent", "error", "warn", "info", "debug"]).optional(),
+  HOST: z.string().default("127.0.0.1"),
+  PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
+  PLUMBLINE_CONTRACTS_DIR: z.string().default("contracts"),
+  PLUMBLINE_DATA_DIR: z.string().default(".plumbline"),
+  PLUMBLINE_CONCURRENCY: count(16),
+  PLUMBLINE_CLIENT_CONCURRENCY: count(8),
+  DATABASE_URL: url("postgres", "postgresql").optional(),
+  REDIS_URL: url("redis", "rediss").optional(),
+  SLACK_BOT_TOKEN: z.string().startsWith("xoxb-", "must be a bot token, starting with xoxb-").optional(),
+  SLACK_APP_TOKEN: z.string().startsWith("xapp-", "must be an app-level token, starting with xapp-").optional(),
+  SLACK_SIGNING_SECRET: z.string().optional(),
+  SLACK_API_URL: url("https", "http").optional(),
+  BIGQUERY_EMULATOR_HOST: url("http", "https").optional(),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** Adds .env to the environment, where Google's SDK looks too. What is already set wins. */
+export function loadDotEnv(): void {
+  if (!existsSync(".env")) return;
+  for (const [name, value] of Object.entries(parseEnv(decodeText(readFileSync(".env")).replaceAll("\r\n", "\n")))) {
+    if (value) process.env[name] ||= value;
+  }
+}
+
+/** Reports every bad setting at once, by name and never by value. An empty value counts as unset. */
+export function readSettings(environment: NodeJS.ProcessEnv): Settings {
+  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
+  const parsed = settingsSchema.safeParse(given);
+  const problems = (parsed.error?.issues ?? []).map((issue) => `${String(issue.path[0])}: ${issue.message}`);
+  if (!given.SLACK_BOT_TOKEN && (given.SLACK_APP_TOKEN || given.SLACK_SIGNING_SECRET))
+    problems.push("SLACK_BOT_TOKEN: needed with the other Slack settings");
+  if (!parsed.success || problems.length > 0)
+    throw new SetupError(`Some settings are wrong (see .env.example):\n  ${problems.join("\n  ")}`);
+  return parsed.data;
+}

@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import Papa from "papaparse";
+import { parse } from "yaml";
+import type { Contract } from "../contract/contract.ts";
+import { sampleTables } from "./generate.ts";
+import { type Recipe, recipeSchema } from "./recipe.ts";
+
+function packageRoot(dir: string): string {
+  return existsSync(join(dir, "package.json")) ? dir : packageRoot(dirname(dir));
+}
+
+export const SAMPLE_CONTRACTS_DIR = join(packageRoot(dirname(fileURLToPath(import.meta.url))), "contracts");
+const SAMPLE_DATA_DIR = join(SAMPLE_CONTRACTS_DIR, "sample", "data");
+
+function readRecipe(): Recipe {
+  return recipeSchema.parse(parse(readFileSync(join(SAMPLE_CONTRACTS_DIR, "sample", "recipe.yaml"), "utf8")));
+}
+
+/** The questions that the demo asks, a thread for each entry. */
+export function sampleTour(): Recipe["tour"] {
+  return readRecipe().tour;
+}
+
+export function writeSampleData(dir: string, now: Date): void {
+  mkdirSync(dir, { recursive: true });
+  for (const [table, rows] of sampleTables(readRecipe(), now)) {
+    const [file, text] = [join(dir, `${table}.csv`), `${Papa.unparse(rows, { newline: "\n" })}\n`];
+    if (existsSync(file) && readFileSync(file, "utf8") === text) continue;
+    // Renamed into place, so that a running service never reads half a file.
+    writeFileSync(`${file}.${process.pid}`, text);
+    renameSync(`${file}.${process.pid}`, file);
+  }
+}
+
+/** Brings the invented data up to date if any of these contracts reads it, and says whether one does. */
+export function refreshSampleData(contracts: Iterable<Contract>, now: Date): boolean {
+  const isUsed = [...contracts].some(
+    ({ warehouse }) => warehouse.type === "files" && warehouse.dir === SAMPLE_DATA_DIR,
+  );
+  if (isUsed) writeSampleData(SAMPLE_DATA_DIR, now);
+  return isUsed;
+}
