@@ -58,7 +58,7 @@ export function formatRange({ from, to }: Range, locale: string): string {
 export function formatWhen(range: Range, locale: string): string {
   if (range.from === range.to) return `on ${formatDay(range.from, locale)}`;
   const months = startsMonth(range.from) && endsMonth(range.to) ? monthsBetween(range.from, range.to) + 1 : 0;
-  const grain = ({ 1: "month", 3: "quarter", 12: "year" } as const)[months];
+  const grain = ({ 1: "month", 12: "year" } as const)[months];
   const isAligned = grain && (monthOf(range.from) - 1) % months === 0;
   return isAligned ? `in ${formatBucket(range.from, grain, locale)}` : `over ${formatRange(range, locale)}`;
 }

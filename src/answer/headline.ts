@@ -63,9 +63,10 @@ function scopeOf({ query, contract }: Scene, filters: Filter[]): string {
       MOST_NAMED,
     );
   const kept = filters.filter((filter) => !filter.exclude && !query.dimensions.includes(filter.dimension)).map(named);
-  const dropped = filters.filter((filter) => filter.exclude).map(named);
+  const dropped = filters.filter((filter) => filter.exclude).flatMap((filter) => filter.values);
   return (
-    (kept.length > 0 ? ` for ${kept.join(", ")}` : "") + (dropped.length > 0 ? ` excluding ${listOf(dropped)}` : "")
+    (kept.length > 0 ? ` for ${kept.join(", ")}` : "") +
+    (dropped.length > 0 ? ` excluding ${listOf(dropped, "and", MOST_NAMED)}` : "")
   );
 }
 
@@ -126,11 +127,11 @@ function figuresOf(scene: Scene, row: Row, scope: string): string {
   return `${lead}${whenOf(scene, first)} against ${formatWhen(first.baseline, contract.locale).replace(/^\w+ /, "")}, ${clauses.join("; ")}`;
 }
 
-function namedFigures(scene: Scene, rows: Row[], subject: MetricQuery): string {
+function namedFigures(scene: Scene, rows: Row[], subject: MetricQuery, prefix = ""): string {
   const named = rows.map(
-    (row) => `${nameOf(scene, row)} (${cellOf(scene, row, subject)}${movementOf(scene, row, subject)})`,
+    (row) => `${nameOf(scene, row)} (${prefix}${cellOf(scene, row, subject)}${movementOf(scene, row, subject)})`,
   );
-  return named.length > MOST_NAMED ? `${named.slice(0, MOST_NAMED).join(", ")} and others` : listOf(named);
+  return named.length > MOST_NAMED + 1 ? `${named.slice(0, MOST_NAMED).join(", ")} and others` : listOf(named);
 }
 
 function nounsOf({ query, contract }: Scene): string {
@@ -158,7 +159,13 @@ function aboutRanking(scene: Scene, subject: MetricQuery, first: Row): string {
     ),
   );
   const among = query.thresholds.length > 0 ? ` among those with ${limitsOf(scene)}` : "";
-  const figure = `${cellOf(scene, first, subject)}${movementOf(scene, first, subject)}`;
+  const others = leaders.length === 1 ? query.metrics.filter((other) => other !== subject).slice(0, 2) : [];
+  const beside =
+    others.length > 0
+      ? ` (${others.map((other) => `${labelOf(scene, other)} ${cellOf(scene, first, other)}`).join(", ")})`
+      : "";
+  const next = result.rows.slice(leaders.length, MOST_NAMED);
+  const figure = `${cellOf(scene, first, subject)}${movementOf(scene, first, subject)}${beside}${next.length > 0 ? `, then ${namedFigures(scene, next, subject)}` : ""}`;
   return `${
     query.grain
       ? names
@@ -171,9 +178,10 @@ function aboutRanking(scene: Scene, subject: MetricQuery, first: Row): string {
 }
 
 export function limitsOf({ query, contract }: Scene): string {
-  const limits = query.thresholds.map(({ metric: name, operator, value }) => {
+  const limits = query.thresholds.map(({ metric: name, operator, value, ofChange }) => {
     const metric = metricOf(contract, name);
     const label = midSentence(valueColumn(query, metric).label);
+    if (ofChange) return `${operator === ">" ? "a rise" : "a fall"} in ${label}`;
     if (value === 0 && (operator === "=" || operator === ">")) return `${operator === "=" ? "no" : "some"} ${label}`;
     return `${label} ${OPERATORS[operator]} ${formatNumber(value, metric.format, contract)}`;
   });
@@ -185,8 +193,12 @@ function aboutThreshold(scene: Scene): string {
   const judged = query.metrics.filter(({ metric }) =>
     query.thresholds.some((threshold) => threshold.metric === metric.name && threshold.operator !== "="),
   );
-  const subject = present(judged[0] ?? query.metrics[0], "metric");
-  const who = result.rows.length === 0 ? `No ${nounsOf(scene)}` : namedFigures(scene, result.rows, subject);
+  const asked = query.metrics.filter(
+    ({ metric }) => !query.thresholds.some((threshold) => threshold.metric === metric.name),
+  );
+  const subject = present(asked[0] ?? judged[0] ?? query.metrics[0], "metric");
+  const prefix = asked[0] ? `${labelOf(scene, subject)} ` : "";
+  const who = result.rows.length === 0 ? `No ${nounsOf(scene)}` : namedFigures(scene, result.rows, subject, prefix);
   return `${query.grain ? capitalised(who) : who} had ${limitsOf(scene)}${scopeOf(scene, query.filters)} ${whenOf(scene, subject)}.`;
 }
 

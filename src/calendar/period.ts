@@ -87,8 +87,12 @@ function rangeBetween(start: Point, end: Point | null, calendar: Calendar): Rang
   if (lacksYear(end)) {
     const { from } = rangeOf(start, calendar, calendar.today);
     const to = rangeOf(end, calendar, add(add(from, 1, "year"), -1, "day")).to;
-    const backwards = lacksYear(start) && to > add(calendar.today, 3, "month") && to > add(from, 6, "month");
-    if (!backwards) return { from, to };
+    const lastYear = add(from, -1, "day");
+    const isAhead = lacksYear(start) && yearOf(to) > yearOf(from) && rangeOf(end, calendar, to).from > calendar.today;
+    if (!isAhead) return { from, to };
+    // Asked in November, "November to February" is the one that has happened.
+    if (to < add(from, 10, "month"))
+      return { from: rangeOf(start, calendar, lastYear).from, to: rangeOf(end, calendar, lastYear).to };
   } else {
     const { to } = rangeOf(end, calendar, calendar.today);
     const { from } = rangeOf(start, calendar, earliest([to, calendar.today]));

@@ -1,5 +1,5 @@
 import { Cursor, tokenise } from "../text/tokens.ts";
-import { add, type Calendar, type Unit, unitAround, weekdayOf } from "./days.ts";
+import { add, type Calendar, monthOf, type Unit, unitAround, weekdayOf, yearOf } from "./days.ts";
 import { datePoint, fixedPeriod, type Period, type Point, rangeOf } from "./period.ts";
 import { readCount, readDayOfMonth, readMonth, readUnit } from "./phrase-parts.ts";
 import { ago, readCalendarYear, readPoint } from "./point-phrases.ts";
@@ -20,7 +20,16 @@ export function readPeriodPhrase(phrase: string, calendar: Calendar): Period | u
 }
 
 export function readPeriod(cursor: Cursor, calendar: Calendar): Period | undefined {
-  for (const reader of [readAllTime, readLastSeveral, readWeekend, readWeekOf, readDaysOfMonth, readSince, readRange]) {
+  for (const reader of [
+    readAllTime,
+    readEndOfPeriod,
+    readLastSeveral,
+    readWeekend,
+    readWeekOf,
+    readDaysOfMonth,
+    readSince,
+    readRange,
+  ]) {
     const period = cursor.attempt(() => reader(cursor, calendar));
     if (period) return period;
   }
@@ -47,7 +56,7 @@ export function readEarlier(cursor: Cursor): Earlier | undefined {
     if (!leading && cursor.take("last period")) return { count: 1, isShift: false };
     const count = readCount(cursor) ?? 1;
     const unit = readUnit(cursor)?.unit;
-    if (!unit && !cursor.take("period", "one") && !leading) return undefined;
+    if (!unit && (count > 1 || (!cursor.take("period", "one") && !leading))) return undefined;
     const trailing = leading || cursor.take("before that", "before it", "before", "prior to that", "prior", "earlier");
     return trailing ? { count, unit, isShift: false } : undefined;
   };
@@ -66,6 +75,21 @@ function readAllTime(cursor: Cursor): Period | undefined {
     "since day one",
   );
   return said ? { kind: "all_time" } : undefined;
+}
+
+/** "The first week of November", "the last 10 days of Q3". */
+function readEndOfPeriod(cursor: Cursor, calendar: Calendar): Period | undefined {
+  const isFirst = cursor.take("first");
+  if (!isFirst && !cursor.take("last", "final")) return undefined;
+  const count = readCount(cursor) ?? 1;
+  const unit = readUnit(cursor)?.unit;
+  const point = unit && cursor.take("of") ? readPoint(cursor, calendar) : undefined;
+  if (!unit || !point) return undefined;
+  const whole = rangeOf(point, calendar, calendar.today);
+  const part = isFirst
+    ? { from: whole.from, to: add(add(whole.from, count, unit), -1, "day") }
+    : { from: add(add(whole.to, 1, "day"), -count, unit), to: whole.to };
+  return part.from >= whole.from && part.to <= whole.to && part.to < calendar.today ? fixedPeriod(part) : undefined;
 }
 
 function readLastSeveral(cursor: Cursor): Period | undefined {
@@ -126,11 +150,12 @@ function readDaysOfMonth(cursor: Cursor, calendar: Calendar): Period | undefined
   if (!first || !last || !month || (monthBefore && monthAfter)) return undefined;
   const year = readCalendarYear(cursor, calendar);
   cursor.take("inclusive");
-  return {
-    kind: "between",
-    from: { kind: "date", month, day: first, year },
-    to: { kind: "date", month, day: last, year },
-  };
+  // "25th to 5th Nov" starts in October.
+  const from: Point =
+    first > last && monthAfter
+      ? { kind: "date", month: month - 1 || 12, day: first, year: month > 1 ? year : year && year - 1 }
+      : { kind: "date", month, day: first, year };
+  return { kind: "between", from, to: { kind: "date", month, day: last, year } };
 }
 
 /** One end of a range, which may be "the start of October" or "the end of last month". */
@@ -144,8 +169,11 @@ function readEnd(cursor: Cursor, calendar: Calendar, edge: "start" | "end"): Poi
 }
 
 function readSince(cursor: Cursor, calendar: Calendar): Period | undefined {
-  const from = cursor.take("since") ? readEnd(cursor, calendar, "start") : undefined;
-  return from && { kind: "between", from, to: null };
+  const after = cursor.take("after") ? readPoint(cursor, calendar) : undefined;
+  const from = after
+    ? datePoint(add(rangeOf(after, calendar, calendar.today).to, 1, "day"))
+    : cursor.take("since", "starting from", "starting") && readEnd(cursor, calendar, "start");
+  return from ? { kind: "between", from, to: null } : undefined;
 }
 
 /** A point, or a range from one point to another. */
@@ -155,12 +183,27 @@ function readRange(cursor: Cursor, calendar: Calendar): Period | undefined {
   const from = whole ?? readEnd(cursor, calendar, "start");
   if (!from) return undefined;
   if (cursor.take("to date", "to now", "until now", "till now", "and now", "onwards", "onward")) {
-    return from.kind === "ago" && from.count === 0 ? from : { kind: "between", from, to: null };
+    if (from.kind !== "ago" || from.unit === "day") return { kind: "between", from, to: null };
+    // "Last year to date" stops at this point of last year.
+    const to = add(add(calendar.today, -1, "day"), -from.count, from.unit);
+    return from.count === 0 ? from : fixedPeriod({ from: rangeOf(from, calendar, calendar.today).from, to });
   }
   const to = cursor.attempt(
-    () => cursor.take(...(between ? ["and", "&", ...TO] : TO)) && readEnd(cursor, calendar, "end"),
+    () =>
+      cursor.take(...(between ? ["and", "&", ...TO] : [...TO, "as of", "as at"])) &&
+      (readDayOfSameMonth(cursor, from, calendar) ?? readEnd(cursor, calendar, "end")),
   );
   if (!to) return between ? undefined : whole;
   cursor.take("inclusive");
   return { kind: "between", from, to };
+}
+
+/** The "15th" of "September up to the 15th". */
+function readDayOfSameMonth(cursor: Cursor, from: Point, calendar: Calendar): Point | undefined {
+  return cursor.attempt(() => {
+    const day = cursor.take("the") && readDayOfMonth(cursor);
+    if (!day || cursor.take("of") || readMonth(cursor)) return undefined;
+    const start = rangeOf(from, calendar, calendar.today).from;
+    return { kind: "date", year: yearOf(start), month: monthOf(start), day };
+  });
 }

@@ -39,7 +39,7 @@ export function readYearSuffix(cursor: Cursor, calendar: Calendar): { year: numb
     const fiscalYear = readFiscalYear(cursor);
     const year = fiscalYear ?? readYearNumber(cursor);
     if (year) return { year, fiscal: fiscalYear !== undefined };
-    const relative = comma ? undefined : readRelative(cursor);
+    const relative = comma || /td$|^year$/.test(cursor.token?.text ?? "") ? undefined : readRelative(cursor);
     if (relative?.kind !== "ago" || relative.unit !== "year") return undefined;
     return { year: yearOf(rangeOf(relative, calendar, calendar.today).to), fiscal: relative.fiscal };
   });
@@ -173,10 +173,14 @@ function readNamedMonth(cursor: Cursor, calendar: Calendar): Point | undefined {
 
 /** "Monday" is the most recent one before today, unless a week is named. */
 function readNamedWeekday(cursor: Cursor, calendar: Calendar): Point | undefined {
-  cursor.take("last", "this past");
+  const isThisWeek = !cursor.take("last", "this past") && cursor.take("this");
   const weekday = readWeekday(cursor);
   if (!weekday) return undefined;
-  const weeksBack = cursor.take("last week", "of last week") ? 1 : cursor.take("this week") ? 0 : undefined;
+  const weeksBack = cursor.take("last week", "of last week")
+    ? 1
+    : cursor.take("this week") || isThisWeek
+      ? 0
+      : undefined;
   if (weeksBack === undefined)
     return datePoint(add(calendar.today, -((weekdayOf(calendar.today) - weekday + 7) % 7 || 7), "day"));
   const week = rangeOf(ago(weeksBack, "week"), calendar, calendar.today);

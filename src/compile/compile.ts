@@ -75,16 +75,13 @@ function metricNamed(query: Query, name: string | undefined): MetricQuery {
   return present(query.metrics.find(({ metric }) => metric.name === name) ?? query.metrics[0], "metric");
 }
 
-/** What the order goes by: the figure, or its change. */
-function orderValue(query: Query): string {
-  const { name } = valueColumn(query, metricNamed(query, query.order?.metric).metric);
-  return query.order?.byChange ? `${identifier(name)} - ${previousOf(name)}` : identifier(name);
+/** What an order or a threshold goes by: a metric's figure, or its change. */
+function judgedValue(query: Query, metric: string | undefined, ofChange = false): string {
+  const { name } = valueColumn(query, metricNamed(query, metric).metric);
+  return ofChange ? `${identifier(name)} - ${previousOf(name)}` : identifier(name);
 }
 
-function thresholdColumn(query: Query, name: string): string {
-  const { metric } = metricNamed(query, name);
-  return identifier(valueColumn(query, metric).name);
-}
+const orderValue = (query: Query): string => judgedValue(query, query.order?.metric, query.order?.byChange);
 
 function residualTests({ contract, query, parameters }: Compilation): string[] {
   return query.dimensions
@@ -105,11 +102,11 @@ function rankingSteps(compilation: Compilation, subject: MetricQuery, isRow: str
   const { order, thresholds } = query;
   const judged = [
     ...(order?.ranked ? [orderValue(query)] : []),
-    ...thresholds.map(({ metric }) => thresholdColumn(query, metric)),
+    ...thresholds.map(({ metric, ofChange }) => judgedValue(query, metric, ofChange)),
   ];
   const limits = thresholds.map(
-    ({ metric, operator, value }) =>
-      `${steady(thresholdColumn(query, metric))} ${operator} ${parameters.number(value)}`,
+    ({ metric, operator, value, ofChange }) =>
+      `${steady(judgedValue(query, metric, ofChange))} ${operator} ${parameters.number(value)}`,
   );
   const minVolume = order?.ranked ? subject.metric.min_volume : undefined;
   const verdicts: [string[], string][] = [

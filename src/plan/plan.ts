@@ -18,6 +18,8 @@ const thresholdSchema = z.strictObject({
   metric: z.string().nullable(),
   operator: z.enum([">", ">=", "<", "<=", "="]),
   value: z.number(),
+  /** Whether the limit is on the change from the earlier period. */
+  ofChange: z.boolean(),
 });
 
 const orderSchema = z.strictObject({

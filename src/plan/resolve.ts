@@ -51,7 +51,7 @@ export function resolvePlan(plan: Plan, setting: Setting): Query {
     ...thresholds.map((threshold) => threshold.metric),
     order?.metric ?? first,
   ]).map((name) => metricOf(contract, name));
-  checkShape(plan, metrics);
+  checkShape(plan, metrics, contract);
 
   const filters = [...plan.filters, ...(plan.share?.part ?? [])];
   const hasNoDates = metrics.every((metric) =>
@@ -151,7 +151,25 @@ function resolveOrder({ direction, ...order }: Order, metric: Metric): NonNullab
   return { ...order, metric: metric.name, descending };
 }
 
-function checkShape(plan: Plan, metrics: Metric[]): void {
+function checkShape(plan: Plan, metrics: Metric[], contract: Contract): void {
+  if (!plan.comparison && (plan.order?.byChange || plan.thresholds.some((threshold) => threshold.ofChange))) {
+    throw new AskBack("ambiguous", "Changed since when?", ["vs previous period", "vs last year"]);
+  }
+  // Someone counted in January and again in February is counted once in the period, so dividing would understate.
+  const distinct = metrics.find(
+    (metric) =>
+      isPlain(metric) &&
+      sourcesOf(contract, metric.measures[0] ?? "").some(
+        (source) => source.measures.get(metric.measures[0] ?? "")?.kind === "count_distinct",
+      ),
+  );
+  if (distinct && plan.averagePer && plan.averagePer !== "day") {
+    throw new AskBack(
+      "ambiguous",
+      `${distinct.label} counts each one once, so it cannot be averaged over ${plan.averagePer}s. I can show each ${plan.averagePer}.`,
+      [`by ${plan.averagePer}`],
+    );
+  }
   const asked = metrics.filter((metric) => plan.metrics.includes(metric.name));
   const ratio = asked.find((metric) => !isAdditive(metric.expression));
   if (plan.share && ratio) {
@@ -187,7 +205,7 @@ function checkNamesMeet(filters: Filter[], { contract, catalogue }: Setting): vo
 function wantsZeros(order: Query["order"], thresholds: Query["thresholds"], contract: Contract): boolean {
   const isSum = (metric: string): boolean => isAdditive(metricOf(contract, metric).expression);
   const admitsZero = thresholds.some(
-    ({ metric, operator, value }) => isSum(metric) && (operator.startsWith("<") || value === 0),
+    ({ metric, operator, value, ofChange }) => isSum(metric) && !ofChange && (operator.startsWith("<") || value === 0),
   );
   return admitsZero || Boolean(order?.ranked && !order.descending && !order.byChange && isSum(order.metric));
 }

@@ -13,6 +13,7 @@ const SOUNDS_LIKE_A_REMARK =
 export function isForTheBot(message: string, thread: Thread, setting: Setting): boolean {
   if (thread.waiting && chosenBy(message, thread.waiting.choices)) return true;
   const { sentence } = parse(message, setting);
+  if (sentence.says(/\byour\b/)) return false;
   const hasSubject = sentence.has(...SUBJECTS, "rank", "share", "total");
   if (SOUNDS_LIKE_A_REQUEST.test(message))
     return (

@@ -46,7 +46,8 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
 
   const { gap } = waiting;
   const reply = sentence.has("metric") && !gap.wants.includes("metric") ? undefined : fillingOf(gap, sentence);
-  const bringsMore = sentence.has("metric") && sentence.all(...SUBJECTS).length > 1 && gap.wants.length > 1;
+  // After a word that was not understood, only a bare replacement is taken to stand in for it.
+  const bringsMore = gap.wants.length > 2 && sentence.all(...SUBJECTS).length > 1;
   if (reply && !bringsMore) {
     const completed = `${waiting.message.slice(0, gap.start)} ${reply.filling} ${waiting.message.slice(gap.end)}`;
     const reading = readParsed(parse(completed, setting), { ...thread, waiting: null }, setting);
@@ -97,7 +98,10 @@ function readParsed({ sentence, notes, guessedSpelling }: Parsed, thread: Thread
     });
     if (plan.metrics.length > 0) return { kind: "plan", plan, notes, guessedSpelling };
     const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";
-    return ask(new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)), plan);
+    return ask(
+      new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)),
+      saysSomething ? plan : thread.plan,
+    );
   } catch (error) {
     if (error instanceof AskBack) return ask(error, previous && thread.plan);
     throw error;

@@ -33,7 +33,7 @@ export function fillingOf(gap: Gap, reply: Sentence): { filling: string; rest: s
   }
   const wanted = reply.all(...gap.wants);
   const [first, last] = [wanted[0], wanted.at(-1)];
-  if (!first || !last || reply.has("unknown")) return undefined;
+  if (!first || !last || reply.has("unknown", "exclude", "none", "again") || reply.says(/\bbut\b/)) return undefined;
   const [before, after] = [reply.before(first), reply.after(last)];
   const start = is(first, "unit") && is(before, "by") && gap.start === gap.end ? before.start : first.start;
   const end = is(last, "name") && is(after, "dimension") ? after.end : last.end;

@@ -44,21 +44,26 @@ export function followsOn(sentence: Sentence, previous: Plan): boolean {
     (!standsAlone &&
       (is(opening, "also", "only", "include", "with") || sentence.has("also") || sentence.says(/^(\w+ ,? ?)?now\b/)));
   const needsRows = !hasRows && sentence.all("name").length < 2 && sentence.has("rank", "sort", "number");
-  const isBareMetric = !hasRows && !hasDates && !sentence.has("name");
+  const isWholeQuestion = sentence.says(ASKS_OUTRIGHT) && (sentence.says(/\b(we|our)\b/) || sentence.has("total"));
+  const isBareMetric = !hasRows && !hasDates && !sentence.has("name") && !isWholeQuestion;
   return pointsBack || continues || needsRows || isBareMetric;
 }
 
 /** "How much did it spend?" after a ranking is about the winner, not about a new ranking by spend. */
 export function aboutPicked(sentence: Sentence, { plan, picked }: Thread): Plan | undefined {
   if (!plan || !picked || sentence.has("rank", "sort", "number", "again")) return undefined;
+  const asWhole =
+    sentence.says(/\b(is|was) that\b/) ||
+    (sentence.says(/\b(in total|combined|together)\b/) && !sentence.has("metric"));
   const points =
+    asWhole ||
     (sentence.all("pronoun").length > 0 && (sentence.has("metric") || sentence.has("link"))) ||
     sentence
       .all("dimension")
       .some((span) => span.name === picked.dimension && /^(that|this|those|these)$/.test(sentence.wordsNear(span, -1)));
   if (!points) return undefined;
   const filters = [...plan.filters.filter((filter) => filter.dimension !== picked.dimension), picked];
-  return { ...plan, filters, order: null, thresholds: [] };
+  return { ...plan, filters, dimensions: asWhole ? [] : plan.dimensions, order: null, thresholds: [] };
 }
 
 /** The thread after a question back about its Plan. The reply is an ordinary follow-up, or one of the choices. */

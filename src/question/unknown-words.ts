@@ -62,5 +62,10 @@ export function doubtAboutUnknown(
     (word) => `"${word}"`,
   );
   const text = `I did not understand ${listOf(words, "or", 4)}, and found no such name or metric for ${contract.name}. It might change the number, so please reword it or leave it out.`;
-  return new Doubt("no_such_name", text, [], gapAt(place, "name", "period", "metric", "dimension"));
+  return new Doubt(
+    "no_such_name",
+    text,
+    [],
+    gapAt(place, "name", "period", is(before, "and", "comma") ? "metric" : "grain"),
+  );
 }

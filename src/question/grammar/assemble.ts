@@ -1,10 +1,13 @@
+import { metricOf } from "../../contract/contract.ts";
 import { keysOf, type Plan } from "../../plan/plan.ts";
 import { is, type Span } from "../tagging/spans.ts";
+import { applyFilters } from "./apply-filters.ts";
+import { readChange } from "./change.ts";
 import { readDates } from "./dates.ts";
-import { applyFilters, readMentions } from "./filters.ts";
 import { readGroups } from "./groups.ts";
+import { readMentions } from "./mentions.ts";
 import { readMetrics } from "./metrics.ts";
-import { isParticle, readOrder } from "./order.ts";
+import { readOrder } from "./order.ts";
 import { readRatios } from "./ratios.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 import { readShare } from "./share.ts";
@@ -13,6 +16,7 @@ import { readThresholds } from "./thresholds.ts";
 /** Runs each rule over the draft. A span that could bear on the number, and that no rule used, is a question back. */
 export function assemble(draft: Draft): Plan {
   const { sentence } = draft;
+  dropCorrected(draft);
   readDates(draft);
   const mentions = readMentions(draft);
   readRatios(draft);
@@ -31,6 +35,9 @@ export function assemble(draft: Draft): Plan {
       "exclude",
       "excluded",
       "forget",
+      "money",
+      "swap",
+      "cutoff",
       "include",
       "none",
       "versus",
@@ -45,6 +52,10 @@ export function assemble(draft: Draft): Plan {
       leftover,
       ...[sentence.after(leftover)].filter((span) => is(span, "metric", "number", "period", "name")),
     );
+  // "Did we spend over 30k?" is answered by the figure.
+  const isYesOrNo =
+    is(sentence.spans[0], "link") && keysOf(draft.plan).length === 0 && sentence.all("metric").length === 1;
+  if (isYesOrNo) draft.plan.thresholds = [];
   if (draft.plan.thresholds.length > 0 && keysOf(draft.plan).length === 0) {
     throw new Doubt(
       "not_understood",
@@ -55,39 +66,40 @@ export function assemble(draft: Draft): Plan {
 }
 
 /** Words that have a job elsewhere and none here: the "over" of "over the last week", the "no" of "no, Meta". */
-function isHarmless({ sentence, plan }: Draft, span: Span): boolean {
+function isHarmless({ sentence, plan, contract }: Draft, span: Span): boolean {
+  if (is(span, "money"))
+    return plan.metrics.length === 0 || plan.metrics.some((name) => metricOf(contract, name).format === "currency");
+  if (is(span, "cutoff")) return span.words === "end" && !is(sentence.after(span), "period");
+  if (is(span, "swap")) return sentence.all("name").length < 2 && sentence.all("metric").length < 2;
   const next = sentence.after(span, "all", "name", "total", "split", "rank", "number");
   if (is(span, "operator"))
-    return /^(over|under)$/.test(span.words) && is(sentence.after(span, "all"), "period", "name", "vague_period");
+    return (
+      /^(over|under)$/.test(span.words) &&
+      is(sentence.after(span, "all") ?? span, "period", "name", "vague_period", "stop", "comma", "operator")
+    );
   if (is(span, "none"))
     return span.words === "no" && span === sentence.spans[0] && is(sentence.after(span), "comma", "stop");
   if (is(span, "forget")) return is(sentence.after(span, "pronoun"), "comma", "stop");
   if (is(span, "define")) return /^(calculate|explain)$/.test(span.words);
   if (!is(span, "by")) return false;
-  const isNamed = is(sentence.after(span), "name") || (next === undefined && keysOf(plan).length > 0);
+  // "Each weekend" wants a row for each, where "by Meta" only says whose.
+  if (is(sentence.after(span), "name") && !is(next, "dimension")) return span.words === "by";
+  const isTrailing = next === undefined && keysOf(plan).length > 0;
   return (
-    isNamed ||
+    isTrailing ||
     is(next, "dimension", "unit", "grain", "period", "change", "share", "average") ||
     (is(next, "metric") && (span.words === "by" || !next.singular)) ||
     (is(next, "stop", "comma", "link", "and") && (keysOf(plan).length > 0 || plan.comparison !== null))
   );
 }
 
-/** "Is spend up?" and "how does it compare?" ask for the previous period, unless something else is being compared. */
-function readChange(draft: Draft): void {
-  const { sentence, plan } = draft;
-  const words = sentence.unused("change", "comparative", "compare").filter((span) => !isParticle(draft, span));
-  const [word] = words;
-  if (!word) return;
-  sentence.use(...words);
-  const picksByChange =
-    words.some((span) => !is(span, "compare")) &&
-    (plan.thresholds.length > 0 ||
-      sentence.all("dimension").some((span) => !draft.labels.has(span) && !is(sentence.before(span), "by")));
-  if (picksByChange && draft.sideBySide.length === 0) throw cannotFollow(draft, word);
-  const comparesRows = is(word, "compare") && (plan.dimensions.length > 0 || plan.metrics.length > 1);
-  if (plan.comparison || plan.grain || comparesRows) return;
-  if (!is(word, "change") && !(is(word, "compare") && draft.previous && !sentence.has("name")))
-    throw cannotFollow(draft, word);
-  plan.comparison = { kind: "previous" };
+/** In "leads, not CPL" what follows "not" is only the thing being corrected. */
+function dropCorrected({ sentence, previous }: Draft): void {
+  for (const word of sentence.all("exclude").filter((span) => /^(not|instead of|rather than)$/.test(span.words))) {
+    const next = sentence.after(word);
+    const wasAsked = is(next, "metric")
+      ? previous?.metrics.includes(next.name)
+      : is(next, "period") && JSON.stringify(next.period) === JSON.stringify(previous?.period);
+    if (next && wasAsked && sentence.all(next.kind).length > 1) sentence.use(word, next);
+  }
 }

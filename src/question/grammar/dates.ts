@@ -1,8 +1,9 @@
 import { type Comparison, likeForLike, resolveBaseline } from "../../calendar/comparison.ts";
-import { add, overlaps, UNITS, type Unit } from "../../calendar/days.ts";
+import { add, lengthOf, overlaps, UNITS, type Unit } from "../../calendar/days.ts";
 import { type Dates, fixedPeriod, type Period, type Point, resolvePeriod } from "../../calendar/period.ts";
 import { ago } from "../../calendar/point-phrases.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
+import { anchorTogether, anchorToThread } from "./anchor-dates.ts";
 import { cannotFollow, Doubt, type Draft, gapAt } from "./sentence.ts";
 
 type PeriodSpan = SpanOf<"period">;
@@ -12,14 +13,15 @@ const isLonger = (a: Unit, b: Unit): boolean => UNITS.indexOf(a) > UNITS.indexOf
 /** The period, and what it is compared with. */
 export function readDates(draft: Draft): void {
   const { sentence, plan } = draft;
-  const periods = sentence
+  const distinct = sentence
     .unused("period")
     .filter(
       (span, i, all) => all.findIndex((other) => JSON.stringify(other.period) === JSON.stringify(span.period)) === i,
     );
+  const periods = anchorTogether(distinct, draft);
   sentence.use(...sentence.all("period"));
   for (const vague of sentence.unused("vague_period")) {
-    if (periods.length === 0 || vague.words.startsWith("past")) {
+    if (periods.length === 0 || /^(past|this) /.test(vague.words)) {
       throw new Doubt(
         "ambiguous",
         `Which dates do you mean by "${vague.text}"?`,
@@ -54,9 +56,17 @@ function comparesDates({ sentence }: Draft): boolean {
 
 function readOne(draft: Draft, span: PeriodSpan): void {
   const { sentence, plan, previous } = draft;
-  const { period } = span;
+  const period = anchorToThread(span, draft);
   const before = sentence.before(span);
+  checkStandsAlone(draft, span);
+  const addsPeriod =
+    previous !== null &&
+    (sentence.wordsNear(span, -1) === "to" || sentence.has("also") || before?.words === "plus") &&
+    !sentence.has("metric", "name", "dimension") &&
+    !sentence.says(/\b(change|switch)\b/);
+  if (previous && is(before, "only")) plan.comparison = null;
   const isBaseline =
+    addsPeriod ||
     is(before, "versus") ||
     (is(before, "change", "comparative") &&
       /^(on|from)$/.test(sentence.wordsNear(span, -1)) &&
@@ -85,12 +95,39 @@ function readOne(draft: Draft, span: PeriodSpan): void {
   } else plan.period = period;
 }
 
+/** "From 1 November", "by Friday" and "the last week of it" each mean something other than the dates that they name. */
+function checkStandsAlone(draft: Draft, span: PeriodSpan): void {
+  const { sentence } = draft;
+  const [previous, isDay] = [sentence.wordsNear(span, -1), span.period.kind === "date"];
+  if (isDay && previous === "from" && /\d/.test(span.words)) {
+    throw new Doubt(
+      "ambiguous",
+      `Do you mean only ${span.text}, or every day since?`,
+      [`on ${span.text}`, `since ${span.text}`],
+      gapAt({ start: sentence.message.lastIndexOf("rom", span.start) - 1, end: span.end }, "period"),
+    );
+  }
+  const isDeadline =
+    isDay && (previous === "by" || (previous === "for" && /^(this|it)$/.test(sentence.wordsNear(span, -2))));
+  const isInsideThread = /^of (it|that)\b/.test(`${sentence.wordsNear(span, 1)} ${sentence.wordsNear(span, 2)}`);
+  if (isDeadline || isInsideThread) throw cannotFollow(draft, span);
+}
+
 function readSeveral(draft: Draft, spans: PeriodSpan[]): void {
   const { sentence, plan } = draft;
-  const periods = sharingAYear(spans.map((span) => span.period));
+  const periods = spans.map((span) => span.period);
   const [first, second] = spans as [PeriodSpan, PeriodSpan];
   const links = sentence.between(first, second);
   const versus = links.find((span) => is(span, "versus"));
+  const cut = versus ?? links.find((span) => is(span, "and"));
+  const names = sentence.all("name");
+  // "Google last month vs Meta this month" gives each period a filter of its own.
+  if (
+    cut &&
+    links.some((span) => is(span, "name") && span.start > cut.start) &&
+    names.some((span) => span.start < cut.start)
+  )
+    throw cannotFollow(draft, first, second);
   const listed = spans.slice(1).every((span) => is(sentence.before(span), "and", "or", "comma", "versus"));
   if (spans.length === 2 && (versus || comparesDates(draft) || (listed && sentence.has("comparative")))) {
     sentence.use(versus);
@@ -120,17 +157,6 @@ function readSeveral(draft: Draft, spans: PeriodSpan[]): void {
   }
 }
 
-/** "September and October 2025" gives both the year. "October vs October 2025" does not. */
-function sharingAYear(periods: Period[]): Period[] {
-  const dated = periods.findLast((period) => period.kind === "named" && period.year !== null && period.unit !== "year");
-  if (dated?.kind !== "named" || dated !== periods.at(-1)) return periods;
-  return periods.map((period) =>
-    period.kind === "named" && period.year === null && period.unit === dated.unit && period.index < dated.index
-      ? { ...period, year: dated.year, fiscal: dated.fiscal }
-      : period,
-  );
-}
-
 /** The later period is the subject, whichever was said first. */
 function compare(draft: Draft, subject: Period | null, other: Period, span: Span): void {
   const { plan } = draft;
@@ -148,10 +174,21 @@ function compare(draft: Draft, subject: Period | null, other: Period, span: Span
     plan.comparison = { kind: "earlier", unit: other.unit };
   } else if (mine.from === theirs.from && mine.to === theirs.to && !mine.steppedBack && !theirs.steppedBack) {
     throw new Doubt("ambiguous", "Those are the same dates. What should I compare them with?");
+  } else if (differInLength(mine, theirs)) {
+    throw new Doubt(
+      "ambiguous",
+      "Those two periods differ too much in length to compare. Which two like periods do you mean?",
+    );
   } else if (theirs.from > mine.from || theirs.steppedBack) {
     plan.period = other;
     plan.comparison = { kind: "period", period: subject ?? draft.contract.defaultPeriod };
   } else plan.comparison = { kind: "period", period: other };
+}
+
+function differInLength(a: Dates, b: Dates): boolean {
+  const lengths = (end: "to" | "naturalEnd"): number[] =>
+    [a, b].map((dates) => lengthOf({ from: dates.from, to: dates[end] }));
+  return (["to", "naturalEnd"] as const).every((end) => Math.max(...lengths(end)) > 2.5 * Math.min(...lengths(end)));
 }
 
 function readEarlier(draft: Draft, span: SpanOf<"earlier">, periodNamed: boolean): void {

@@ -176,7 +176,10 @@ function readAverage(draft: Draft, times: Group[]): void {
   const [per] = units.toSorted((a, b) => UNITS.indexOf(a.unit) - UNITS.indexOf(b.unit));
   const onlyRatios = plan.metrics.every((name) => !isAdditive(metricOf(contract, name).expression));
   if (onlyRatios && (!per || sentence.wordsNear(per, -1) === "by")) return;
-  const byWeekday = plan.dimensions.some((name) => dimensionOf(contract, name).fromDate);
+  const byWeekday = [
+    ...plan.dimensions,
+    ...plan.filters.filter((filter) => filter.dimension === "day_of_week").map((filter) => filter.dimension),
+  ].some((name) => dimensionOf(contract, name).fromDate);
   const unit = per?.unit ?? (byWeekday ? "day" : (draft.previous?.grain ?? plan.averagePer));
   if (unit !== "day" && unit !== "week" && unit !== "month") {
     const gap = gapAt({ start: word.end, end: word.end }, "grain", "unit");

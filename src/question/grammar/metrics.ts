@@ -20,6 +20,13 @@ export function readMetrics(draft: Draft, named: SpanOf<"metric">[]): void {
     if (previous) checkListed(draft, previous, span);
     const before = sentence.before(span);
     if (is(before, "versus") && previous) sentence.use(before);
+    const { format, label } = metricOf(contract, span.name);
+    if (is(before, "count") && format === "currency" && before.words !== "count" && sentence.touching(before, span)) {
+      throw new Doubt(
+        "ambiguous",
+        `${label} is an amount of money, not a count. Ask "how much", or name what to count.`,
+      );
+    }
   }
   checkOneQuestion(draft, asked);
 
@@ -53,7 +60,7 @@ function checkListed(draft: Draft, first: SpanOf<"metric">, second: SpanOf<"metr
     !links.some((link) => is(link, "rank", "count", "dimension", "share"));
   const isListed = links.some(separates)
     ? !narrows || second.verb
-    : sentence.touching(first, second) && !first.singular && !second.verb;
+    : sentence.touching(first, second) && !first.singular && !first.verb && !second.verb;
   if (!isListed && !draft.plan.thresholds.length) throw cannotFollow(draft, first, second);
 }
 
@@ -69,9 +76,16 @@ function checkOneQuestion({ sentence }: Draft, metrics: SpanOf<"metric">[]): voi
     const onBothSides = (["name", "period", "dimension"] as const).some(
       (kind) => on("left", kind) && on("right", kind),
     );
-    const isComparison =
-      first.name === second.name && !qualifiesSecond ? true : first.name === second.name && on("left", "name");
-    if ((onBothSides || qualifiesSecond) && !isComparison && !sentence.has("rank", "operator", "none")) {
+    const isComparison = first.name === second.name && (!qualifiesSecond || on("left", "name"));
+    const wantsWholeToo =
+      first.name === second.name &&
+      on("left", "name") !== on("right", "name") &&
+      sentence.has("total", "all") &&
+      !sentence.has("share");
+    if (
+      (wantsWholeToo || ((onBothSides || qualifiesSecond) && !isComparison)) &&
+      !sentence.has("rank", "operator", "none")
+    ) {
       throw new Doubt(
         "not_understood",
         "That looks like two questions. Ask them one at a time, so that each gets its own filters and dates.",

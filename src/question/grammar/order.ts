@@ -1,5 +1,7 @@
-import { keysOf, type Order } from "../../plan/plan.ts";
+import { metricOf } from "../../contract/contract.ts";
+import { keysOf } from "../../plan/plan.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
+import { rankByChange } from "./change.ts";
 import type { Group } from "./groups.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 
@@ -57,7 +59,10 @@ export function readOrder(draft: Draft, groups: Group[]): void {
     subjects.some((group) => group.plural) ||
     sentence.says(/\b(ones|performers|spenders)\b/) ||
     (subjects.length === 0 && ends.length > 0 && sentence.says(/\bare\b|\bby\b/) && groups.length > 0);
-  const ranked = pickers.length > 0 || words.some(listsAll) || count !== undefined;
+  const ranked =
+    (pickers.length > 0 && !(is(pickers[0], "comparative") && draft.sideBySide.length > 0)) ||
+    words.some(listsAll) ||
+    count !== undefined;
   plan.order = {
     metric:
       metricFor(draft, [...words, ...(sort ? [sort] : [])]) ??
@@ -73,7 +78,15 @@ export function readOrder(draft: Draft, groups: Group[]): void {
   };
   if (!ranked && previous?.order?.limit && groups.length === 0 && sentence.has("sort") && directions.size > 0)
     throw cannotFollow(draft, ...words);
-  readRankByChange(draft, plan.order);
+  rankByChange(draft, plan.order);
+  const judged = plan.order.metric ?? plan.metrics[0];
+  const price = words.find((span) => is(span, "rank") && span.price);
+  if (price && judged && metricOf(draft.contract, judged).format !== "currency") throw cannotFollow(draft, price);
+  // A new ranking is among all the rows again, not only the one that the thread had narrowed to.
+  if (ranked && !sentence.has("name"))
+    plan.filters = plan.filters.filter(
+      (filter) => filter.exclude || filter.values.length > 1 || !plan.dimensions.includes(filter.dimension),
+    );
 }
 
 /** A follow-up that says nothing of order keeps it, as far as it still applies. */
@@ -131,24 +144,4 @@ function metricFor({ sentence, plan }: Draft, words: Span[]): string | null {
     metrics.find((span) => words.some((word) => sentence.touching(word, span) || sentence.touching(span, word))) ??
     metrics.find((span) => words.some((word) => word.start < span.start));
   return pointedAt && pointedAt.name !== plan.metrics[0] ? pointedAt.name : null;
-}
-
-/** "Biggest drop" and "grew most" rank the change from one period to the other. */
-function readRankByChange(draft: Draft, order: Order): void {
-  const { sentence, plan } = draft;
-  const change = sentence.unused("change").find((span) => !isParticle(draft, span));
-  if (!change) return;
-  if (!change.direction || !/^(highest|top)$/.test(order.direction) || plan.grain) throw cannotFollow(draft, change);
-  sentence.use(change);
-  plan.comparison ??= { kind: "previous" };
-  Object.assign(order, { byChange: true, direction: change.direction });
-}
-
-/** The "down" of "break it down" and the "up" of "split up" say nothing of change. */
-export function isParticle({ sentence }: Draft, span: Span): boolean {
-  if (!/^(up|down)$/.test(span.words)) return false;
-  return (
-    sentence.all("split").some((split) => split.start < span.start) ||
-    !is(sentence.before(span, "name", "period", "dimension"), "metric", "link", "pronoun")
-  );
 }

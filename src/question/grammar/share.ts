@@ -1,6 +1,7 @@
 import { groupBy, unique } from "../../collections.ts";
 import { is, type Span } from "../tagging/spans.ts";
-import { combine, type Mention, noteSideBySide } from "./filters.ts";
+import { noteSideBySide } from "./apply-filters.ts";
+import { combine, type Mention } from "./mentions.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 
 /** Decides which names are the part whose share is wanted, and returns the rest, which narrow the whole. */
@@ -24,9 +25,9 @@ export function readShare(draft: Draft, mentions: Mention[]): Mention[] {
     (draft.previous !== null && plan.dimensions.length > 0);
   const part = partOf(draft, word, mentions, isSplit);
   plan.share = { part: combine(part) };
-  if (part.length === 0 && !isSplit && draft.previous && plan.filters.length === 1 && !sentence.has("grain", "unit")) {
-    plan.share.part = plan.filters;
-    plan.filters = [];
+  if (part.length === 0 && !isSplit && draft.previous && plan.filters.length > 0 && !sentence.has("grain", "unit")) {
+    // The thread's latest filter is the part, and its earlier ones narrow the whole.
+    plan.share.part = plan.filters.splice(-1);
   }
   for (const [dimension, group] of groupBy(part, (mention) => mention.dimension)) {
     plan.filters = plan.filters.filter((filter) => filter.dimension !== dimension || filter.values.length > 1);
@@ -53,7 +54,8 @@ function partOf(draft: Draft, word: Span, mentions: Mention[], isSplit: boolean)
     return predicates.filter(
       () => !sentence.all("dimension").some((span) => verb && span.start > verb.start && !draft.labels.has(span)),
     );
-  const part = [owners, predicates, named, mentions].find((group) => group.length > 0) ?? [];
+  const objects = named.filter(({ span }) => span.start > subject.start);
+  const part = [owners, predicates, objects, named, mentions].find((group) => group.length > 0) ?? [];
   const positive = part.filter((mention) => !mention.exclude);
   const chosen = positive.length > 0 ? positive : part;
   if (unique(chosen.map((mention) => mention.dimension)).length > 1) {

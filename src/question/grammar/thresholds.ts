@@ -3,10 +3,12 @@ import type { Threshold } from "../../plan/plan.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 
+type Limit = Omit<Threshold, "ofChange">;
+
 /** "CPL over 100", "at least 50 leads", "between 10 and 20", "no orders". */
 export function readThresholds(draft: Draft): void {
   const { sentence, plan } = draft;
-  const found: Threshold[] = [];
+  const found: Limit[] = [];
   for (const number of sentence.unused("number")) {
     const [before, after] = [sentence.before(number), sentence.after(number, "metric")];
     const upper =
@@ -36,8 +38,8 @@ export function readThresholds(draft: Draft): void {
     }
   }
   for (const word of sentence.unused("none", "exclude")) {
-    const subject = is(sentence.after(word), "metric")
-      ? sentence.after(word)
+    const subject = is(sentence.after(word, "which", "link"), "metric")
+      ? sentence.after(word, "which", "link")
       : word.words === "nothing"
         ? sentence.before(word)
         : undefined;
@@ -53,12 +55,27 @@ export function readThresholds(draft: Draft): void {
     }
   }
   if (found.length === 0) return;
+  const either = sentence.all("or").find((span) => !is(sentence.after(span), "name", "period"));
+  if (either)
+    throw new Doubt(
+      "not_understood",
+      'I can apply limits that all hold, but not one "or" another. Ask for each in turn.',
+    );
+  // "Over $100 a day" limits an average, and "days over $100" each day.
+  const rate = sentence
+    .all("number")
+    .map((number) => sentence.after(number, "metric", "money"))
+    .find((span) => is(span, "grain") || span?.words === "per");
+  if (rate && !sentence.has("average")) throw cannotFollow(draft, rate);
   const metrics = found.map((threshold) => threshold.metric ?? plan.metrics[0]);
-  plan.thresholds = [...plan.thresholds.filter((old) => !metrics.includes(old.metric ?? plan.metrics[0])), ...found];
+  plan.thresholds = [
+    ...plan.thresholds.filter((old) => !metrics.includes(old.metric ?? plan.metrics[0])),
+    ...found.map((limit) => ({ ...limit, ofChange: false })),
+  ];
 }
 
 /** The metric right after the number ("50 leads"), else the nearest before it. */
-function metricFor({ sentence, plan }: Draft, first: Span, last: Span, found: Threshold[]): string | null {
+function metricFor({ sentence, plan }: Draft, first: Span, last: Span, found: Limit[]): string | null {
   const after = sentence.after(last);
   const before = sentence.all("metric").findLast((span) => span.start < first.start);
   const followsDirectly =

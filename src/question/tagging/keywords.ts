@@ -22,7 +22,7 @@ export const KEYWORDS: [Meaning, string][] = [
   ],
   [
     { kind: "change" },
-    "change, changed, changes, changing, up or down, down or up, moved, move, movement, shifted, delta, variance, percent change, percentage change, better or worse, higher or lower, more or less, improve, improved, improving",
+    "change, changed, changes, changing, up or down, down or up, moved, move, movement, shifted, delta, variance, percent change, percentage change, better or worse, higher or lower, more or less",
   ],
   [
     { kind: "change", direction: "highest" },
@@ -32,10 +32,15 @@ export const KEYWORDS: [Meaning, string][] = [
     { kind: "change", direction: "lowest" },
     "down, drop, dropped, drops, dropping, fall, fell, fallen, falling, decrease, decreased, decline, declined, dip, dipped",
   ],
+  [{ kind: "change", direction: "best" }, "improve, improved, improving, improvement"],
+  [{ kind: "change", direction: "worst" }, "worsened, deteriorated"],
+  [{ kind: "money" }, "money, value, worth"],
+  [{ kind: "swap" }, "swap, replace"],
+  [{ kind: "cutoff" }, "up to, up until, until, till, as of, as at, end of, end"],
   [{ kind: "trend" }, "trend, trends, trending, trended, over time, timeline, time series, chart, graph, plot"],
   [
     { kind: "exclude" },
-    "excluding, exclude, excludes, excl, ex, except, except for, apart from, aside from, other than, besides, without, not, non, minus, ignoring, ignore, not including, not counting, but not, outside, outside of, leave out, leaving out, take out, taking out, strip out, stripping out, filter out, remove, removing, omit, omitting, skip, all but, everything but, everywhere but, anything but, dont include, do not include, dont count, isnt, wasnt, rather than, instead of",
+    "excluding, exclude, excludes, excl, ex, except, except for, apart from, aside from, other than, besides, without, not, non, minus, ignoring, ignore, not including, not counting, but not, outside, outside of, leave out, leaving out, take out, taking out, strip out, stripping out, filter out, remove, removing, take off, get rid of, neither, omit, omitting, skip, all but, everything but, everywhere but, anything but, dont include, do not include, dont count, isnt, wasnt, rather than, instead of",
   ],
   [{ kind: "forget" }, "forget, forget about, never mind, nevermind, scratch"],
   [{ kind: "excluded" }, "excluded, removed, left out, taken out, stripped out, aside"],
@@ -51,7 +56,7 @@ export const KEYWORDS: [Meaning, string][] = [
   [{ kind: "pronoun" }, "it, its, they, their, them, those, these, that one, of that, for that, on that"],
   [
     { kind: "share" },
-    "share, shares, percent, percentage, percentages, per cent, proportion, fraction, portion, mix, how much of, how many of, contribution",
+    "share, shares, percent, percentage, percentages, per cent, proportion, fraction, portion, mix, how much of, how many of, contribution, out of total, out of the total, vs total, vs the total",
   ],
   [{ kind: "average" }, "average, averaged, averaging, on average, mean"],
   [
@@ -59,7 +64,7 @@ export const KEYWORDS: [Meaning, string][] = [
     "total, totals, in total, overall, combined, together, altogether, all together, all up, sum, summed, add up, added up, blended, aggregate, one number, one figure, single number, single figure, grand total, as a whole, between them, whole account, account wide, everything",
   ],
   [{ kind: "all" }, "all"],
-  [{ kind: "none" }, "no, zero, without any, without a single, not a single, nothing"],
+  [{ kind: "none" }, "no, zero, without any, without a single, not a single, nothing, didnt, did not, havent, hasnt"],
   [{ kind: "sort" }, "sort, sorted, sort by, sorted by, ordered by, order by, in order of"],
   [
     { kind: "link" },
@@ -75,11 +80,14 @@ export const KEYWORDS: [Meaning, string][] = [
   ],
 
   [{ kind: "rank", direction: "top" }, "top, leading"],
-  [{ kind: "rank", direction: "top", onlySorts: false }, "rank, ranked, ranking, rankings, leaderboard, league table"],
+  [{ kind: "rank", direction: "top" }, "rank, ranked, ranking, rankings, leaderboard, league table"],
   [{ kind: "rank", direction: "bottom" }, "bottom"],
   [{ kind: "rank", direction: "best" }, "best, strongest, winning"],
   [{ kind: "rank", direction: "worst" }, "worst, weakest, poorest"],
-  [{ kind: "rank", direction: "highest" }, "most, highest, biggest, largest, greatest, max, maximum, peak, busiest"],
+  [
+    { kind: "rank", direction: "highest" },
+    "most, highest, biggest, largest, greatest, fastest, max, maximum, peak, busiest",
+  ],
   [{ kind: "rank", direction: "lowest" }, "least, lowest, fewest, smallest, min, minimum, quietest"],
   [{ kind: "rank", direction: "lowest", price: true }, "cheapest, least expensive"],
   [{ kind: "rank", direction: "highest", price: true }, "most expensive, priciest, costliest, dearest"],
@@ -126,6 +134,7 @@ export const KEYWORDS: [Meaning, string][] = [
   [{ kind: "over_time", unit: "month" }, "mom, month on month, month over month"],
   [{ kind: "over_time", unit: "quarter" }, "qoq, quarter on quarter, quarter over quarter"],
   [{ kind: "over_time", unit: "year" }, "yoy, year on year, year over year"],
+  [{ kind: "vague_period", choices: ["last weekend"] }, "this weekend"],
   [{ kind: "vague_period", choices: ["last 7 days", "last week"] }, "past week"],
   [{ kind: "vague_period", choices: ["last 30 days", "last month"] }, "past month"],
   [{ kind: "vague_period", choices: ["last 90 days", "last quarter"] }, "past quarter"],

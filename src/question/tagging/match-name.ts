@@ -13,6 +13,7 @@ export interface Match {
 export type OtherReadings = (at: number) => Match | undefined;
 
 const INTRODUCES_NAME = /^(for|on|from|in|just|only|excluding|except|without|vs|versus|about)$/;
+const ORDERS_TIME = /^(last|past|next|first|second|since|after|before|early|late|off)$/;
 /** "Us" after one of these is the people asking. */
 const TAKES_US =
   /^(cost|costs|costing|give|gave|gives|show|tell|get|got|gets|send|let|made|make|bring|brought|earned|won|remind)$/;
@@ -97,8 +98,8 @@ function judgeAgainst(rival: Meaning, candidate: Candidate): "name" | "doubtful"
   }
   if (rival.kind === "filler") {
     if (exact || labelledByDimension(candidate)) return "name";
-    // "For finance" may be who is asking or part of a campaign's name.
-    return INTRODUCES_NAME.test(before) && !/^(for|just)$/.test(before) ? "doubtful" : undefined;
+    // "For finance" is who is asking, but "on finance" may be part of a campaign's name.
+    return /^(on|from|in|excluding|except|without)$/.test(before) ? "doubtful" : undefined;
   }
   const selects = [
     "rank",
@@ -143,7 +144,7 @@ function isPartOfName({ tokens, at, next, run, other }: Candidate): boolean {
   const inside = tokens.slice(at, next);
   if (inside.some((token) => /^[,?;\n]$/.test(token.text))) return false;
   if (!inside.some((token, i) => token.kind === "word" && other(at + i) === undefined)) return false;
-  if (run.length === 1) return true;
+  if (run.length === 1) return !ORDERS_TIME.test(run[0]?.text ?? "");
   const last = other(next - 1);
   const isShouted = (token: Token | undefined): boolean =>
     /^\p{Lu}{2,}$/u.test(token?.raw ?? "") || token?.text === "us";

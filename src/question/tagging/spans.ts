@@ -25,6 +25,9 @@ export type Role =
   | "exclude"
   | "excluded"
   | "forget"
+  | "money"
+  | "swap"
+  | "cutoff"
   | "help"
   | "include"
   | "link"
@@ -57,7 +60,7 @@ export type Meaning =
   | ({ kind: "number" } & Quantity)
   | { kind: "rank"; direction: Order["direction"]; price?: boolean; onlySorts?: boolean }
   | { kind: "comparative"; direction: Order["direction"] }
-  | { kind: "change"; direction?: "highest" | "lowest" }
+  | { kind: "change"; direction?: Order["direction"] }
   | { kind: "operator"; operator: Threshold["operator"]; trailing?: boolean }
   | { kind: Role }
   | { kind: "filler" }

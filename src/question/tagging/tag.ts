@@ -2,6 +2,7 @@ import type { Calendar } from "../../calendar/days.ts";
 import { readEarlier, readPeriod } from "../../calendar/phrases.ts";
 import { joinWords, wordsOf } from "../../text/spelling.ts";
 import { Cursor, type Token, tokenise } from "../../text/tokens.ts";
+import { inContext } from "./in-context.ts";
 import { ABBREVIATIONS, MARKS } from "./keywords.ts";
 import { type Match, matchName, type OtherReadings } from "./match-name.ts";
 import { OCCASIONS } from "./small-talk.ts";
@@ -53,7 +54,7 @@ function tagTokens(message: string, tokens: Token[], vocabulary: Vocabulary, cal
   for (let at = 0; at < tokens.length; ) {
     const { meaning, next } = nameAt(at) ??
       matchOccasion(tokens, at, other, nameAt) ??
-      yielding(other(at), at) ?? { meaning: { kind: namesWhoAsks(tokens, at) ? "filler" : "unknown" }, next: at + 1 };
+      yielding(other(at), at) ?? { meaning: { kind: "unknown" }, next: at + 1 };
     const run = tokens.slice(at, next);
     const [start, end] = [run[0]?.start ?? 0, run.at(-1)?.end ?? 0];
     const words = run.map((token) => token.text).join(" ");
@@ -62,7 +63,7 @@ function tagTokens(message: string, tokens: Token[], vocabulary: Vocabulary, cal
     if (!joins) spans.push({ ...meaning, text: message.slice(start, end), words, start, end });
     at = next;
   }
-  return spans;
+  return inContext(spans);
 
   /** A filler phrase gives up a word that begins something more important: "for us", "the account manager". */
   function yielding(match: Match | undefined, at: number): Match | undefined {
@@ -148,15 +149,4 @@ function matchOccasion(tokens: Token[], at: number, other: OtherReadings, nameAt
     if (!describesOccasion) return undefined;
   }
   return undefined;
-}
-
-/** The "Priya" of "Priya needs …". */
-function namesWhoAsks(tokens: Token[], at: number): boolean {
-  const after = tokens
-    .slice(at + 1, at + 3)
-    .map((token) => token.text)
-    .join(" ");
-  const opensClause =
-    at === 0 || tokens[at - 1]?.kind === "mark" || /^(the|our|my|hi|hey)$/.test(tokens[at - 1]?.text ?? "");
-  return opensClause && /^(needs|wants|asks|asked|asking|is asking|has asked|was asking|would like)\b/.test(after);
 }

@@ -85,15 +85,10 @@ export class Vocabulary {
     // The client's own name and currency change nothing. Another currency would, so that stays unknown.
     const currency =
       wordsOf(new Intl.DisplayNames("en", { type: "currency" }).of(contract.currency) ?? "").at(-1) ?? "";
-    for (const key of [
-      contract.name,
-      contract.client,
-      wordsOf(contract.name)[0] ?? "",
-      contract.currency,
-      pluralOf(currency),
-    ].map(keyOf)) {
+    for (const key of [contract.name, contract.client, wordsOf(contract.name)[0] ?? ""].map(keyOf)) {
       if (!ENGLISH.has(key)) this.learn(key, { kind: "filler" });
     }
+    for (const key of [keyOf(contract.currency), pluralOf(currency)]) this.learn(key, { kind: "money" });
     const words = new Set([
       ...phrases.flatMap(({ phrase }) => wordsOf(phrase).flatMap((word) => [word, pluralOf(singularOf(word))])),
       ...this.names.words,

@@ -76,6 +76,10 @@ function polarityOf(draft: Draft, span: Span, previous: Mention | undefined): Pi
   const { sentence } = draft;
   const before = sentence.before(span, "dimension", "link", "all", "which");
   const after = sentence.after(span, "dimension");
+  if (is(before, "swap") && sentence.all("name").length === 2) {
+    sentence.use(before);
+    return { exclude: true, readmit: false };
+  }
   if (is(before, "exclude", "none", "include", "forget")) {
     sentence.use(before);
     return { exclude: before.kind !== "include", readmit: before.kind === "include" };
@@ -105,11 +109,21 @@ function polarityOf(draft: Draft, span: Span, previous: Mention | undefined): Pi
     return { exclude: true, readmit: false };
   }
   const links = previous ? linksBetween(draft, previous.span, span) : [];
-  const continuesList = links.length > 0 && links.every((link) => is(link, "and", "or", "comma")) && !is(after, "only");
+  const continuesList =
+    links.length > 0 &&
+    links.every((link) => is(link, "and", "or", "comma")) &&
+    !is(after, "only") &&
+    !(is(links.at(-1), "comma") && is(after, "metric"));
   const glue = previous ? sentence.glueBetween(previous.span, span) : [];
   if (previous && continuesList && glue.every((word) => /^(the|"|ads?)$/.test(word)))
     return { exclude: previous.exclude, readmit: previous.readmit };
-  return { exclude: false, readmit: is(before, "also") && draft.plan.filters.some((filter) => filter.exclude) };
+  const isExcluded = draft.plan.filters.some(
+    (filter) =>
+      filter.exclude &&
+      is(span, "name") &&
+      span.matches.some((match) => match.values.some((value) => filter.values.includes(value))),
+  );
+  return { exclude: false, readmit: is(before, "also") && isExcluded };
 }
 
 /** Filters on different dimensions must all hold, which is not what "Meta and Brand Search" says. */
@@ -141,77 +155,4 @@ export function combine(mentions: Filter[]): Filter[] {
       ? { dimension, values: kept, exclude: false }
       : { dimension, values: valuesOf(true), exclude: true };
   });
-}
-
-/** Puts the message's names into the Plan. In a follow-up a name replaces the earlier ones of its dimension. */
-export function applyFilters(draft: Draft, mentions: Mention[]): void {
-  const { sentence, plan } = draft;
-  const named = mentions.filter((mention) => !mention.readmit);
-  const adds = (mention: Mention): boolean =>
-    mention.exclude ||
-    is(sentence.before(mention.span), "also") ||
-    is(sentence.after(mention.span, "dimension"), "also") ||
-    (named.length === 1 &&
-      (is(sentence.before(mention.span, "with", "pronoun"), "versus", "compare") ||
-        /^plus$/.test(sentence.before(mention.span)?.words ?? "")));
-  const kept = plan.filters.filter((filter) => {
-    const rivals = named.filter((mention) => mention.dimension === filter.dimension);
-    const swapsSide = rivals.some(
-      (mention) =>
-        mention.values.some((value) => filter.values.includes(value)) && (filter.exclude || filter.values.length === 1),
-    );
-    return rivals.every(adds) && !swapsSide;
-  });
-  const readmitted = mentions.filter((mention) => mention.readmit);
-  const widened = kept.flatMap((filter) => {
-    const values = readmitted
-      .filter((mention) => mention.dimension === filter.dimension)
-      .flatMap((mention) => mention.values);
-    const remaining = filter.exclude
-      ? filter.values.filter((value) => !values.includes(value))
-      : unique([...filter.values, ...values]);
-    return remaining.length > 0 ? [{ ...filter, values: remaining }] : [];
-  });
-  for (const [dimension, group] of groupBy(
-    named.filter((mention) => !mention.exclude),
-    (mention) => mention.dimension,
-  )) {
-    const joined = widened.some((filter) => filter.dimension === dimension && !filter.exclude);
-    if (unique(group.map((mention) => mention.values.join())).length > 1 || joined)
-      noteSideBySide(draft, dimension, group);
-  }
-  plan.filters = combine([...widened, ...named]);
-}
-
-/** Several names of one dimension are shown apart, unless the message adds them up or splits by something else. */
-export function noteSideBySide(draft: Draft, dimension: string, group: Mention[]): void {
-  const { sentence } = draft;
-  const [first, last] = [group[0]?.span, group.at(-1)?.span] as [Span, Span];
-  const links = [sentence.before(first, "with", "pronoun"), ...sentence.between(first, last)];
-  const versus = links.filter((link) => is(link, "versus"));
-  const contrasted =
-    versus.length > 0 ||
-    (sentence.has("compare", "comparative", "rank") &&
-      !sentence
-        .all("dimension", "unit")
-        .some((span) => !draft.labels.has(span) && !(is(span, "dimension") && span.name === dimension)));
-  const splitOtherwise =
-    sentence.all("dimension").some((span) => !draft.labels.has(span)) || sentence.has("share") || sentence.has("rank");
-  // "On Saturdays and Sundays" is one set of days.
-  const namesSomeDays =
-    group.length < (dimensionOf(draft.contract, dimension).fromDate?.values.length ?? 0) && !sentence.has("split");
-  const addedUp =
-    (sentence.has("total") && !sentence.has("by") && sentence.all("split").every((span) => span.words === "across")) ||
-    namesSomeDays ||
-    sentence.between(first, last).some((link) => is(link, "or"));
-  sentence.use(...versus);
-  if (!contrasted && (addedUp || (splitOtherwise && !sentence.has("split")))) return;
-  // A group of names ("the brand campaigns") would come apart into its members.
-  if (contrasted && group.some((mention) => unique(mention.values.map((value) => value.toLowerCase())).length > 1)) {
-    throw new Doubt(
-      "not_understood",
-      "I can compare single names, but not groups of them. Ask about each group in turn.",
-    );
-  }
-  draft.sideBySide.push(dimension);
 }

@@ -1,0 +1,76 @@
+import { isEnglishWord } from "../../text/dictionary.ts";
+import { is, type Meaning, type Span } from "./spans.ts";
+
+/** Words that are small talk elsewhere, and narrow a metric when they stand before it: "good leads", "delivered orders". */
+const NARROWS =
+  /^(\w{3,}ed|good|great|current|full|different|finance|urgent|possible|client|account|manager|media|used)$/;
+const ASKS = /^(needs|wants|asks|asked|asking|(is|was|has) ask\w+|would like)\b/;
+const FOLLOWS_A_VERB = /^(a|an|the|my|our|this|that|about|of|with|one|through|to)\b/;
+const INTRODUCES_NAME =
+  /^(for|on|in|from|at|to|of|just|only|and|or|vs|v|versus|with|compare|compared (to|with)|against|than|what about|how about|is|was|are|were|did|does|swap|replace)$/;
+
+/** Corrects the spans whose meaning depends on their neighbours. */
+export function inContext(spans: Span[]): Span[] {
+  return spans.map((span, i) => {
+    const meaning = reconsider(span, spans[i - 1], spans[i + 1], spans.slice(i + 1, i + 4));
+    return meaning ? { ...meaning, text: span.text, words: span.words, start: span.start, end: span.end } : span;
+  });
+}
+
+function reconsider(span: Span, before: Span | undefined, after: Span | undefined, ahead: Span[]): Meaning | undefined {
+  const previous = before?.words ?? "";
+  const opensClause = before === undefined || is(before, "stop", "comma") || /^(the|our|my|hi|hey)$/.test(previous);
+  // "Priya needs …", and "June asked for …".
+  if (
+    is(span, "unknown", "period") &&
+    !span.words.includes(" ") &&
+    opensClause &&
+    ASKS.test(ahead.map((next) => next.words).join(" "))
+  )
+    return { kind: "filler" };
+  if (is(span, "dimension") && /^(i|we)$/.test(previous)) return { kind: "filler" };
+  if (
+    is(span, "share") &&
+    span.words === "share" &&
+    (before === undefined || /^(please|pls)$/.test(previous)) &&
+    after?.words !== "of" &&
+    !is(after, "by", "stop") &&
+    after
+  )
+    return { kind: "filler" };
+  if (
+    is(span, "filler") &&
+    NARROWS.test(span.words) &&
+    is(after, "metric") &&
+    !after.verb &&
+    !/^(we|weve|i|you|they|it)$/.test(previous) &&
+    !is(before, "link", "name", "dimension", "which") &&
+    !/^(ad|spend)/.test(after.words)
+  )
+    return { kind: "unknown" };
+  if (is(span, "operator") && span.words.endsWith(" than") && !is(after, "number")) return { kind: "versus" };
+  if (is(span, "versus") && /^(up|down) on$/.test(span.words) && is(after, "metric"))
+    return { kind: "change", direction: span.words === "up on" ? "highest" : "lowest" };
+  if (is(span, "comparative") && /^(get|gets|got|gotten|getting)$/.test(previous) && !is(after, "metric"))
+    return { kind: "change", direction: span.direction };
+  if (is(span, "name") && !span.doubtful && readsAsPlainEnglish(span, before, after))
+    return { ...span, doubtful: true };
+  return undefined;
+}
+
+/** A client may have an office in Reading. "I'm reading the report" is not about it. */
+function readsAsPlainEnglish(span: Span, before: Span | undefined, after: Span | undefined): boolean {
+  const [previous, next] = [before?.words ?? "", after?.words ?? ""];
+  const isVerb =
+    FOLLOWS_A_VERB.test(next) &&
+    !is(after, "period", "earlier") &&
+    !is(before, "exclude", "metric", "name") &&
+    !(INTRODUCES_NAME.test(previous) && !/^(about|one)$/.test(next));
+  const isNoun =
+    (/^(a|an|i|im)$/.test(previous) || is(before, "count") || (previous === "per" && !is(after, "dimension"))) &&
+    !is(after, "metric", "name", "dimension");
+  const isExclaimed = before === undefined && next === "!";
+  const isTheRest = span.words === "other" && is(after, "dimension") && after.plural;
+  const isCapitalised = before !== undefined && /^\p{Lu}/u.test(span.text);
+  return (isVerb || isNoun || isExclaimed || isTheRest) && !isCapitalised && isEnglishWord(span.words);
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+
+/** Block Kit's documented rules, for the blocks that a bot may send. Anything else is refused. */
+
+const plainText = (most: number) =>
+  z.strictObject({ type: z.literal("plain_text"), text: z.string().min(1).max(most), emoji: z.boolean().optional() });
+const mrkdwn = (most: number) =>
+  z.strictObject({ type: z.literal("mrkdwn"), text: z.string().min(1).max(most), verbatim: z.boolean().optional() });
+const text = (most: number) => z.union([plainText(most), mrkdwn(most)]);
+const block = <T extends string>(type: T, shape: z.ZodRawShape) =>
+  z.strictObject({ type: z.literal(type), block_id: z.string().max(255).optional(), ...shape });
+
+const button = z.strictObject({
+  type: z.literal("button"),
+  action_id: z.string().max(255),
+  text: plainText(75),
+  value: z.string().max(2000).optional(),
+});
+const section = block("section", { text: text(3000), expand: z.boolean().optional() });
+const context = block("context", { elements: z.array(text(3000)).min(1).max(10) });
+const actions = block("actions", {
+  elements: z
+    .array(button)
+    .min(1)
+    .max(25)
+    .refine((all) => new Set(all.map((one) => one.action_id)).size === all.length),
+});
+const table = block("table", {
+  rows: z
+    .array(
+      z
+        .array(z.strictObject({ type: z.literal("raw_text"), text: z.string().min(1) }))
+        .min(1)
+        .max(20),
+    )
+    .min(1)
+    .max(100)
+    .refine((rows) => rows.flat().reduce((length, cell) => length + cell.text.length, 0) <= 10_000),
+  column_settings: z
+    .array(z.strictObject({ align: z.enum(["left", "center", "right"]) }))
+    .max(20)
+    .optional(),
+});
+const container = block("container", {
+  title: plainText(150),
+  is_collapsible: z.boolean().optional(),
+  default_collapsed: z.boolean().optional(),
+  child_blocks: z
+    .array(z.union([section, context, actions, table]))
+    .min(1)
+    .max(10),
+});
+
+const anyBlock = z.union([section, context, actions, table, container]);
+
+/** Slack's error code for these blocks, or undefined if it would take them. */
+export function blocksError(blocks: unknown) {
+  const parsed = z.array(anyBlock).max(50).safeParse(blocks);
+  if (!parsed.success) return "invalid_blocks";
+  if (parsed.data.filter((one) => one.type === "table").length > 1) return "only_one_table_allowed";
+  return JSON.stringify(blocks).length > 13_200 ? "msg_blocks_too_long" : undefined;
+}
+
+export const modalSchema = z.strictObject({
+  type: z.literal("modal"),
+  title: plainText(24),
+  close: plainText(24).optional(),
+  blocks: z.array(anyBlock).max(100),
+});
+
+/** What Slack would turn into a ping or a link. */
+export function liveMarkup(message: { text: string; blocks?: unknown }) {
+  const found: string[] = [...(message.text.match(/<[^>]*>/g) ?? [])];
+  JSON.stringify(message.blocks ?? [], (_, node) => {
+    if (node?.type === "mrkdwn")
+      found.push(...(node.text.match(node.verbatim ? /<[^>]*>/g : /<[^>]*>|[@#]\w+|https?:\S+/g) ?? []));
+    return node;
+  });
+  return found;
+}

@@ -1,0 +1,176 @@
+import { createHmac, randomUUID } from "node:crypto";
+import { type WebSocket, WebSocketServer } from "ws";
+import { type Exchange, loopback } from "../support/loopback.ts";
+import { blocksError, modalSchema } from "./slack-blocks.ts";
+
+export const BOT = "U0BOT";
+const [BOT_TOKEN, APP_TOKEN, SIGNING_SECRET] = ["xoxb-test", "xapp-test", "test-signing-secret"];
+
+export interface Posted {
+  channel: string;
+  ts: string;
+  thread_ts?: string;
+  text: string;
+  // biome-ignore lint/suspicious/noExplicitAny: tests look inside blocks freely
+  blocks?: any[];
+  /** Every text that the message has had. */
+  history: string[];
+}
+
+type Failure = { status: number; headers?: Record<string, string> } | { error: string } | "drop the reply";
+
+let clock = 1_795_000_000;
+export const nextTs = () => `${++clock}.000100`;
+
+/** Slack's Web API and Socket Mode, as documented. */
+export async function startSlack() {
+  const messages: Posted[] = [];
+  const modals: unknown[] = [];
+  const calls: { method: string; at: number }[] = [];
+  const failures = new Map<string, Failure[]>();
+  const triggers = new Set<string>();
+  const acknowledged: string[] = [];
+  const sockets = new Set<WebSocket>();
+
+  const content = (form: URLSearchParams) => {
+    const blocks = form.has("blocks") ? JSON.parse(form.get("blocks") ?? "") : undefined;
+    const text = form.get("text") ?? "";
+    const error = blocks ? blocksError(blocks) : text ? undefined : "no_text";
+    return { blocks, text, error: text.length > 4000 ? "msg_too_long" : error };
+  };
+
+  const methods: Record<string, (form: URLSearchParams) => object> = {
+    "auth.test": () => ({ user_id: BOT, bot_id: "B0BOT", team_id: "T0AGENCY" }),
+    "apps.connections.open": () => ({ url: `ws://127.0.0.1:${http.port}/link` }),
+    "chat.postMessage": (form) => {
+      const { error, ...message } = content(form);
+      const [channel, ts] = [form.get("channel") ?? "", nextTs()];
+      if (error || !/^[CDG]/.test(channel)) return { error: error ?? "channel_not_found" };
+      messages.push({
+        channel,
+        ts,
+        thread_ts: form.get("thread_ts") ?? undefined,
+        ...message,
+        history: [message.text],
+      });
+      return { channel, ts };
+    },
+    "chat.update": (form) => {
+      const { error, ...edit } = content(form);
+      const message = messages.find(({ channel, ts }) => channel === form.get("channel") && ts === form.get("ts"));
+      if (error || !message) return { error: error ?? "message_not_found" };
+      Object.assign(message, edit).history.push(edit.text);
+      return { channel: message.channel, ts: message.ts };
+    },
+    "views.open": (form) => {
+      const view = JSON.parse(form.get("view") ?? "");
+      if (!triggers.delete(form.get("trigger_id") ?? "")) return { error: "expired_trigger_id" };
+      if (!modalSchema.safeParse(view).success) return { error: "invalid_arguments" };
+      modals.push(view);
+      return {};
+    },
+  };
+
+  const handle = ({ request, response, url, body, reply }: Exchange) => {
+    const method = url.pathname.replace("/api/", "");
+    const form = new URLSearchParams(body);
+    calls.push({ method, at: Date.now() });
+    const token = request.headers.authorization?.replace("Bearer ", "") ?? form.get("token");
+    if (body && !request.headers["content-type"]?.startsWith("application/x-www-form-urlencoded"))
+      return reply({ ok: false, error: "invalid_post_type" });
+    if (token !== (method === "apps.connections.open" ? APP_TOKEN : BOT_TOKEN))
+      return reply({ ok: false, error: "invalid_auth" });
+    const failure = failures.get(method)?.shift();
+    if (typeof failure === "object")
+      return "error" in failure ? reply({ ok: false, ...failure }) : reply({}, failure.status, failure.headers);
+    const result = methods[method]?.(form) ?? { error: "unknown_method" };
+    return failure ? response.destroy() : reply({ ok: !("error" in result), ...result });
+  };
+  const http = await loopback(handle);
+
+  new WebSocketServer({ server: http.server }).on("connection", (socket) => {
+    sockets.add(socket);
+    socket.on("close", () => sockets.delete(socket));
+    socket.on("message", (data) => acknowledged.push(JSON.parse(String(data)).envelope_id));
+    socket.send(JSON.stringify({ type: "hello" }));
+  });
+
+  const api = { SLACK_BOT_TOKEN: BOT_TOKEN, SLACK_API_URL: `${http.url}/api/` };
+  return {
+    httpSettings: { ...api, SLACK_SIGNING_SECRET: SIGNING_SECRET },
+    socketSettings: { ...api, SLACK_APP_TOKEN: APP_TOKEN },
+    messages,
+    modals,
+    calls,
+    acknowledged,
+    thread: (ts: string) => messages.filter((message) => message.thread_ts === ts),
+    /** Makes the next calls of a method fail, one failure each. */
+    fail: (method: string, ...some: Failure[]) => failures.set(method, some),
+    newTrigger: () => {
+      const trigger = randomUUID();
+      triggers.add(trigger);
+      return trigger;
+    },
+    /** Sends an event over the open socket, and returns its envelope's id. */
+    push: (payload: object) => {
+      const envelope_id = randomUUID();
+      [...sockets][0].send(JSON.stringify({ type: "events_api", envelope_id, payload }));
+      return envelope_id;
+    },
+    close: async () => {
+      for (const socket of sockets) socket.terminate();
+      await http.close();
+    },
+  };
+}
+
+export type Slack = Awaited<ReturnType<typeof startSlack>>;
+
+export function envelope<T extends object>(event: T) {
+  return { type: "event_callback", team_id: "T0AGENCY", event_id: `Ev${randomUUID()}`, event };
+}
+
+export function mention(text: string, fields: object = {}) {
+  return envelope({
+    type: "app_mention",
+    user: "U0MEMBER",
+    channel: "C0ACME",
+    ts: nextTs(),
+    text: `<@${BOT}> ${text}`,
+    ...fields,
+  });
+}
+
+export function threadReply(text: string, thread_ts: string, fields: object = {}) {
+  return envelope({
+    type: "message",
+    channel_type: "channel",
+    user: "U0MEMBER",
+    channel: "C0ACME",
+    ts: nextTs(),
+    thread_ts,
+    text,
+    ...fields,
+  });
+}
+
+/** Posts to the service as Slack does: JSON for an event, a form for a click. */
+export function sendSigned(
+  serviceUrl: string,
+  payload: { type: string },
+  { secret = SIGNING_SECRET, ageSeconds = 0, headers = {} } = {},
+) {
+  const isEvent = payload.type === "event_callback" || payload.type === "url_verification";
+  const body = isEvent ? JSON.stringify(payload) : new URLSearchParams({ payload: JSON.stringify(payload) }).toString();
+  const timestamp = String(Math.floor(Date.now() / 1000) - ageSeconds);
+  return fetch(`${serviceUrl}/slack/events`, {
+    method: "POST",
+    body,
+    headers: {
+      "content-type": isEvent ? "application/json" : "application/x-www-form-urlencoded",
+      "x-slack-request-timestamp": timestamp,
+      "x-slack-signature": `v0=${createHmac("sha256", secret).update(`v0:${timestamp}:${body}`).digest("hex")}`,
+      ...headers,
+    },
+  });
+}

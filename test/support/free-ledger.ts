@@ -1,0 +1,11 @@
+import { Catalogues } from "../../src/catalogue/catalogues.ts";
+import type { Engine } from "../../src/pipeline/answer-question.ts";
+
+/** For tests of rows, where money is not the subject: every reservation is granted. */
+export function withoutCaps(engine: Engine): Engine {
+  const ledger: Engine["ledger"] = {
+    reserve: async (_, usd) => ({ id: "", usd, limitedBy: "question" }),
+    settle: async () => undefined,
+  };
+  return { ...engine, ledger, catalogues: new Catalogues({ ...engine, ledger }) };
+}

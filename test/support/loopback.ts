@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+
+export interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  url: URL;
+  body: string;
+  reply(json: unknown, status?: number, headers?: Record<string, string>): void;
+}
+
+export async function loopback(handle: (exchange: Exchange) => unknown) {
+  const server = createServer(async (request, response) => {
+    const reply: Exchange["reply"] = (json, status = 200, headers = {}) => {
+      response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(json));
+    };
+    const body = (await buffer(request)).toString();
+    await handle({ request, response, url: new URL(request.url ?? "", "http://127.0.0.1"), body, reply });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  const close = async () => {
+    server.closeAllConnections();
+    await once(server.close(), "close");
+  };
+  return { server, port, url: `http://127.0.0.1:${port}`, close };
+}
+
+export async function freePort() {
+  const { port, close } = await loopback(() => undefined);
+  await close();
+  return port;
+}
