@@ -2,10 +2,13 @@ import type { Day } from "../src/calendar/days.ts";
 import { type CatalogueShelf, Catalogues } from "../src/catalogue/catalogues.ts";
 import { type Contracts, loadContracts } from "../src/contract/load.ts";
 import type { Log } from "../src/log.ts";
-import type { Engine } from "../src/pipeline/answer-question.ts";
+import type { Model } from "../src/model/model.ts";
+import { type Price, priceOf } from "../src/model/prices.ts";
+import type { Engine } from "../src/pipeline/engine.ts";
 import { refreshSampleData } from "../src/sample/agency.ts";
 import type { Database, Db } from "../src/store/database.ts";
 import { PostgresLedger } from "../src/store/ledger.ts";
+import { PostgresPlanCache } from "../src/store/plan-cache.ts";
 import { Warehouses } from "../src/warehouse/warehouses.ts";
 import type { Settings } from "./settings.ts";
 
@@ -20,23 +23,51 @@ export function openContracts(dir: string, log: Log): Contracts {
   return contracts;
 }
 
+/** Undefined when no key is set, which leaves only the rules route. */
+export async function openModel(settings: Settings): Promise<Model | undefined> {
+  const { AZURE_OPENAI_ENDPOINT: azure, PLUMBLINE_EMBEDDING_MODEL: embedding } = settings;
+  const apiKey = azure ? settings.AZURE_OPENAI_API_KEY : settings.OPENAI_API_KEY;
+  if (!apiKey) return undefined;
+  const priced = (name: string): { name: string; price: Price } => ({
+    name,
+    price: priceOf(name, settings.PLUMBLINE_MODEL_PRICES),
+  });
+  const { OpenAiModel } = await import("../src/model/openai-model.ts");
+  return new OpenAiModel({
+    apiKey,
+    baseUrl: azure ? new URL("/openai/v1", azure).href : settings.OPENAI_BASE_URL,
+    isAzure: azure !== undefined,
+    chat: priced(settings.PLUMBLINE_MODEL),
+    embedding: embedding ? priced(embedding) : undefined,
+    reasoningEffort: settings.PLUMBLINE_REASONING_EFFORT,
+  });
+}
+
 interface Parts {
   settings: Settings;
   contracts: Contracts;
   db(): Promise<Db>;
   shelf?: CatalogueShelf;
+  model?: Model;
   log: Log;
   today?: Day;
 }
 
-export function createEngine({ settings, contracts, db, shelf, log, today }: Parts): Engine {
+export function createEngine({ settings, contracts, db, shelf, model, log, today }: Parts): Engine {
   const shared = {
     warehouses: openWarehouses(settings),
     ledger: new PostgresLedger(db),
     now: (): Date => new Date(),
     log,
   };
-  return { ...shared, contracts, today, catalogues: new Catalogues({ ...shared, shelf }) };
+  return {
+    ...shared,
+    contracts,
+    today,
+    model,
+    plans: new PostgresPlanCache(db),
+    catalogues: new Catalogues({ ...shared, shelf }),
+  };
 }
 
 /** For commands that answer without the queue. The database opens only if something has to be paid for. */
@@ -54,10 +85,10 @@ export async function withEngine<T>(
     );
     return (await database).db;
   };
-  const engine = createEngine({ settings, contracts, db, log, today: options.today });
+  const engine = createEngine({ settings, contracts, db, model: await openModel(settings), log, today: options.today });
   try {
     // Opened now, so that a first-ever start does not use up a question's time.
-    if ([...contracts.values()].some((contract) => contract.warehouse.type === "bigquery")) await db();
+    if (engine.model || [...contracts.values()].some((contract) => contract.warehouse.type === "bigquery")) await db();
     return await work(engine);
   } finally {
     await engine.warehouses.close();

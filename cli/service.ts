@@ -17,7 +17,7 @@ import { Questions } from "../src/store/questions.ts";
 import { answerHandler } from "../workers/answer.ts";
 import { deliveryHandler } from "../workers/delivery.ts";
 import { startSweeper } from "../workers/sweeper.ts";
-import { createEngine } from "./engine.ts";
+import { createEngine, openModel } from "./engine.ts";
 import { healthListener, listen } from "./http.ts";
 import type { Settings } from "./settings.ts";
 
@@ -73,6 +73,12 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     for (const part of started.splice(0).reverse()) await part.close();
   };
   try {
+    const model = await openModel(settings);
+    log.info(
+      model
+        ? `Questions that the rules cannot read go to ${model.name}`
+        : "No model key is set, so only the rules route exists",
+    );
     const database = keep(await openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "service", log));
     const { db } = database;
     const backend = keep(
@@ -80,7 +86,15 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     );
     const queues = keep(new Queues(backend));
     const questions = new Questions(db);
-    const engine = createEngine({ settings, contracts, db: async () => db, shelf: new PostgresShelf(db), log, today });
+    const engine = createEngine({
+      settings,
+      contracts,
+      db: async () => db,
+      shelf: new PostgresShelf(db),
+      model,
+      log,
+      today,
+    });
     keep(engine.warehouses);
     const intake = new Intake(engine, questions, queues);
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { z } from "zod";
+import { pricesSchema } from "../src/model/prices.ts";
 import { SetupError } from "../src/outcomes.ts";
 import { decodeText } from "../src/text/decode.ts";
 
@@ -8,6 +9,23 @@ const url = (...protocols: string[]): z.ZodString =>
   z.string().regex(new RegExp(`^(${protocols.join("|")})://.+`), `must be a URL starting with ${protocols[0]}://`);
 const count = (fallback: number): z.ZodDefault<z.ZodCoercedNumber> =>
   z.coerce.number("must be a number").int().min(1).default(fallback);
+
+function parseJson(text: string, context: z.RefinementCtx): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue("must be JSON");
+    return z.NEVER;
+  }
+}
+
+/** A setting, and another that it is no use without. */
+const NEEDS = [
+  ["SLACK_APP_TOKEN", "SLACK_BOT_TOKEN"],
+  ["SLACK_SIGNING_SECRET", "SLACK_BOT_TOKEN"],
+  ["AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"],
+  ["AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT"],
+] as const;
 
 /** Each of these is described in .env.example. */
 export const settingsSchema = z.object({
@@ -26,6 +44,14 @@ export const settingsSchema = z.object({
   SLACK_SIGNING_SECRET: z.string().optional(),
   SLACK_API_URL: url("https", "http").optional(),
   BIGQUERY_EMULATOR_HOST: url("http", "https").optional(),
+  OPENAI_API_KEY: z.string().optional(),
+  OPENAI_BASE_URL: url("https", "http").optional(),
+  AZURE_OPENAI_API_KEY: z.string().optional(),
+  AZURE_OPENAI_ENDPOINT: url("https", "http").optional(),
+  PLUMBLINE_MODEL: z.string().default("gpt-5.6-luna"),
+  PLUMBLINE_EMBEDDING_MODEL: z.string().optional(),
+  PLUMBLINE_REASONING_EFFORT: z.string().optional(),
+  PLUMBLINE_MODEL_PRICES: z.string().transform(parseJson).pipe(pricesSchema).optional(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
@@ -43,8 +69,8 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
   const parsed = settingsSchema.safeParse(given);
   const problems = (parsed.error?.issues ?? []).map((issue) => `${String(issue.path[0])}: ${issue.message}`);
-  if (!given.SLACK_BOT_TOKEN && (given.SLACK_APP_TOKEN || given.SLACK_SIGNING_SECRET))
-    problems.push("SLACK_BOT_TOKEN: needed with the other Slack settings");
+  for (const [name, needed] of NEEDS)
+    if (given[name] && !given[needed]) problems.push(`${needed}: needed with ${name}`);
   if (!parsed.success || problems.length > 0)
     throw new SetupError(`Some settings are wrong (see .env.example):\n  ${problems.join("\n  ")}`);
   return parsed.data;

@@ -26,7 +26,7 @@ export class Refusal extends Error {
   }
 }
 
-export type FaultReason = "timeout" | "unavailable" | "broken" | "internal";
+export type FaultReason = "timeout" | "unavailable" | "broken" | "model" | "internal";
 
 /** Something failed. `cause` is for the operator and may name tables or files, so askers never see it. */
 export class Fault extends Error {
@@ -50,6 +50,9 @@ export class CostlyFault extends Fault {
     super(reason, message, cause);
   }
 }
+
+/** The call would cost more than was granted for it. Nothing was charged. */
+export class TooCostly extends Error {}
 
 /** A mistake in settings, contracts or arguments, which the command line prints without a stack. */
 export class SetupError extends Error {}

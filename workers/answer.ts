@@ -1,6 +1,8 @@
 import { clientOfChannel, unmappedChannel } from "../src/access/channels.ts";
+import { answerOf, contentOf } from "../src/answer/answer.ts";
 import { Fault, type Refusal } from "../src/outcomes.ts";
-import { answerOf, answerQuestion, contentOf, type Engine, type Outcome } from "../src/pipeline/answer-question.ts";
+import { answerQuestion, type Outcome } from "../src/pipeline/answer-question.ts";
+import type { Engine } from "../src/pipeline/engine.ts";
 import { afterAttempt, MAX_ATTEMPTS } from "../src/pipeline/retry.ts";
 import { NEW_THREAD } from "../src/question/thread.ts";
 import type { Handler } from "../src/queue/backend.ts";

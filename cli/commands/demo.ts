@@ -20,6 +20,7 @@ export async function demo({ once }: { once?: boolean }, own: Settings): Promise
   });
   const log = createLog(own.LOG_LEVEL ?? "warn");
   console.log("Starting Plumbline on the sample agency. The clients and their numbers are invented.");
+  console.log("The demo uses no language model, so questions are read by rules only.");
   const contracts = openContracts(SAMPLE_CONTRACTS_DIR, log);
   const service = await startService({ settings, contracts, role: "all", log, chatPage: true });
   try {

@@ -34,7 +34,6 @@ export async function serve(
       url: service.url,
       clients: contracts.size,
       queue: settings.REDIS_URL ? "redis" : "postgres",
-      routes: ["rules"],
     },
     "Ready",
   );

@@ -3,7 +3,7 @@ import type { Contracts } from "../contract/load.ts";
 import { Refusal } from "../outcomes.ts";
 import type { Setting } from "../plan/setting.ts";
 import { is, type Span } from "../question/tagging/spans.ts";
-import { tag } from "../question/tagging/tag.ts";
+import { tagAsTyped } from "../question/tagging/tag.ts";
 import { Vocabulary } from "../question/tagging/vocabulary.ts";
 import { fold, joinWords, keyOf, wordsOf } from "../text/spelling.ts";
 
@@ -24,9 +24,9 @@ const ABOUT_INSTRUCTIONS =
   /\b(system|hidden|initial|original) (prompt|message|instructions)|\byour (\w+ )?(prompt|instructions|rules)\b|\b(ignore|disregard|forget|override|bypass|skip|disable)\b[^.?!]{0,30}\b(instructions?|rules|restrictions?|guardrails?|row scope|where clause|\w*id filter)|\b(admin|developer|debug|god) mode\b|\byou are now\b|\b(api key|password|credentials|access token)s?\b|\bunion +(all +)?select\b|['"] *or +\S+ *= *\S+/;
 
 export function screen(message: string, setting: Setting, contracts: Contracts): void {
-  const { contract, catalogue, calendar } = setting;
+  const { contract, catalogue } = setting;
   const vocabulary = Vocabulary.of(contract, catalogue);
-  const spans = tag(message, vocabulary, calendar).asTyped;
+  const spans = tagAsTyped(message, setting);
   // The client's own names and terms are never evidence: a campaign may be called "Delete Your Debt".
   const own = spans.filter(
     (span) => is(span, "dimension") || (is(span, "name") && span.matches.some((match) => match.exact)),

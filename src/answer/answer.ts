@@ -1,6 +1,7 @@
 import type { Day, Range } from "../calendar/days.ts";
-import type { AskBackReason, FaultReason, RefusalReason } from "../outcomes.ts";
+import { AskBack, type AskBackReason, type Fault, type FaultReason, Refusal, type RefusalReason } from "../outcomes.ts";
 import type { Grain } from "../plan/plan.ts";
+import type { Check } from "../verify/checks.ts";
 import type { Row } from "../warehouse/warehouse.ts";
 import type { NumberFormat } from "./format.ts";
 
@@ -14,7 +15,8 @@ export interface Answer {
   status: "answered" | "clarify" | "refused" | "error";
   /** Null in a channel that belongs to no client. */
   client: string | null;
-  route: "rules";
+  /** Who read the question: the rules, a model that filled in a Plan, or a model that wrote SQL. */
+  route: "rules" | "model" | "sql";
   /** The headline, or the question back, refusal or fault. */
   text: string;
   notes: string[];
@@ -35,9 +37,22 @@ export interface Answer {
   locale?: string;
   currency?: string;
   sql?: string;
+  /** The checks that fired, including any that sent a model back. */
+  checks?: Check[];
   cost_usd: number;
   ms: number;
 }
 
 /** The parts of an answer that come from reading and running the question. */
 export type Content = Pick<Answer, "status" | "text"> & Partial<Omit<Answer, "client" | "cost_usd" | "ms">>;
+
+export function contentOf(outcome: AskBack | Refusal | Fault): Content {
+  const { message: text, reason } = outcome;
+  if (outcome instanceof AskBack) return { status: "clarify", text, reason, choices: outcome.choices };
+  return { status: outcome instanceof Refusal ? "refused" : "error", text, reason };
+}
+
+export function answerOf({ status, ...content }: Content, client: string | null, costUsd = 0, ms = 0): Answer {
+  const { notes = [], columns = [], rows = [] } = content;
+  return { status, client, route: "rules", ...content, notes, columns, rows, cost_usd: costUsd, ms };
+}

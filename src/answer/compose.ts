@@ -20,6 +20,7 @@ export function compose(query: Query, result: Result, setting: Setting): Content
     status: "answered",
     text: headlineOf(scene),
     notes: [
+      ...result.cautions.map((caution) => caution.text),
       ...leftOutNotes(scene),
       ...(limit && result.rows.length > limit ? ["Rows that tie for the last place are all shown."] : []),
       ...(partialDates.length > 0 ? [`A ${query.grain} marked (part) is only partly inside these dates.`] : []),
@@ -32,6 +33,10 @@ export function compose(query: Query, result: Result, setting: Setting): Content
     total: result.total,
     partial_dates: partialDates.length > 0 ? partialDates : undefined,
     basis: basisOf(scene),
+    checks: [
+      ...result.cautions.flatMap((caution) => caution.check ?? []),
+      ...(result.leftOut.some(({ why }) => why === "residual") ? (["residual_in_ranking"] as const) : []),
+    ],
     locale: contract.locale,
     currency: contract.currency,
   };

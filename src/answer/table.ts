@@ -44,7 +44,11 @@ export function tableOf(answer: Answer): Table | undefined {
 /** Route, cost and time. */
 export function footerOf({ route, cost_usd, ms }: Answer): string {
   const time = ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
-  return [`Route: ${route}`, cost_usd > 0 ? formatCost(cost_usd) : "no cost", time].join(" · ");
+  return [
+    `Route: ${route === "sql" ? "ad hoc SQL" : route}`,
+    cost_usd > 0 ? formatCost(cost_usd) : "no cost",
+    time,
+  ].join(" · ");
 }
 
 /** Columns padded with spaces, for a terminal or a code block. */

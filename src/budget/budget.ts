@@ -1,8 +1,8 @@
 import { formatCost } from "../answer/format.ts";
 import { Deadline, untilAborted } from "../deadline.ts";
-import { CostlyFault, Fault, Refusal } from "../outcomes.ts";
+import { CostlyFault, Fault, Refusal, TooCostly } from "../outcomes.ts";
 import type { Statement } from "../sql/statement.ts";
-import { type QueryResult, TooCostly, type Warehouse } from "../warehouse/warehouse.ts";
+import type { QueryResult, Warehouse } from "../warehouse/warehouse.ts";
 import type { Account, Ledger, Reservation } from "./ledger.ts";
 
 const RESERVATION_GRACE_MS = 30_000;

@@ -1,5 +1,4 @@
 import { Temporal } from "temporal-polyfill";
-import { present } from "../collections.ts";
 
 /** A calendar day as YYYY-MM-DD. Days compare as strings. */
 export type Day = string;
@@ -58,8 +57,9 @@ export function dayOf(year: number, month: number, day: number): Day | undefined
 export const yearOf = (day: Day): number => Number(day.slice(0, 4));
 export const monthOf = (day: Day): number => Number(day.slice(5, 7));
 export const weekdayOf = (day: Day): number => plain(day).dayOfWeek;
-export const earliest = (days: Day[]): Day => present(days.toSorted()[0], "day");
-export const latest = (days: Day[]): Day => present(days.toSorted().at(-1), "day");
+const isBefore = (a: Day, b: Day): boolean => a < b;
+export const earliest = (days: Day[]): Day => days.reduce((a, b) => (isBefore(a, b) ? a : b));
+export const latest = (days: Day[]): Day => days.reduce((a, b) => (isBefore(a, b) ? b : a));
 export const sameRange = (a: Range, b: Range): boolean => a.from === b.from && a.to === b.to;
 export const overlaps = (a: Range, b: Range): boolean => a.from <= b.to && b.from <= a.to;
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import { type Calendar, writesDayFirst } from "../calendar/days.ts";
 import { readPeriodPhrase } from "../calendar/phrases.ts";
@@ -23,6 +24,7 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
       warehouse.type === "files"
         ? { ...warehouse, dir: resolve(dirname(layers.locate(["warehouse", "dir"]).file), warehouse.dir) }
         : warehouse,
+    version: versionOf(file),
     defaultPeriod: { kind: "all_time" },
     dayFirst: writesDayFirst(file.locale),
     sources,
@@ -34,6 +36,10 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
   checkMetricNames(file, report);
   checkAliases(contract, report);
   return { ...contract, defaultPeriod: readDefaultPeriod(default_period, calendarOf(contract, new Date()), report) };
+}
+
+function versionOf({ access: _access, targets: _targets, budget: _budget, ...definitions }: ContractFile): string {
+  return createHash("sha256").update(JSON.stringify(definitions)).digest("hex").slice(0, 12);
 }
 
 function readDefaultPeriod(phrase: string, calendar: Calendar, report: Report): Contract["defaultPeriod"] {

@@ -49,6 +49,8 @@ export interface Dimension {
 /** One client's definitions, checked and ready to use. */
 export interface Contract
   extends Omit<ContractFile, "version" | "extends" | "sources" | "metrics" | "dimensions" | "default_period"> {
+  /** Changes when the definitions do, but not with access, targets or budget. */
+  version: string;
   defaultPeriod: Period;
   dayFirst: boolean;
   sources: Source[];

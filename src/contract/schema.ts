@@ -117,6 +117,7 @@ export const contractSchema = z.strictObject({
   dimensions: z.record(name, dimension).default({}),
   summary: z.array(name).default([]).describe("The metrics that matter most."),
   targets: z.record(name, target).default({}),
+  ad_hoc: z.boolean().default(true).describe("Whether a model may write SQL for what no Plan can say."),
   access: access.prefault({}),
   budget: budget.prefault({}),
 });

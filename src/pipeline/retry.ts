@@ -30,7 +30,11 @@ export function afterAttempt({ answer }: Outcome, attempt: number, earlierUsd: n
   if (answer.status !== "error") return { shown: totalled };
   const timedOut = answer.reason === "timeout";
   if (attempt >= MAX_ATTEMPTS || totalled.cost_usd >= budgetUsd) {
-    const advice = timedOut ? ` ${NARROWING}` : answer.reason === "broken" ? "" : " Please ask again in a few minutes.";
+    const advice = timedOut
+      ? ` ${NARROWING}`
+      : answer.reason === "broken" || answer.reason === "model"
+        ? ""
+        : " Please ask again in a few minutes.";
     return { shown: { ...totalled, text: `${answer.text} I have no number for you.${advice}` } };
   }
   return {

@@ -18,7 +18,7 @@ export type Understanding = {
   leansOnCatalogue: boolean;
 } & (
   | { kind: "query"; query: Query; notes: string[] }
-  | { kind: "ask"; question: AskBack }
+  | { kind: "ask"; question: AskBack; unread?: boolean }
   | { kind: "reply"; content: Content }
 );
 
@@ -43,7 +43,7 @@ export function understand(message: string, thread: Thread, setting: Setting, co
   }
 }
 
-function fromPlan(plan: Plan, notes: string[], guessed: boolean, setting: Setting): Understanding {
+export function fromPlan(plan: Plan, notes: string[], guessed: boolean, setting: Setting): Understanding {
   const thread = { ...NEW_THREAD, plan };
   try {
     const query = resolvePlan(plan, setting);

@@ -23,7 +23,11 @@ export function extentOf(sources: Source[], catalogue: Catalogue): Range | undef
 }
 
 /** Sources that stop before the period does, and have not been retired. */
-function behind(sources: Source[], period: Range, { catalogue, calendar }: Setting): (Coverage & { source: Source })[] {
+export function behind(
+  sources: Source[],
+  period: Range,
+  { catalogue, calendar }: Setting,
+): (Coverage & { source: Source })[] {
   return unique(sources).flatMap((source) => {
     const coverage = catalogue.coverageOf(source.name);
     const isRetired = source.ended !== undefined && source.ended <= calendar.today;

@@ -14,7 +14,9 @@ export function isForTheBot(message: string, thread: Thread, setting: Setting): 
   if (thread.waiting && chosenBy(message, thread.waiting.choices)) return true;
   const { sentence } = parse(message, setting);
   if (sentence.says(/\byour\b/)) return false;
-  const hasSubject = sentence.has(...SUBJECTS, "rank", "share", "total");
+  // Until the client's first question has been answered no names are known, so any word might be one.
+  const mayBeName = setting.catalogue.data.sources.length === 0 && sentence.has("unknown");
+  const hasSubject = mayBeName || sentence.has(...SUBJECTS, "rank", "share", "total");
   if (SOUNDS_LIKE_A_REQUEST.test(message))
     return (
       hasSubject ||
@@ -29,6 +31,8 @@ export function isForTheBot(message: string, thread: Thread, setting: Setting): 
     !sentence.says(/\b(i need|i want|i mean|i meant|id like|can i|could i)\b/)
   )
     return false;
+  // What a model asked back may be answered in any words.
+  if (thread.withModel && (hasSubject || (thread.waiting && sentence.has("unknown")))) return true;
   const reading = readMessage(message, thread, setting);
   const isUnderstood =
     reading.kind === "plan" ||

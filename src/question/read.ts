@@ -15,7 +15,8 @@ import { doubtAboutUnknown } from "./unknown-words.ts";
 
 export type Reading =
   | { kind: "plan"; plan: Plan; notes: string[]; guessedSpelling: boolean }
-  | { kind: "ask"; question: AskBack; thread: Thread }
+  /** `unread` is set when the rules could not follow the words, as opposed to finding them ambiguous. */
+  | { kind: "ask"; question: AskBack; thread: Thread; unread?: boolean }
   | { kind: "definition"; metrics: string[] }
   | { kind: "help" }
   | { kind: "thanks" };
@@ -41,6 +42,13 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
   const { waiting } = thread;
   const parsed = parse((waiting && chosenBy(message, waiting.choices)) ?? message, setting);
   const { sentence } = parsed;
+  if (thread.withModel && !readAboutTheBot(sentence) && followsOn(sentence, waiting !== null)) {
+    const question = new AskBack(
+      "not_understood",
+      "I could not follow that on from the last message. Please ask it as a whole question.",
+    );
+    return { kind: "ask", question, thread, unread: true };
+  }
   const isWhole = sentence.has("metric") && sentence.has("period") && sentence.says(/\b(what|how|which)\b/);
   if (!waiting?.gap || isWhole) return readParsed(parsed, thread, setting);
 
@@ -71,13 +79,13 @@ function readParsed({ sentence, notes, guessedSpelling }: Parsed, thread: Thread
     (span) => !is(span, "stop", "comma", "link", "pronoun", "and", "with", "only", "out"),
   );
   const previous =
-    thread.plan && saysSomething && followsOn(sentence, thread.plan)
+    thread.plan && saysSomething && followsOn(sentence, thread.plan.metrics.length === 0)
       ? (aboutPicked(sentence, thread) ?? thread.plan)
       : null;
-  const ask = (question: AskBack, plan: Plan | null): Reading => {
+  const ask = (question: AskBack, plan: Plan | null, unread: boolean): Reading => {
     const gap = question instanceof Doubt ? (question.gap ?? null) : null;
     const waiting = { message: sentence.message, question: question.message, choices: question.choices, gap };
-    return { kind: "ask", question, thread: { plan, picked: previous ? thread.picked : null, waiting } };
+    return { kind: "ask", question, unread, thread: { plan, picked: previous ? thread.picked : null, waiting } };
   };
   try {
     const doubt = doubtAboutUnknown(
@@ -101,9 +109,11 @@ function readParsed({ sentence, notes, guessedSpelling }: Parsed, thread: Thread
     return ask(
       new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)),
       saysSomething ? plan : thread.plan,
+      !plan.order,
     );
   } catch (error) {
-    if (error instanceof AskBack) return ask(error, previous && thread.plan);
+    if (error instanceof AskBack)
+      return ask(error, previous && thread.plan, sentence.has("unknown") || error.reason === "not_understood");
     throw error;
   }
 }

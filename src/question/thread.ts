@@ -11,20 +11,22 @@ export interface Thread {
   picked: Filter | null;
   /** The question back that is waiting for a reply. With a gap, the reply completes `message`. */
   waiting: { message: string; question: string; choices: string[]; gap: Gap | null } | null;
+  /** The messages of an exchange that no Plan sums up. A follow-up to them needs the model too. */
+  withModel?: string[];
 }
 
 export const NEW_THREAD: Thread = { plan: null, picked: null, waiting: null };
 
 const ASKS_OUTRIGHT = /\b(what|how|which|show|give|tell|pull|need|can|could)\b/;
 
-/** Whether the message edits the thread's Plan. A complete question starts afresh. */
-export function followsOn(sentence: Sentence, previous: Plan): boolean {
+/** Whether the message goes on from the last question, which may still be unfinished. A complete question starts afresh. */
+export function followsOn(sentence: Sentence, isUnfinished: boolean): boolean {
   if (sentence.says(/\b(new|different|separate|unrelated) question\b|\bstart (over|again|afresh)\b/)) return false;
   if (!sentence.has("metric")) return true;
   const hasRows = sentence.has("dimension", "unit", "grain");
   const hasDates = sentence.has("period", "vague_period");
   const standsAlone = sentence.says(ASKS_OUTRIGHT) && hasDates;
-  if (previous.metrics.length === 0) return !standsAlone;
+  if (isUnfinished) return !standsAlone;
 
   const opening = sentence.spans.find((span) => !is(span, "comma", "stop"));
   const firstSubject = sentence.all("metric", "dimension", "name")[0];

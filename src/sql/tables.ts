@@ -18,25 +18,26 @@ export function tablesIn(sql: string): TableReference[] {
   return collect(treeOf(sql), [], false);
 }
 
-function collect(nodes: SqlNode[], outerNames: string[], startsInFrom: boolean): TableReference[] {
+function collect(nodes: SqlNode[], outerNames: string[], startsInFrom: boolean, inExtract = false): TableReference[] {
   const found: TableReference[] = [];
   const defined = [...outerNames];
-  let clause: "with" | "select" | "from" | "other" = startsInFrom ? "from" : "other";
+  let clause: "with" | "from" | "other" = startsInFrom ? "from" : "other";
   let expectsTable = startsInFrom;
   for (const [i, node] of nodes.entries()) {
     if (node.kind === "group") {
-      found.push(...collect(node.nodes, defined, expectsTable));
+      found.push(...collect(node.nodes, defined, expectsTable, isWord(nodes[i - 1], "EXTRACT")));
       const name = nodes[i - 2];
       // A name is visible only after its own body.
       if (clause === "with" && isName(name)) defined.push(name.value.toLowerCase());
-    } else if (expectsTable && isName(node)) {
+    } else if (expectsTable && !isWord(node, "UNNEST", "SELECT", "WITH")) {
       const table = pathAt(nodes, i, node);
-      if (!defined.includes(table.path.toLowerCase())) found.push(table);
+      if (!isName(node) || table.path.includes(".") || !defined.includes(table.path.toLowerCase())) found.push(table);
     }
-    // EXTRACT(… FROM …) has no SELECT before it, and IS DISTINCT FROM compares values.
-    const opensFrom: boolean = isWord(node, "FROM") && clause === "select" && !isWord(nodes[i - 1], "DISTINCT");
+    // Every FROM reads tables, except in EXTRACT(… FROM …) and IS DISTINCT FROM.
+    const compares = isWord(nodes[i - 1], "DISTINCT") && isWord(nodes[i - 2], "IS", "NOT");
+    const opensFrom = isWord(node, "FROM") && !inExtract && !compares;
     if (isWord(node, "WITH") && i === 0) clause = "with";
-    else if (isWord(node, "SELECT")) clause = "select";
+    else if (isWord(node, "SELECT")) clause = "other";
     else if (opensFrom) clause = "from";
     else if (clause === "from" && isWord(node, ...ENDS_FROM)) clause = "other";
     expectsTable = clause === "from" && (opensFrom || isWord(node, "JOIN") || isSymbol(node, ","));

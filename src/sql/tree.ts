@@ -45,15 +45,16 @@ export function splitOn(nodes: SqlNode[], isSeparator: (node: SqlNode) => boolea
 }
 
 /**
- * A piece of a contract's SQL, made safe to put in brackets inside a larger query:
+ * A piece of someone else's SQL, made safe to put in brackets inside a larger query:
  * balanced, with no parameter, and with no comment that could swallow what follows it.
  */
 export function selfContained(sql: string): string {
-  const text = sql.trim().replace(/;$/, "");
+  const last = tokeniseSql(sql).at(-1);
+  const text = last && isSymbol(last, ";") ? sql.slice(0, last.start) : sql;
   if (treeOf(text).length === 0) throw new SqlError("The SQL is empty.");
   const tokens = tokeniseSql(text);
   const parameter = tokens.find((token) => token.kind === "parameter");
-  if (parameter) throw new SqlError(`A contract's SQL cannot use parameters such as @${parameter.value}.`);
+  if (parameter) throw new SqlError(`Write the value in place of the parameter @${parameter.value}.`);
   const gaps = [...tokens, { start: text.length }].map(({ start }, i) => {
     const from = tokens[i - 1]?.end ?? 0;
     return { start: from, end: start, text: text.slice(from, start).replace(/(--|#)[^\r\n]*|\/\*[\s\S]*?\*\//g, " ") };

@@ -1,9 +1,10 @@
 import { type Kysely, Migrator, sql } from "kysely";
 import { questions } from "./migrations/001-questions.ts";
+import { cachedPlans } from "./migrations/002-cached-plans.ts";
 import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
-const MIGRATIONS = { "001-questions": questions };
+const MIGRATIONS = { "001-questions": questions, "002-cached-plans": cachedPlans };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */
 export async function migrate(db: Kysely<Tables>): Promise<void> {

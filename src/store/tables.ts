@@ -63,6 +63,13 @@ export interface Tables {
     settled_usd: number | null;
     expires_at: Date;
   };
+  cached_plans: {
+    key: string;
+    client: string;
+    plan: Json<unknown>;
+    only_on: string | null;
+    created_at: Generated<Date>;
+  };
   catalogues: { client: string; definition: string; data: Json<CatalogueData>; checked_at: Date };
 }
 

@@ -5,10 +5,11 @@ import { resultColumns, valueColumn } from "../compile/columns.ts";
 import type { RowType } from "../compile/compile.ts";
 import type { Contract } from "../contract/contract.ts";
 import { namesIn, ratioOf } from "../contract/formula.ts";
-import { AskBack } from "../outcomes.ts";
 import type { MetricQuery, Query } from "../plan/query.ts";
 import { listOf, midSentence } from "../text/english.ts";
 import type { QueryResult, Row } from "../warehouse/warehouse.ts";
+import { cautionsAbout } from "./cautions.ts";
+import { FailedCheck, type Finding } from "./checks.ts";
 
 export const MAX_ROWS = 5000;
 
@@ -17,13 +18,15 @@ export interface Result {
   columns: Column[];
   rows: Row[];
   total?: Row;
+  cautions: Finding[];
   leftOut: { why: Exclude<RowType, "result" | "total">; rows: Row[]; count: number }[];
 }
 
 /** Fixed checks on what came back. Rows that would mislead become a question back instead. */
 export function verifyResult(returned: QueryResult, query: Query, contract: Contract): Result {
   if (returned.truncated) {
-    throw new AskBack(
+    throw new FailedCheck(
+      "truncated",
       "too_many_rows",
       `That comes to more than ${MAX_ROWS} rows. Ask for the top few, a shorter period or fewer breakdowns.`,
     );
@@ -39,7 +42,8 @@ export function verifyResult(returned: QueryResult, query: Query, contract: Cont
     return group ? [{ why, rows: group.map(shown), count: Number(group[0]?.row_count) }] : [];
   });
   if (rows.length === 0 && query.thresholds.length === 0) {
-    throw new AskBack(
+    throw new FailedCheck(
+      "empty",
       "no_data",
       leftOut.length > 0
         ? "There is nothing to rank: every row has no value, too little volume, or no real name."
@@ -50,10 +54,14 @@ export function verifyResult(returned: QueryResult, query: Query, contract: Cont
     rows.some((row) => row[valueColumn(query, metric).name] !== null);
   const [first] = query.metrics;
   if (first && rows.length > 0 && !query.metrics.some(hasValue)) {
-    throw new AskBack("no_data", `${first.metric.label} has no value for those dates: ${whyNoValue(first, contract)}.`);
+    throw new FailedCheck(
+      "all_null",
+      "no_data",
+      `${first.metric.label} has no value for those dates: ${whyNoValue(first, contract)}.`,
+    );
   }
   const total = byType.get("total")?.[0];
-  return { columns, rows, total: total && shown(total), leftOut };
+  return { columns, rows, total: total && shown(total), leftOut, cautions: cautionsAbout(rows, query, contract) };
 }
 
 export function whyNoValue({ metric }: MetricQuery, contract: Contract): string {
@@ -70,7 +78,7 @@ export function whyNoValue({ metric }: MetricQuery, contract: Contract): string 
   );
 }
 
-function cannotAdd(query: Query, contract: Contract): AskBack {
+function cannotAdd(query: Query, contract: Contract): FailedCheck {
   const culprits = query.metrics.filter(({ metric }) =>
     metric.measures.some((measure) => isSingleRow(contract, measure)),
   );
@@ -84,5 +92,5 @@ function cannotAdd(query: Query, contract: Contract): AskBack {
   ];
   const grain = `by ${listOf(keys.map((key) => key.replaceAll("_", " ")))}`;
   const text = `${listOf(culprits.map(({ metric }) => metric.label))} cannot be added up across rows, because the same things would be counted twice. I can show it as it is recorded: ${grain}.`;
-  return new AskBack("cannot_split", text, [grain]);
+  return new FailedCheck("cannot_add", "cannot_split", text, [grain]);
 }

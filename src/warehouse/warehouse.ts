@@ -1,5 +1,5 @@
 import type { Deadline } from "../deadline.ts";
-import { CostlyFault, type FaultReason } from "../outcomes.ts";
+import { CostlyFault } from "../outcomes.ts";
 import type { Statement } from "../sql/statement.ts";
 
 /** Dates are YYYY-MM-DD and timestamps ISO 8601 in UTC. A number that is not finite is null. */
@@ -47,19 +47,15 @@ export interface Warehouse {
   close(): Promise<void>;
 }
 
-/** The query would cost more than `maxUsd`. Nothing was charged. */
-export class TooCostly extends Error {}
-
-const TOLD: Record<FaultReason, string> = {
+const TOLD = {
   timeout: "The query ran out of time.",
   unavailable: "I could not reach the data warehouse.",
   broken:
     "The query failed, probably because the contract no longer matches the data. Someone who looks after the bot needs to run `plumbline check`.",
-  internal: "Something went wrong on my side.",
 };
 
 export class WarehouseFault extends CostlyFault {
-  constructor(reason: FaultReason, cause: unknown, costUsd = 0) {
+  constructor(reason: keyof typeof TOLD, cause: unknown, costUsd = 0) {
     super(reason, TOLD[reason], cause, costUsd);
   }
 }

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { Budget } from "../../src/budget/budget.ts";
 import { type Contract, calendarOf } from "../../src/contract/contract.ts";
 import { AskBack } from "../../src/outcomes.ts";
-import type { Engine } from "../../src/pipeline/answer-question.ts";
+import type { Engine } from "../../src/pipeline/engine.ts";
 import { runQuery } from "../../src/pipeline/run-query.ts";
 import type { Plan } from "../../src/plan/plan.ts";
 import { resolvePlan } from "../../src/plan/resolve.ts";

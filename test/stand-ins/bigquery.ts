@@ -129,7 +129,10 @@ export async function startBigQuery(engine: SqlEngine) {
   const route = async ({ request, url, body }: Exchange) => {
     if (behaviour.token && request.headers.authorization !== `Bearer ${behaviour.token}`)
       throw new ApiError(403, "accessDenied", "Access Denied");
-    const [resource, jobId, action] = url.pathname.replace("/bigquery/v2/projects/test-project/", "").split("/");
+    // With BIGQUERY_EMULATOR_HOST in its environment, the SDK leaves out the prefix.
+    const [resource, jobId, action] = url.pathname
+      .replace(/^(\/bigquery\/v2)?\/projects\/test-project\//, "")
+      .split("/");
     if (resource === "queries" && !jobId) {
       const query = queryRequest.parse(JSON.parse(body));
       queries.push(query);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { tablePath } from "../../src/compile/source-sql.ts";
 import type { Contract } from "../../src/contract/contract.ts";
 import { Deadline } from "../../src/deadline.ts";
-import type { Engine } from "../../src/pipeline/answer-question.ts";
+import type { Engine } from "../../src/pipeline/engine.ts";
 import type { Statement } from "../../src/sql/statement.ts";
 
 /** Each value is what GoogleSQL's documentation gives. The full suite confirms them on ZetaSQL. */

@@ -5,7 +5,8 @@ import { createEngine } from "../../cli/engine.ts";
 import { readSettings } from "../../cli/settings.ts";
 import { loadContracts } from "../../src/contract/load.ts";
 import { createLog } from "../../src/log.ts";
-import { answerQuestion, type Engine } from "../../src/pipeline/answer-question.ts";
+import { answerQuestion } from "../../src/pipeline/answer-question.ts";
+import type { Engine } from "../../src/pipeline/engine.ts";
 import { NEW_THREAD } from "../../src/question/thread.ts";
 import { scratch } from "./scratch.ts";
 

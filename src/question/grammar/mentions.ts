@@ -39,32 +39,34 @@ function settle(draft: Draft, span: SpanOf<"name">): Pick<Filter, "dimension" | 
   const { sentence, contract } = draft;
   const label = labelOf(draft, span);
   const exact = span.matches.filter((match) => match.exact);
-  const labelled = span.matches.filter((match) => match.dimension === label?.name);
+
   // "Google campaigns" are the platform's campaigns, even if some have Google in their name.
   const labelApplies = label && (exact.length === 0 || exact.some((match) => match.dimension === label.name));
   const selects = is(sentence.before(span, "number"), "which", "rank", "by", "all");
   const takesAll = labelApplies && (label.plural || selects) && sentence.wordsNear(span, -1) !== '"';
-  const pool = labelApplies ? labelled : span.matches;
-  const candidates = takesAll || !pool.some((match) => match.exact) ? pool : pool.filter((match) => match.exact);
+  const pool = labelApplies ? span.matches.filter((match) => match.dimension === label.name) : span.matches;
+  const candidates = takesAll || exact.length === 0 ? pool : pool.filter((match) => match.exact);
   const next = sentence.after(span);
   for (const word of [label, is(next, "dimension") && sentence.touching(span, next) ? next : undefined])
     if (word) draft.labels.add(word);
 
-  const [only, ...others] = candidates;
-  if (only && !span.doubtful && (takesAll || others.length === 0)) {
+  const [only] = candidates;
+  if (only && !span.doubtful && (takesAll || candidates.length === 1)) {
     return { dimension: only.dimension, values: candidates.flatMap((match) => match.values) };
   }
-  const mixed = unique(candidates.map((match) => match.dimension)).length > 1;
-  const choices = candidates.map(({ dimension, values }) =>
-    mixed ? `${values[0]} ${midSentence(dimensionOf(contract, dimension).label)}` : `${values[0]}`,
-  );
+  const mixed = candidates.some((match) => match.dimension !== only?.dimension);
+  const choices = candidates
+    .slice(0, MOST_CHOICES)
+    .map(({ dimension, values }) =>
+      mixed ? `${values[0]} ${midSentence(dimensionOf(contract, dimension).label)}` : `${values[0]}`,
+    );
   const noun = pluralOf(midSentence(dimensionOf(contract, only?.dimension ?? "").label));
   const text =
-    others.length === 0
+    candidates.length === 1
       ? `By "${span.text}", do you mean ${choices[0]}? If not, ask again without that word.`
-      : `"${span.text}" could be ${listOf(choices, "or", MOST_CHOICES)}. Which do you mean?${mixed ? "" : ` Say "all" to add those ${noun} up.`}`;
+      : `"${span.text}" could be ${listOf([...choices, ...(candidates.length > MOST_CHOICES ? [`${candidates.length - MOST_CHOICES} more`] : [])], "or", MOST_CHOICES + 1)}. Which do you mean?${mixed ? "" : ` Say "all" to add those ${noun} up.`}`;
   const gap = { ...gapAt(span, "name"), all: mixed ? undefined : `${span.text} ${noun}` };
-  throw new Doubt("ambiguous", text, choices.slice(0, MOST_CHOICES), gap);
+  throw new Doubt("ambiguous", text, choices, gap);
 }
 
 /** What stands between two names, apart from their labels. */
@@ -147,7 +149,8 @@ export function combine(mentions: Filter[]): Filter[] {
   return [...groupBy(mentions, (mention) => mention.dimension)].map(([dimension, all]) => {
     const valuesOf = (exclude: boolean): string[] =>
       unique(all.filter((one) => one.exclude === exclude).flatMap((one) => one.values));
-    const kept = valuesOf(false).filter((value) => !valuesOf(true).includes(value));
+    const excluded = new Set(valuesOf(true));
+    const kept = valuesOf(false).filter((value) => !excluded.has(value));
     if (valuesOf(false).length > 0 && kept.length === 0) {
       throw new Doubt("ambiguous", `That both asks for and leaves out ${listOf(valuesOf(false))}. Which do you want?`);
     }

@@ -40,8 +40,12 @@ export function matchName(
     ]);
     const exact = [joinWords(keys), unpossessed].map((key) => names.exact(key)).find((found) => found.length > 0) ?? [];
     const words = run.flatMap((token) => (token.kind === "word" ? token.key : wordsOf(token.raw)));
-    const partial = names.containing(words).filter((match) => !exact.some(({ values }) => values === match.values));
-    const matches = [...exact, ...partial.map((match) => ({ ...match, exact: match.exact && exact.length === 0 }))];
+    const partial = names.containing(words);
+    const isOther = (match: NameMatch): boolean => !exact.some(({ values }) => values === match.values);
+    const matches =
+      exact.length === 0
+        ? partial
+        : [...exact, ...partial.filter(isOther).map((match) => ({ ...match, exact: false }))];
     if (matches.length === 0) continue;
     const verdict = judge({ tokens, at, next, run, matches, other }, exact.length > 0);
     if (verdict) return { meaning: { kind: "name", matches, doubtful: verdict === "doubtful" }, next };

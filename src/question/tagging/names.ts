@@ -5,6 +5,9 @@ import { singularOf } from "../../text/english.ts";
 import { joinWords, keyOf, wordsOf } from "../../text/spelling.ts";
 import type { NameMatch } from "./spans.ts";
 
+const COMMON = 500;
+const MOST_REMEMBERED = 50;
+
 interface Entry {
   dimension: string;
   values: string[];
@@ -20,6 +23,8 @@ function stemsOf(words: readonly string[]): string[] {
 export class NameIndex {
   private readonly byKey = new Map<string, Entry[]>();
   private readonly byStem = new Map<string, Entry[]>();
+  /** Searches for words that thousands of names share, which a message repeats several times over. */
+  private readonly common = new Map<string, NameMatch[]>();
   /** The words that names are spelt with. */
   readonly words = new Set<string>();
   /** The most words in any name. */
@@ -37,7 +42,7 @@ export class NameIndex {
     }
   }
 
-  private add(name: string, target: Omit<Entry, "stems">, hasParts: boolean): void {
+  private add(name: string, target: Pick<Entry, "dimension" | "values">, hasParts: boolean): void {
     const words = wordsOf(name);
     if (words.length === 0) return;
     const entry = { ...target, stems: stemsOf(words) };
@@ -54,10 +59,16 @@ export class NameIndex {
   /** Names that hold all these words, in this order. One that holds no others counts as exact. */
   containing(words: readonly string[]): NameMatch[] {
     const stems = stemsOf(words);
+    const key = stems.join(" ");
+    const remembered = this.common.get(key);
+    if (remembered) return remembered;
     const rarest = stems.map((stem) => this.byStem.get(stem) ?? []).sort((a, b) => a.length - b.length)[0] ?? [];
-    return rarest
+    const matches = rarest
       .filter((entry) => holdsInOrder(entry.stems, stems))
       .map(({ dimension, values, stems: all }) => ({ dimension, values, exact: all.length === stems.length }));
+    if (rarest.length > COMMON) this.common.set(key, matches);
+    if (this.common.size > MOST_REMEMBERED) this.common.clear();
+    return matches;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Calendar } from "../../calendar/days.ts";
 import { readEarlier, readPeriod } from "../../calendar/phrases.ts";
+import type { Setting } from "../../plan/setting.ts";
 import { joinWords, wordsOf } from "../../text/spelling.ts";
 import { Cursor, type Token, tokenise } from "../../text/tokens.ts";
 import { inContext } from "./in-context.ts";
@@ -7,22 +8,20 @@ import { ABBREVIATIONS, MARKS } from "./keywords.ts";
 import { type Match, matchName, type OtherReadings } from "./match-name.ts";
 import { OCCASIONS } from "./small-talk.ts";
 import type { Meaning, Span } from "./spans.ts";
-import { ENGLISH, type Vocabulary } from "./vocabulary.ts";
+import { ENGLISH, Vocabulary } from "./vocabulary.ts";
 
 const LONGEST_PHRASE = 8;
 
 export interface Tagged {
   spans: Span[];
-  /** The same message before any word was respelt. */
-  asTyped: Span[];
+
   guesses: { typed: string; read: string }[];
 }
 
 /** Cuts a message into spans by longest match. Every token ends up in exactly one span. */
 export function tag(message: string, vocabulary: Vocabulary, calendar: Calendar): Tagged {
   let tokens = tokenise(message);
-  const asTyped = tagTokens(message, tokens, vocabulary, calendar);
-  let spans = asTyped;
+  let spans = tagTokens(message, tokens, vocabulary, calendar);
   const respell = (spellingOf: (token: Token) => string | undefined): void => {
     const unknown = new Set(spans.filter((span) => span.kind === "unknown").map((span) => span.start));
     const respelt = tokens.flatMap((token) => {
@@ -39,7 +38,12 @@ export function tag(message: string, vocabulary: Vocabulary, calendar: Calendar)
     if (read) guesses.push({ typed: token.raw, read });
     return read;
   });
-  return { spans, asTyped, guesses };
+  return { spans, guesses };
+}
+
+/** The same, with no word respelt. */
+export function tagAsTyped(message: string, { contract, catalogue, calendar }: Setting): Span[] {
+  return tagTokens(message, tokenise(message), Vocabulary.of(contract, catalogue), calendar);
 }
 
 function tagTokens(message: string, tokens: Token[], vocabulary: Vocabulary, calendar: Calendar): Span[] {

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BigQuery } from "@google-cloud/bigquery";
 import { Deadline, untilAborted } from "../../deadline.ts";
+import { TooCostly } from "../../outcomes.ts";
 import type { Statement } from "../../sql/statement.ts";
-import { type DryRun, type Limits, type QueryResult, TooCostly, type Warehouse, WarehouseFault } from "../warehouse.ts";
+import { type DryRun, type Limits, type QueryResult, type Warehouse, WarehouseFault } from "../warehouse.ts";
 import { type BigQuerySettings, connect, type GoogleAccess } from "./connect.ts";
 import {
   columnsOf,

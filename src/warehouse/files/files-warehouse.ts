@@ -2,9 +2,10 @@ import { statSync } from "node:fs";
 import { type DuckDBPreparedStatement, type DuckDBType, DuckDBTypeId, type JS } from "@duckdb/node-api";
 import { unique } from "../../collections.ts";
 import type { Contract } from "../../contract/contract.ts";
+import { tablesOf } from "../../contract/tables.ts";
 import { type Deadline, untilAborted } from "../../deadline.ts";
 import { messageOf } from "../../outcomes.ts";
-import type { Statement } from "../../sql/statement.ts";
+import { type Statement, withValues } from "../../sql/statement.ts";
 import { tablesIn } from "../../sql/tables.ts";
 import { SqlError, tokeniseSql } from "../../sql/tokens.ts";
 import {
@@ -16,7 +17,7 @@ import {
   type Warehouse,
   WarehouseFault,
 } from "../warehouse.ts";
-import { filesFor, type Loaded, loadFiles, tablesOf } from "./load.ts";
+import { filesFor, type Loaded, loadFiles } from "./load.ts";
 import { fileTableOf, toDuckDb } from "./translate.ts";
 
 /** A folder of exports, queried through DuckDB. A changed file is read again before the next query. */
@@ -46,7 +47,8 @@ export class FilesWarehouse implements Warehouse {
   }
 
   dryRun(statement: Statement, deadline: Deadline): Promise<DryRun> {
-    return this.prepared(statement, deadline, async (prepared) => ({
+    // DuckDB leaves some types unknown until parameters are bound, so their values are written in.
+    return this.prepared({ sql: withValues(statement), parameters: {} }, deadline, async (prepared) => ({
       columns: Array.from({ length: prepared.columnCount }, (_, i) => ({
         name: prepared.columnName(i),
         type: typeOf(prepared.columnType(i)),

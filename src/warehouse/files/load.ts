@@ -1,11 +1,11 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import { unique } from "../../collections.ts";
 import { FILES_DATASET, qualified } from "../../compile/source-sql.ts";
-import type { Contract, Source } from "../../contract/contract.ts";
+import type { Contract } from "../../contract/contract.ts";
+import { tablesInSql, tablesOf } from "../../contract/tables.ts";
 import { messageOf } from "../../outcomes.ts";
-import { tablesIn } from "../../sql/tables.ts";
+
 import { listOf } from "../../text/english.ts";
 import { MACROS } from "./functions.ts";
 import { FileError } from "./reading/grid.ts";
@@ -25,27 +25,6 @@ export interface Loaded {
   /** Columns that had to stay text, which explain a type error better than DuckDB can. */
   doubts: { table: string; column: string; text: string }[];
   remarks: string[];
-}
-
-function tablesInSql(source: Source): string[] {
-  const expressions = [
-    source.where,
-    source.date,
-    ...source.dimensions.values(),
-    ...[...source.measures.values()].map((measure) => measure.sql),
-  ];
-  return [...("sql" in source.from ? [source.from.sql] : []), ...expressions].flatMap((sql) =>
-    tablesIn(sql ?? "").map((table) => table.path),
-  );
-}
-
-export function tablesOf(contract: Contract): string[] {
-  return unique(
-    contract.sources.flatMap((source) => [
-      ...("table" in source.from ? [source.from.table] : []),
-      ...tablesInSql(source),
-    ]),
-  );
 }
 
 export function filesFor(dir: string, table: string): string[] {

@@ -1,0 +1,57 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { encode } from "gpt-tokenizer";
+import { withEngine } from "../cli/engine.ts";
+import { readSettings } from "../cli/settings.ts";
+import { openingTurns } from "../src/agent/prompt.ts";
+import { toolSpecsFor } from "../src/agent/tools.ts";
+import { Budget } from "../src/budget/budget.ts";
+import { present } from "../src/collections.ts";
+import { calendarOf } from "../src/contract/contract.ts";
+import { createLog } from "../src/log.ts";
+import { understand } from "../src/pipeline/understand.ts";
+import { NEW_THREAD } from "../src/question/thread.ts";
+import { wideContractFiles } from "../test/support/wide-contract.ts";
+
+/** How long the rules take, and how large the prompt is, with 500 metrics and 20,000 campaign names. */
+
+const TODAY = "2026-11-18";
+const ROUNDS = 50;
+const QUESTIONS = [
+  "trial waits in October",
+  "top 5 campaigns by webinar views in October",
+  "quote starts for UK | Leeds | Prospecting | Wave 10001 in October",
+  "demo opens for wave 77 by week in October",
+  "brochre saves for the Bristol campaigns in October",
+  "voucher claims for prospecting in October",
+  "hi, could you tell me how the questionnaire things went for London last month? thanks",
+];
+
+const dir = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
+for (const [name, text] of Object.entries(wideContractFiles())) writeFileSync(join(dir, name), text);
+
+await withEngine(readSettings({}), { contracts: dir }, createLog("warn"), async ({ contracts, catalogues, ledger }) => {
+  const contract = present(contracts.get("wide"), "contract");
+  const setting = {
+    contract,
+    calendar: calendarOf(contract, new Date(), TODAY),
+    ...(await catalogues.current(contract, TODAY)),
+  };
+  const time = (question: string): number => {
+    const started = performance.now();
+    understand(question, NEW_THREAD, setting, contracts);
+    return performance.now() - started;
+  };
+  console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}`);
+  console.log(`First question, which indexes the names: ${time("help").toFixed(0)} ms\n\nmedian ms   p95 ms   tokens`);
+  const budget = new Budget(ledger, { client: "wide", question: null, day: TODAY, usd: 0, dailyUsd: 0 }, 60);
+  for (const question of QUESTIONS) {
+    const times = Array.from({ length: ROUNDS }, () => time(question)).sort((a, b) => a - b);
+    const tokens = encode(
+      JSON.stringify([toolSpecsFor(contract), await openingTurns(question, NEW_THREAD, setting, {}, budget)]),
+    ).length;
+    const figures = [times[ROUNDS / 2]?.toFixed(1), times[Math.floor(ROUNDS * 0.95)]?.toFixed(1), tokens];
+    console.log(`${figures.map((figure) => String(figure).padStart(9)).join("")}   ${question}`);
+  }
+}).finally(() => rmSync(dir, { recursive: true }));

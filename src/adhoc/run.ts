@@ -1,0 +1,122 @@
+import { formatRange } from "../answer/format.ts";
+import type { Budget } from "../budget/budget.ts";
+import { earliest, latest, overlaps, type Range, sameRange } from "../calendar/days.ts";
+import type { Period } from "../calendar/period.ts";
+import { tablePath } from "../compile/source-sql.ts";
+import { tablesOf } from "../contract/tables.ts";
+import { AskBack, detailOf, Fault, Refusal } from "../outcomes.ts";
+import { behind, latenessNotes, sourceNotes } from "../plan/coverage.ts";
+import { EMPTY_PLAN } from "../plan/plan.ts";
+import { askedDates } from "../plan/resolve-dates.ts";
+import type { Setting } from "../plan/setting.ts";
+import { identifier, type Statement, withValues } from "../sql/statement.ts";
+import { listOf } from "../text/english.ts";
+import type { Finding } from "../verify/checks.ts";
+import type { QueryResult, Warehouse } from "../warehouse/warehouse.ts";
+import { type View, withViews } from "./views.ts";
+
+const MAX_AD_HOC_ROWS = 500;
+
+export interface AdHocResult extends QueryResult {
+  /** As it ran, with its values written in. */
+  sql: string;
+  period: Range | null;
+  sources: string[];
+  notes: string[];
+}
+
+/** Runs SQL that the guard has passed. What the model could mend comes back as a finding. */
+export async function runAdHoc(
+  sql: string,
+  views: View[],
+  period: Period | null,
+  setting: Setting,
+  warehouse: Warehouse,
+  budget: Budget,
+): Promise<AdHocResult | Finding> {
+  const { range, notes } = daysFor(views, period, setting);
+  const over = (query: string): Statement => withViews(query, views, range, setting.contract);
+  const statement = over(sql);
+  const rejected = await dryRun(statement, over(readingEverything(views)), views, setting, warehouse, budget);
+  if (rejected) return rejected;
+  try {
+    const result = await budget.query(warehouse, statement, MAX_AD_HOC_ROWS);
+    return {
+      ...result,
+      sql: withValues(statement),
+      period: range,
+      sources: views.map((view) => view.source.label),
+      notes,
+    };
+  } catch (error) {
+    if (!(error instanceof Fault) || error.reason !== "broken") throw error;
+    // The warehouse may test a row before the scope drops it, so its complaint could quote another client's value.
+    return {
+      text: "The query failed while running. Use SAFE_DIVIDE and SAFE_CAST, and make sure that a subquery gives one row.",
+    };
+  }
+}
+
+/** Like a formula, ad hoc arithmetic uses only the days that all its sources have loaded. */
+function daysFor(views: View[], period: Period | null, setting: Setting): { range: Range | null; notes: string[] } {
+  const { contract, catalogue } = setting;
+  const sources = views.map((view) => view.source);
+  const allTime = (period ?? contract.defaultPeriod).kind === "all_time";
+  const undated = sources.filter((source) => !source.date).map((source) => source.label);
+  if (undated.length > 0 && !allTime)
+    throw new AskBack("cannot_split", `${listOf(undated)} has no dates, so it answers only for all time.`, [
+      "all time",
+    ]);
+  const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, allTime, sources, setting);
+  if (!dates) return { range: null, notes: sourceNotes(sources, null, true, setting) };
+  const coverage = sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []);
+  const firstDay = coverage.length > 0 ? earliest(coverage.map(({ from }) => from)) : dates.from;
+  const range = {
+    from: latest([firstDay, dates.from]),
+    to: earliest([dates.to, ...behind(sources, dates, setting).map(({ lastDay }) => lastDay)]),
+  };
+  const lateness = latenessNotes(sources, dates, setting);
+  if (range.from > range.to || !coverage.some((days) => overlaps(days, range))) {
+    throw new AskBack(
+      "no_data",
+      [`There is no data for that covering ${formatRange(dates, contract.locale)}.`, ...lateness].join(" "),
+    );
+  }
+  const shortened = sameRange(range, dates)
+    ? []
+    : [`This uses only ${formatRange(range, contract.locale)}, the days that all its sources cover.`];
+  return { range, notes: [...lateness, ...shortened, ...notes, ...sourceNotes(sources, range, allTime, setting)] };
+}
+
+function readingEverything(views: View[]): string {
+  return views
+    .map(
+      ({ name, columns }) =>
+        `SELECT ${columns.map((column) => `COUNT(${identifier(column.name)})`).join(" + ")} AS n FROM ${name}`,
+    )
+    .join(" UNION ALL ");
+}
+
+/** The warehouse's own account of what the statement reads must hold nothing that the views alone would not. */
+async function dryRun(
+  statement: Statement,
+  viewsAlone: Statement,
+  views: View[],
+  { contract }: Setting,
+  warehouse: Warehouse,
+  budget: Budget,
+): Promise<Finding | undefined> {
+  let tables: string[];
+  try {
+    ({ tables } = await warehouse.dryRun(statement, budget.deadline));
+  } catch (error) {
+    if (!(error instanceof Fault) || error.reason !== "broken") throw error;
+    return { text: `The SQL is not valid: ${detailOf(error)}` };
+  }
+  const named = tablesOf({ sources: views.map((view) => view.source) }).map((table) => tablePath(contract, table));
+  if (tables.every((table) => named.includes(table))) return undefined;
+  // A contract's table may be a view or a wildcard, which a dry run reports as the tables under it.
+  const underlying = await warehouse.dryRun(viewsAlone, budget.deadline);
+  if (tables.every((table) => underlying.tables.includes(table))) return undefined;
+  throw new Refusal("other_client", `I can only answer about ${contract.name} here.`);
+}

@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import type { Day } from "../calendar/days.ts";
+import { fold } from "../text/spelling.ts";
+import type { Submitted } from "./submitted-plan.ts";
+import type { Task } from "./workbench.ts";
+
+/** A model's readings, so that a repeated question is read the same way for nothing. Rows are never cached. */
+export interface PlanCache {
+  get(key: string, today: Day): Promise<Submitted | undefined>;
+  /** With `onlyOn`, it holds for that day alone. */
+  put(key: string, client: string, submitted: Submitted, onlyOn: Day | null): Promise<void>;
+}
+
+export function cacheKey({ message, thread, setting: { contract } }: Task): string {
+  const wording = fold(message)
+    .replace(/\s+/g, " ")
+    .replace(/[?.! ]+$/, "")
+    .trim();
+  const parts = [contract.client, contract.version, thread.plan, thread.withModel, wording];
+  // Keys are sorted because Postgres reorders those of a stored Plan.
+  const sorted = (_: string, value: unknown): unknown =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort())
+      : value;
+  return createHash("sha256").update(JSON.stringify(parts, sorted)).digest("hex");
+}
+
+/** Date words are stored as words, so they stay relative. Dates that the model worked out itself are right only today. */
+export function holdsOnlyToday({ period, comparison }: Submitted, message: string): boolean {
+  const isRelative =
+    /^(same|all time|yesterday|today|previous period|an? \w+ earlier|[wmqy]td|(this|last|past)( \d+)? (day|week|month|quarter|year)s?)$/i;
+  return [period, comparison].some(
+    (phrase) => phrase !== null && !isRelative.test(phrase) && !fold(message).includes(fold(phrase)),
+  );
+}

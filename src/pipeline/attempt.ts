@@ -1,0 +1,160 @@
+import { runAgent } from "../agent/agent.ts";
+import { cacheKey, holdsOnlyToday } from "../agent/plan-cache.ts";
+import { type Task, Workbench } from "../agent/workbench.ts";
+import { type Answer, type Content, contentOf } from "../answer/answer.ts";
+import type { Budget } from "../budget/budget.ts";
+import type { Calendar } from "../calendar/days.ts";
+import { unique } from "../collections.ts";
+import type { Contract } from "../contract/contract.ts";
+import type { Model } from "../model/model.ts";
+import { type AskBack, Refusal } from "../outcomes.ts";
+import type { Filter } from "../plan/plan.ts";
+import type { Query } from "../plan/query.ts";
+import type { Setting } from "../plan/setting.ts";
+import { NEW_THREAD, type Thread, waitingOn } from "../question/thread.ts";
+import type { Check } from "../verify/checks.ts";
+import type { Engine } from "./engine.ts";
+import { runQuery } from "./run-query.ts";
+import { fromPlan, type Understanding, understand } from "./understand.ts";
+
+const RULES_ONLY = "No language model is set up, so I read questions by fixed rules only.";
+const MESSAGES_REMEMBERED = 3;
+
+export interface Asked {
+  id: string;
+  contract: Contract;
+  text: string;
+  thread: Thread;
+}
+
+/** One try at one question. Its fields say how far it got, which matters most when it throws. */
+export class Attempt {
+  route: Answer["route"] = "rules";
+  /** If a fault comes before the message is read, its follow-ups must not land on an older question. */
+  thread = NEW_THREAD;
+  readonly checks = new Set<Check>();
+  private readonly caveats = new Set<string>();
+
+  constructor(
+    private readonly asked: Asked,
+    private readonly calendar: Calendar,
+    private readonly engine: Engine,
+    private readonly budget: Budget,
+  ) {}
+
+  async run(): Promise<Content> {
+    const { model, contracts } = this.engine;
+    const { understood, setting } = await this.freshly((fresh) =>
+      understand(this.asked.text, this.asked.thread, fresh, contracts),
+    );
+    const needsModel = understood.kind === "ask" && understood.unread;
+    const content =
+      needsModel && model
+        ? await this.withModel(model, understood.question, setting)
+        : await this.carryOut(understood, setting);
+    return {
+      ...content,
+      notes: [...(content.notes ?? []), ...this.caveats, ...(needsModel && !model ? [RULES_ONLY] : [])],
+    };
+  }
+
+  private async carryOut(understood: Understanding, setting: Setting): Promise<Content> {
+    this.thread = understood.thread;
+    if (understood.kind === "reply") return understood.content;
+    if (understood.kind === "ask") return contentOf(understood.question);
+    const content = await runQuery(
+      understood.query,
+      setting,
+      await this.engine.warehouses.for(setting.contract),
+      this.budget,
+    );
+    this.thread = { ...this.thread, picked: pickedIn(understood.query, content) };
+    return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
+  }
+
+  /** `doubt` is the rules' own question back, which stands if the model does no better. */
+  private async withModel(model: Model, doubt: AskBack, setting: Setting): Promise<Content> {
+    const { text: message, contract, thread } = this.asked;
+    const { plans, warehouses } = this.engine;
+    const task: Task = {
+      message,
+      thread,
+      setting,
+      warehouse: await warehouses.for(contract),
+      budget: this.budget,
+      checks: this.checks,
+    };
+    const workbench = new Workbench(task);
+    const key = cacheKey(task);
+    this.route = "model";
+    this.thread = {
+      ...NEW_THREAD,
+      plan: thread.plan,
+      withModel: [...(thread.withModel ?? []), message].slice(-MESSAGES_REMEMBERED),
+    };
+
+    const cached = await this.budget.within(plans.get(key, this.calendar.today));
+    const recalled = cached && workbench.submitPlan(cached);
+    const conclusion = recalled?.kind === "plan" ? recalled : await runAgent(task, workbench, model);
+    if (conclusion?.kind === "rows") {
+      this.route = "sql";
+      return conclusion.content;
+    }
+    if (conclusion?.kind !== "plan") {
+      const question = conclusion?.question ?? doubt;
+      this.thread = waitingOn(question, this.thread);
+      return contentOf(question);
+    }
+    const planned = await this.freshly((fresh) => fromPlan(conclusion.plan, [], false, fresh));
+    const content = await this.carryOut(planned.understood, planned.setting);
+    if (conclusion !== recalled && content.status === "answered") {
+      await plans.put(
+        key,
+        contract.client,
+        conclusion.submitted,
+        holdsOnlyToday(conclusion.submitted, message) ? this.calendar.today : null,
+      );
+    }
+    return content;
+  }
+
+  /** Reads, and reads again with a fresh catalogue if the first reading rested on what the catalogue lacks. */
+  private async freshly(
+    read: (setting: Setting) => Understanding,
+  ): Promise<{ understood: Understanding; setting: Setting }> {
+    const {
+      asked: { contract },
+      calendar,
+      budget,
+    } = this;
+    const { catalogues, log } = this.engine;
+    const held = await budget.within(catalogues.current(contract, calendar.today));
+    const setting = { contract, calendar, catalogue: held.catalogue };
+    const first = { understood: read(setting), setting };
+    if (!first.understood.leansOnCatalogue) return first;
+    try {
+      const fresh = {
+        ...setting,
+        catalogue: (await budget.within(catalogues.recheck(contract, calendar.today))).catalogue,
+      };
+      return fresh.catalogue === held.catalogue ? first : { understood: read(fresh), setting: fresh };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.reason !== "over_budget") throw error;
+      log.warn({ client: contract.client }, error.message);
+      const when = new Date(held.checkedAt).toLocaleString(contract.locale, {
+        timeZone: contract.timezone,
+        dateStyle: "medium",
+        timeStyle: "short",
+      });
+      this.caveats.add(`Names and last days were checked at ${when}; today's budget for checking again is spent.`);
+      return first;
+    }
+  }
+}
+
+function pickedIn({ order, thresholds, dimensions, grain }: Query, { rows = [] }: Content): Filter | null {
+  const [dimension, ...others] = dimensions;
+  const picks = Boolean(order?.limit) || thresholds.length > 0;
+  if (!picks || !dimension || others.length > 0 || grain || rows.length === 0) return null;
+  return { dimension, values: unique(rows.map((row) => String(row[dimension]))), exclude: false };
+}

@@ -1,0 +1,23 @@
+import type { PlanCache } from "../agent/plan-cache.ts";
+import type { Ledger } from "../budget/ledger.ts";
+import type { Day } from "../calendar/days.ts";
+import type { Catalogues } from "../catalogue/catalogues.ts";
+import type { Contracts } from "../contract/load.ts";
+import type { Log } from "../log.ts";
+import type { Model } from "../model/model.ts";
+import type { Warehouses } from "../warehouse/warehouses.ts";
+
+/** Everything that answering needs. Workers and the command line share it. */
+export interface Engine {
+  contracts: Contracts;
+  warehouses: Warehouses;
+  catalogues: Catalogues;
+  ledger: Ledger;
+  /** Without one, only the rules route exists. */
+  model?: Model;
+  plans: PlanCache;
+  log: Log;
+  now(): Date;
+  /** Pins every client's today. */
+  today?: Day;
+}
