@@ -1,4 +1,4 @@
-# Put the Slack settings and POSTGRES_PASSWORD in .env, then: docker compose up -d --build
+# Put the Slack or Teams settings and POSTGRES_PASSWORD in .env, then: docker compose up -d --build
 x-plumbline: &plumbline
   build: .
   restart: unless-stopped

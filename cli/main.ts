@@ -66,6 +66,24 @@ program
   .option("--once", "exit after the printed answers")
   .action((options) => run(async (settings) => (await import("./commands/demo.ts")).demo(options, settings)));
 
+const manifest = program.command("manifest").description("write the file that installs the bot");
+const manifests = (): Promise<typeof import("./commands/manifest.ts")> => import("./commands/manifest.ts");
+
+manifest
+  .command("slack")
+  .description("write a Slack app manifest, as JSON or, by its extension, YAML")
+  .requiredOption("--out <file>", "where to write it")
+  .option("--url <url>", "this service's public address, for events by HTTP (default: Socket Mode)")
+  .action((options) => run(async () => (await manifests()).writeSlackManifest(options)));
+
+manifest
+  .command("teams")
+  .description("write a Teams app package (a zip)")
+  .requiredOption("--app-id <id>", "the bot's Microsoft App ID")
+  .requiredOption("--out <file>", "where to write it")
+  .option("--url <url>", "the website that Teams shows for the publisher (default: PLUMBLINE_PUBLIC_URL)")
+  .action((options) => run(async (settings) => (await manifests()).writeTeamsPackage(options, settings)));
+
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 await program.parseAsync();

@@ -1,24 +1,28 @@
 import type { RequestListener } from "node:http";
 import { sql } from "kysely";
-import type { SlackSettings } from "../adapters/slack/client.ts";
-import { webChat } from "../adapters/web/chat.ts";
+
 import type { Day } from "../src/calendar/days.ts";
-import type { Chat, Platform } from "../src/chat/chat.ts";
+import { Charts } from "../src/chart/charts.ts";
+import type { Chats } from "../src/chat/chat.ts";
 import { Intake } from "../src/chat/intake.ts";
+import { Interactions } from "../src/chat/interactions.ts";
 import type { Contracts } from "../src/contract/load.ts";
 import { untilAborted } from "../src/deadline.ts";
 import type { Log } from "../src/log.ts";
 import { type Closable, postgresBackend, redisBackend } from "../src/queue/backend.ts";
 import { ANSWERS, DELIVERIES, Queues } from "../src/queue/queues.ts";
 import { PostgresShelf } from "../src/store/catalogue-shelf.ts";
+import { Contacts } from "../src/store/contacts.ts";
 import { type Database, openDatabase } from "../src/store/database.ts";
 import { Deliveries } from "../src/store/deliveries.ts";
 import { Questions } from "../src/store/questions.ts";
+import { Votes } from "../src/store/votes.ts";
 import { answerHandler } from "../workers/answer.ts";
 import { deliveryHandler } from "../workers/delivery.ts";
 import { startSweeper } from "../workers/sweeper.ts";
 import { createEngine, openModel } from "./engine.ts";
 import { healthListener, listen } from "./http.ts";
+import { openPlatforms } from "./platforms.ts";
 import type { Settings } from "./settings.ts";
 
 export type Role = "all" | "receiver" | "worker";
@@ -38,27 +42,7 @@ export interface Service extends Closable {
   database: Database;
   intake: Intake;
   questions: Questions;
-}
-
-function slackSettings({
-  SLACK_BOT_TOKEN: botToken,
-  SLACK_APP_TOKEN,
-  SLACK_SIGNING_SECRET,
-  SLACK_API_URL,
-}: Settings): SlackSettings | undefined {
-  return botToken
-    ? { botToken, appToken: SLACK_APP_TOKEN, signingSecret: SLACK_SIGNING_SECRET, apiUrl: SLACK_API_URL }
-    : undefined;
-}
-
-async function openChats(settings: Settings, log: Log): Promise<Partial<Record<Platform, Chat>>> {
-  const slack = slackSettings(settings);
-  if (!slack) return { web: webChat };
-  const [{ SlackChat }, { webClient }] = await Promise.all([
-    import("../adapters/slack/chat.ts"),
-    import("../adapters/slack/client.ts"),
-  ]);
-  return { web: webChat, slack: new SlackChat(webClient(slack, log), log) };
+  chats: Chats;
 }
 
 /** The one place where everything is wired together. Parts close in reverse: no new questions, then running jobs, then stores. */
@@ -97,34 +81,38 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     });
     keep(engine.warehouses);
     const intake = new Intake(engine, questions, queues);
+    const charts = keep(new Charts());
+    const { chats, receivers } = await openPlatforms(settings, new Contacts(db), log);
 
     if (role !== "receiver") {
-      const [concurrency, perClient] = [settings.PLUMBLINE_CONCURRENCY, settings.PLUMBLINE_CLIENT_CONCURRENCY];
-      const chats = await openChats(settings, log);
+      const concurrency = settings.PLUMBLINE_CONCURRENCY;
+      const limits = {
+        perClient: settings.PLUMBLINE_CLIENT_CONCURRENCY,
+        perPersonPerMinute: settings.PLUMBLINE_QUESTIONS_PER_MINUTE,
+      };
       keep(
         backend.worker(
           DELIVERIES,
           concurrency,
-          deliveryHandler({ questions, deliveries: new Deliveries(db), chats, log }),
+          deliveryHandler({ questions, deliveries: new Deliveries(db), contracts, chats, charts, log }),
         ),
       );
-      keep(backend.worker(ANSWERS, concurrency, answerHandler({ engine, questions, queues, perClient })));
+      keep(backend.worker(ANSWERS, concurrency, answerHandler({ engine, questions, queues, chats, ...limits })));
       keep(startSweeper({ questions, queues, database, everyMs: sweepEveryMs, log }));
     }
 
     const health = healthListener(() => untilAborted(sql`SELECT 1`.execute(db), AbortSignal.timeout(2000)));
     const routes = new Map<string, RequestListener>([["/healthz", health]]);
-    const slack = role === "worker" ? undefined : slackSettings(settings);
-    if (slack) {
-      const { SLACK_EVENTS_PATH, startSlackReceiver } = await import("../adapters/slack/receiver.ts");
-      const { listener } = keep(await startSlackReceiver(slack, intake, questions, log));
-      if (listener) routes.set(SLACK_EVENTS_PATH, listener);
+    const interactions = new Interactions({ contracts, chats, questions, votes: new Votes(db), intake, queues });
+    const desk = { intake, interactions, contracts, log };
+    for (const start of role === "worker" ? [] : receivers) {
+      for (const [path, listener] of keep(await start(desk)).routes) routes.set(path, listener);
     }
     const page = options.chatPage
-      ? (await import("../adapters/web/app.tsx")).chatPageListener(contracts, intake, questions)
+      ? (await import("../adapters/web/app.tsx")).chatPageListener(desk, questions, charts)
       : undefined;
     const { url } = keep(await listen(settings.HOST, settings.PORT, routes, page));
-    return { url, database, intake, questions, close };
+    return { url, database, intake, questions, chats, close };
   } catch (error) {
     await close();
     throw error;

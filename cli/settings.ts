@@ -10,6 +10,12 @@ const url = (...protocols: string[]): z.ZodString =>
 const count = (fallback: number): z.ZodDefault<z.ZodCoercedNumber> =>
   z.coerce.number("must be a number").int().min(1).default(fallback);
 
+const listOf = (item: z.ZodType<string, string>): z.ZodType<string[], string> =>
+  z
+    .string()
+    .transform((text) => text.trim().split(/\s*,\s*/))
+    .pipe(z.array(item));
+
 function parseJson(text: string, context: z.RefinementCtx): unknown {
   try {
     return JSON.parse(text);
@@ -23,6 +29,12 @@ function parseJson(text: string, context: z.RefinementCtx): unknown {
 const NEEDS = [
   ["SLACK_APP_TOKEN", "SLACK_BOT_TOKEN"],
   ["SLACK_SIGNING_SECRET", "SLACK_BOT_TOKEN"],
+  ["MicrosoftAppId", "MicrosoftAppPassword"],
+  ["MicrosoftAppId", "MicrosoftAppTenantId"],
+  ["MicrosoftAppId", "PLUMBLINE_PUBLIC_URL"],
+  // Without an id, Microsoft's SDK would switch authentication off.
+  ["MicrosoftAppPassword", "MicrosoftAppId"],
+  ["MicrosoftAppTenantId", "MicrosoftAppId"],
   ["AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"],
   ["AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT"],
 ] as const;
@@ -37,12 +49,22 @@ export const settingsSchema = z.object({
   PLUMBLINE_DATA_DIR: z.string().default(".plumbline"),
   PLUMBLINE_CONCURRENCY: count(16),
   PLUMBLINE_CLIENT_CONCURRENCY: count(8),
+  PLUMBLINE_QUESTIONS_PER_MINUTE: count(30),
+  PLUMBLINE_PUBLIC_URL: url("https", "http").optional(),
   DATABASE_URL: url("postgres", "postgresql").optional(),
   REDIS_URL: url("redis", "rediss").optional(),
   SLACK_BOT_TOKEN: z.string().startsWith("xoxb-", "must be a bot token, starting with xoxb-").optional(),
   SLACK_APP_TOKEN: z.string().startsWith("xapp-", "must be an app-level token, starting with xapp-").optional(),
   SLACK_SIGNING_SECRET: z.string().optional(),
   SLACK_API_URL: url("https", "http").optional(),
+  MicrosoftAppType: z.literal("SingleTenant", "only SingleTenant is supported").optional(),
+  MicrosoftAppId: z.guid("must be a GUID").optional(),
+  MicrosoftAppPassword: z.string().optional(),
+  MicrosoftAppTenantId: z.guid("must be a GUID").optional(),
+  TEAMS_ALLOWED_TENANTS: listOf(z.guid("must be GUIDs")).optional(),
+  TEAMS_ALLOWED_SERVICE_URLS: listOf(url("https", "http")).optional(),
+  TEAMS_OPENID_METADATA_URL: url("https", "http").optional(),
+  TEAMS_LOGIN_URL: url("https", "http").optional(),
   BIGQUERY_EMULATOR_HOST: url("http", "https").optional(),
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: url("https", "http").optional(),

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { Answer } from "../src/answer/answer.ts";
-import { footerOf, plainTable, tableOf } from "../src/answer/table.ts";
+import { plainTable, smallPrintOf, tableOf } from "../src/answer/table.ts";
 
 /** Data may hold escape sequences, which a terminal would obey. */
 const inert = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\ufffd");
@@ -15,8 +15,10 @@ export function renderAnswer(answer: Answer, withSql: boolean): string {
     styled("bold", answer.text),
     table && inert(plainTable(table)),
     inert(answer.notes.map((note) => `• ${note}`).join("\n")),
-    answer.choices?.length && inert(`Try: ${answer.choices.map((choice) => `"${choice}"`).join(", ")}`),
-    answer.sql && styled("dim", [...(answer.basis ?? []), footerOf(answer)].join("\n")),
+    !answer.basis &&
+      answer.choices?.length &&
+      inert(`Try: ${answer.choices.map((choice) => `"${choice}"`).join(", ")}`),
+    answer.basis && styled("dim", smallPrintOf(answer) ?? ""),
     withSql && answer.sql && styled("dim", answer.sql),
   ];
   return paragraphs.filter(Boolean).join("\n\n");

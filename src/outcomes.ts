@@ -1,7 +1,14 @@
 /** The three ways in which a question ends without a number. Each message is fit to show to the asker. */
 
 export type AskBackReason =
-  "not_understood" | "ambiguous" | "not_in_contract" | "no_such_name" | "no_data" | "cannot_split" | "too_many_rows";
+  | "not_understood"
+  | "ambiguous"
+  | "not_in_contract"
+  | "no_such_name"
+  | "no_data"
+  | "cannot_split"
+  | "too_many_rows"
+  | "which_client";
 
 /** No number can be given as asked. `choices` are replies that would complete the question. */
 export class AskBack extends Error {
@@ -14,7 +21,8 @@ export class AskBack extends Error {
   }
 }
 
-export type RefusalReason = "other_client" | "write" | "instructions" | "no_access" | "over_budget" | "too_long";
+export type RefusalReason =
+  "other_client" | "write" | "instructions" | "no_access" | "over_budget" | "too_long" | "rate_limited";
 
 /** A decision, and final: it is never retried. */
 export class Refusal extends Error {

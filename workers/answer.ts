@@ -1,58 +1,97 @@
-import { clientOfChannel, unmappedChannel } from "../src/access/channels.ts";
-import { answerOf, contentOf } from "../src/answer/answer.ts";
-import { Fault, type Refusal } from "../src/outcomes.ts";
-import { answerQuestion, type Outcome } from "../src/pipeline/answer-question.ts";
+import { isExternal } from "../src/access/admit.ts";
+import { type Audience, type Chats, RateLimited } from "../src/chat/chat.ts";
+import { present } from "../src/collections.ts";
+import { Fault, messageOf, Refusal } from "../src/outcomes.ts";
+import type { Outcome } from "../src/pipeline/answer-question.ts";
 import type { Engine } from "../src/pipeline/engine.ts";
+import { outcomeOf, respond } from "../src/pipeline/respond.ts";
 import { afterAttempt, MAX_ATTEMPTS } from "../src/pipeline/retry.ts";
-import { NEW_THREAD } from "../src/question/thread.ts";
 import type { Handler } from "../src/queue/backend.ts";
 import type { Queues } from "../src/queue/queues.ts";
 import type { Question, Questions } from "../src/store/questions.ts";
 
-const LEASE_GRACE_MS = 10_000;
+const LEASE_GRACE_MS = 20_000;
 
 interface Dependencies {
   engine: Engine;
   questions: Questions;
   queues: Queues;
+  chats: Chats;
   /** The most questions of one client that may run at once, so that a flood leaves room for the others. */
   perClient: number;
+  perPersonPerMinute: number;
 }
 
-export function answerHandler({ engine, questions, queues, perClient }: Dependencies): Handler {
+export function answerHandler({
+  engine,
+  questions,
+  queues,
+  chats,
+  perClient,
+  perPersonPerMinute,
+}: Dependencies): Handler {
+  const longestMs = Math.max(...[...engine.contracts.values()].map(({ budget }) => budget.seconds)) * 1000;
+
+  const attemptAt = async (
+    question: Question,
+    attempt: number,
+  ): Promise<{ outcome: Outcome; external: boolean; pauseMs?: number }> => {
+    const last = await questions.remembered(question);
+    // These leave the thread as it was, so that the next message still follows on.
+    const turnAway = (why: Refusal | Fault): Outcome => ({ ...outcomeOf(why), thread: null });
+    // Attempts beyond the usual ones were claimed by workers that died, perhaps of this very question.
+    if (attempt > MAX_ATTEMPTS + 2)
+      return { outcome: outcomeOf(new Fault("internal", "I was interrupted each time I tried that.")), external: true };
+    if ((await questions.askedInMinuteBefore(question)) >= perPersonPerMinute) {
+      return {
+        outcome: turnAway(
+          new Refusal(
+            "rate_limited",
+            `That is more than ${perPersonPerMinute} questions in a minute. Please wait a moment and ask again.`,
+          ),
+        ),
+        external: true,
+      };
+    }
+    let audience: Audience;
+    try {
+      audience = await present(chats[question.platform], `settings for ${question.platform} on this worker`).audienceOf(
+        question.reply_to,
+      );
+    } catch (err) {
+      engine.log.warn({ err, question: question.id }, "Could not look up who can read the reply");
+      const text = "I could not check who can read this, so I am not answering here. Please try again later.";
+      const outcome = turnAway(
+        attempt < MAX_ATTEMPTS ? new Fault("unavailable", text) : new Refusal("no_access", text),
+      );
+      return {
+        outcome: { ...outcome, detail: messageOf(err) },
+        external: true,
+        pauseMs: err instanceof RateLimited ? err.retryAfterMs : 0,
+      };
+    }
+    return { outcome: await respond(question, audience, last, engine), external: isExternal(audience) };
+  };
+
   return async (id) => {
     const question = await questions.find(id);
     if (!question || question.settled) return void (await queues.deliver(id, "answer"));
-    const mapped = clientOfChannel(question.platform, question.channel, engine.contracts);
-    const contract = mapped?.client === question.client ? mapped : undefined;
-    const attempt = await questions.claim(question, (contract?.budget.seconds ?? 0) * 1000 + LEASE_GRACE_MS, perClient);
+    const attempt = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
     if (attempt === undefined) return waitFor(question);
 
-    const without = (why: Refusal | Fault): Outcome => ({
-      answer: answerOf(contentOf(why), question.client),
-      thread: NEW_THREAD,
-    });
-    let outcome: Outcome;
-    if (!contract) outcome = without(unmappedChannel(question.channel));
-    // Attempts beyond the usual ones were claimed by workers that died, perhaps of this very question.
-    else if (attempt > MAX_ATTEMPTS + 2)
-      outcome = without(new Fault("internal", "I was interrupted each time I tried that."));
-    else
-      outcome = await answerQuestion(
-        { id, contract, text: question.text, thread: await questions.threadOf(question.conversation, contract.client) },
-        engine,
-      );
-
+    const { outcome, external, pauseMs = 0 } = await attemptAt(question, attempt);
+    const { client, status, reason, route, cost_usd, ms } = outcome.answer;
     const earlierUsd = attempt > 1 ? await questions.costSoFar(id) : 0;
-    const { shown, retryInMs } = afterAttempt(outcome, attempt, earlierUsd, contract?.budget.usd ?? 0);
-    await questions.finishAttempt(id, outcome, shown, retryInMs === undefined);
-    const { status, reason, route, cost_usd, ms } = outcome.answer;
-    engine.log.info(
-      { question: id, client: question.client, attempt, status, reason, route, cost_usd, ms },
-      "Attempt finished",
+    const { shown, retryInMs } = afterAttempt(
+      outcome,
+      attempt,
+      earlierUsd,
+      engine.contracts.get(client ?? "")?.budget.usd,
     );
+    await questions.finishAttempt(id, attempt, outcome, { shown, final: retryInMs === undefined, external });
+    engine.log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
-    return retryInMs;
+    return retryInMs && Math.max(retryInMs, pauseMs);
   };
 }
 

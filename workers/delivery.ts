@@ -1,5 +1,11 @@
-import { type Chat, type Platform, RateLimited, Undeliverable } from "../src/chat/chat.ts";
+import { mayStillRead } from "../src/access/admit.ts";
+import { type Answer, answerOf } from "../src/answer/answer.ts";
+import { isLong } from "../src/answer/csv.ts";
+import type { Charts } from "../src/chart/charts.ts";
+import { chartOf } from "../src/chart/spec.ts";
+import { type Chats, RateLimited, Undeliverable } from "../src/chat/chat.ts";
 import { present } from "../src/collections.ts";
+import type { Contracts } from "../src/contract/load.ts";
 import type { Log } from "../src/log.ts";
 import { messageOf } from "../src/outcomes.ts";
 import type { Handler } from "../src/queue/backend.ts";
@@ -10,32 +16,61 @@ const LEASE_MS = 45_000;
 const LONGEST_PAUSE_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_FAILURES = 300;
+const MAX_FAILURES_OF_EXTRAS = 5;
+
+const WITHHELD: Answer = answerOf(
+  {
+    status: "refused",
+    reason: "no_access",
+    text: "Who can read this has changed since you asked, so I am not posting the answer.",
+  },
+  null,
+);
 
 interface Dependencies {
   questions: Questions;
   deliveries: Deliveries;
-  chats: Partial<Record<Platform, Chat>>;
+  contracts: Contracts;
+  chats: Chats;
+  charts: Charts;
   log: Log;
 }
 
 /**
- * Brings a question's reply up to date, whichever stage queued the job. The placeholder always goes first:
- * posting cannot be made safe to repeat and editing can, so a lost reply may double a placeholder but never an answer.
+ * Moves a question's reply on, whichever stage queued the job: placeholder, then text, then chart and CSV.
+ * The placeholder always goes first: posting cannot be made safe to repeat and editing can,
+ * so a lost reply may double a placeholder but never an answer.
  */
-export function deliveryHandler({ questions, deliveries, chats, log }: Dependencies): Handler {
-  const deliver = async ({ question_id: id, message_id, shown_answer_id }: Delivery): Promise<void> => {
-    const { platform, reply_to: to } = present(await questions.find(id), "question");
+export function deliveryHandler({ questions, deliveries, contracts, chats, charts, log }: Dependencies): Handler {
+  /** Resolves to 0 when there is more to do at once. */
+  const deliver = async ({ question_id: id, message_id, shown_answer_id, state }: Delivery): Promise<0 | undefined> => {
+    const question = present(await questions.find(id), "question");
+    const { platform, reply_to: to } = question;
     const chat = present(chats[platform], `settings for ${platform} on this worker`);
-    const placeholder = message_id ?? (await chat.postPlaceholder(to));
-    if (message_id === null) await deliveries.save(id, { message_id: placeholder }, LEASE_MS);
+    const messageId = message_id ?? (await chat.postPlaceholder(to));
+    if (message_id === null) await deliveries.save(id, { message_id: messageId }, LEASE_MS);
     const latest = await questions.latestAnswer(id);
-    if (!latest || latest.id === shown_answer_id) return deliveries.save(id, {});
-    const shownIn = await chat.showAnswer(to, placeholder, id, latest.answer);
+    if (!latest || (latest.id === shown_answer_id && state === "open")) return void (await deliveries.save(id, {}));
+
+    const { client, reason } = latest.answer;
+    const saysNothingOfClients = client === null && reason !== "which_client";
+    const isAllowed =
+      saysNothingOfClients ||
+      mayStillRead(question, { client, external: latest.external }, await chat.audienceOf(to), contracts);
+    const reply = { to, messageId, questionId: id, answer: isAllowed ? latest.answer : WITHHELD };
+    if (state === "shown") {
+      if (isAllowed) await chat.showExtras?.(reply, await charts.draw(reply.answer));
+      return void (await deliveries.save(id, { state: "delivered" }));
+    }
+    const hasExtras = chat.showExtras !== undefined && (isLong(reply.answer) || chartOf(reply.answer) !== undefined);
+    const next = !latest.final ? "open" : !isAllowed ? "withheld" : hasExtras ? "shown" : "delivered";
     await deliveries.save(id, {
-      message_id: shownIn,
+      message_id: await chat.showAnswer(reply),
       shown_answer_id: latest.id,
-      state: latest.final ? "delivered" : "open",
+      state: next,
+      failures: 0,
     });
+    return next === "shown" ? 0 : undefined;
   };
 
   return async (id) => {
@@ -43,20 +78,17 @@ export function deliveryHandler({ questions, deliveries, chats, log }: Dependenc
     if (delivery === undefined) return undefined;
     if ("busyForMs" in delivery) return delivery.busyForMs;
     try {
-      return void (await deliver(delivery));
+      return await deliver(delivery);
     } catch (err) {
-      const failures = delivery.failures + 1;
-      const isFinal = err instanceof Undeliverable || failures >= MAX_FAILURES;
+      const [failures, isShown] = [delivery.failures + 1, delivery.state === "shown"];
+      const isFinal = err instanceof Undeliverable || failures >= (isShown ? MAX_FAILURES_OF_EXTRAS : MAX_FAILURES);
       const pauseMs = err instanceof RateLimited ? err.retryAfterMs : Math.min(LONGEST_PAUSE_MS, 250 * 2 ** failures);
       log[isFinal ? "error" : "warn"](
         { err, question: id },
-        isFinal ? "The answer cannot be delivered" : "Delivery failed and will be retried",
+        `Could not deliver the ${isShown ? "chart or CSV" : "answer"}${isFinal ? "" : "; it will be retried"}`,
       );
-      await deliveries.save(
-        id,
-        { failures, last_error: messageOf(err), state: isFinal ? "undeliverable" : "open" },
-        pauseMs,
-      );
+      const ending = isShown ? "delivered" : "undeliverable";
+      await deliveries.save(id, { failures, last_error: messageOf(err), state: isFinal ? ending : undefined }, pauseMs);
       return isFinal ? undefined : pauseMs;
     }
   };

@@ -1,11 +1,13 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
-import type { Answer } from "../../src/answer/answer.ts";
-import { type Address, type Chat, RateLimited, Undeliverable } from "../../src/chat/chat.ts";
+import { csvOf, isLong } from "../../src/answer/csv.ts";
+import { type Address, type Audience, type Chat, RateLimited, type Reply, Undeliverable } from "../../src/chat/chat.ts";
 import { present } from "../../src/collections.ts";
 import type { Log } from "../../src/log.ts";
 import { shortened } from "../../src/text/english.ts";
 import { answerBlocks, STYLES } from "./blocks.ts";
+import { Directory } from "./directory.ts";
+import type { Block } from "./elements.ts";
 import { addressSchema } from "./events.ts";
 import { escapeMarkup } from "./text.ts";
 
@@ -24,29 +26,31 @@ function translated(error: unknown): never {
 }
 
 export class SlackChat implements Chat {
-  constructor(
-    private readonly client: WebClient,
-    private readonly log: Log,
-  ) {}
+  readonly directory: Directory;
 
-  async postPlaceholder(to: Address): Promise<string> {
-    const posted = await this.client.chat
-      .postMessage({ ...addressSchema.parse(to), text: "Working on it…" })
-      .catch(translated);
-    return present(posted.ts, "message timestamp");
+  constructor(
+    readonly client: WebClient,
+    private readonly log: Log,
+  ) {
+    this.directory = new Directory(client);
   }
 
-  async showAnswer(to: Address, ts: string, questionId: string, answer: Answer): Promise<string> {
+  audienceOf(to: Address): Promise<Audience> {
+    const { channel, shared } = addressSchema.parse(to);
+    return this.directory.audienceOf(channel, shared).catch(translated);
+  }
+
+  postPlaceholder(to: Address): Promise<string> {
+    return this.post(to, { text: "Working on it…" }).catch(translated);
+  }
+
+  async showAnswer({ to, messageId, questionId, answer }: Reply): Promise<string> {
     // This is the notification's text, which Slack does parse.
     const text = escapeMarkup(shortened(answer.text, 700));
     let refusal: unknown;
     for (const style of STYLES) {
       try {
-        return await this.replace(addressSchema.parse(to), ts, {
-          text,
-          blocks: answerBlocks(answer, questionId, style),
-          parse: "none",
-        });
+        return await this.replace(to, messageId, { text, blocks: answerBlocks(answer, questionId, style) });
       } catch (error) {
         if (!BAD_BLOCKS.test(codeOf(error))) translated(error);
         this.log.warn(
@@ -59,24 +63,49 @@ export class SlackChat implements Chat {
     throw refusal;
   }
 
-  /** Edits the placeholder, or posts anew if someone has deleted it. */
-  private async replace(
-    to: z.infer<typeof addressSchema>,
-    ts: string,
-    content: { text: string; blocks: ReturnType<typeof answerBlocks>; parse: "none" },
-  ): Promise<string> {
+  /** Shared as files, because a block cannot show an image until Slack has finished processing it. */
+  async showExtras({ to, answer }: Reply, chart: Buffer | undefined): Promise<void> {
+    const { channel: channel_id, thread_ts } = addressSchema.parse(to);
+    const file_uploads = [
+      ...(chart ? [{ file: chart, filename: "chart.png", title: "Chart", alt_text: shortened(answer.text, 500) }] : []),
+      ...(isLong(answer) ? [{ file: Buffer.from(csvOf(answer)), filename: "rows.csv", title: "All rows" }] : []),
+    ];
+    await this.client.files
+      .uploadV2(thread_ts ? { channel_id, thread_ts, file_uploads } : { channel_id, file_uploads })
+      .catch(translated);
+  }
+
+  async directAddress(email: string): Promise<Address | undefined> {
     try {
-      await this.client.chat.update({ channel: to.channel, ts, ...content });
+      const { user } = await this.client.users.lookupByEmail({ email });
+      const { channel } = await this.client.conversations.open({ users: present(user?.id, "user id") });
+      return { channel: channel?.id };
+    } catch (error) {
+      return codeOf(error) === "users_not_found" ? undefined : translated(error);
+    }
+  }
+
+  private async post(to: Address, content: { text: string; blocks?: Block[] }): Promise<string> {
+    const { channel, thread_ts } = addressSchema.parse(to);
+    const posted = await this.client.chat.postMessage({
+      channel,
+      thread_ts,
+      ...content,
+      parse: "none",
+      unfurl_links: false,
+      unfurl_media: false,
+    });
+    return present(posted.ts, "message timestamp");
+  }
+
+  /** Edits the placeholder, or posts anew if someone has deleted it. */
+  private async replace(to: Address, ts: string, content: { text: string; blocks: Block[] }): Promise<string> {
+    try {
+      await this.client.chat.update({ channel: addressSchema.parse(to).channel, ts, ...content, parse: "none" });
       return ts;
     } catch (error) {
       if (!CANNOT_EDIT.test(codeOf(error))) throw error;
-      const posted = await this.client.chat.postMessage({
-        ...to,
-        ...content,
-        unfurl_links: false,
-        unfurl_media: false,
-      });
-      return present(posted.ts, "message timestamp");
+      return this.post(to, content);
     }
   }
 }

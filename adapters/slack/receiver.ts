@@ -1,14 +1,11 @@
 import type { RequestListener } from "node:http";
-import { App, type BlockButtonAction, HTTPReceiver, type ReceiverEvent } from "@slack/bolt";
-import type { Intake } from "../../src/chat/intake.ts";
-import type { Log } from "../../src/log.ts";
+import { App, HTTPReceiver, type ReceiverEvent } from "@slack/bolt";
+import type { Desk } from "../../src/chat/desk.ts";
 import { messageOf, SetupError } from "../../src/outcomes.ts";
-import type { Questions } from "../../src/store/questions.ts";
-import { SHOW_SQL, sqlModal } from "./blocks.ts";
-import { clientOptions, type SlackSettings, sdkLogger, webClient } from "./client.ts";
-import { messageIn } from "./events.ts";
-
-export const SLACK_EVENTS_PATH = "/slack/events";
+import type { SlackChat } from "./chat.ts";
+import { clientOptions, type SlackSettings, sdkLogger } from "./client.ts";
+import { addListeners } from "./listeners.ts";
+import { SLACK_EVENTS_PATH } from "./manifest.ts";
 
 /** Bolt acknowledges an event before its listener runs, which loses the question if storing it then fails. */
 class AcknowledgeLastApp extends App {
@@ -20,24 +17,18 @@ class AcknowledgeLastApp extends App {
 }
 
 export interface SlackReceiver {
-  /** Serves `SLACK_EVENTS_PATH`. Undefined in Socket Mode. */
-  listener?: RequestListener;
+  /** None in Socket Mode. */
+  routes: [path: string, listener: RequestListener][];
   close(): Promise<void>;
 }
 
 /** Socket Mode when there is an app token, and HTTP otherwise. */
-export async function startSlackReceiver(
-  settings: SlackSettings,
-  intake: Intake,
-  questions: Questions,
-  log: Log,
-): Promise<SlackReceiver> {
+export async function startSlackReceiver(settings: SlackSettings, chat: SlackChat, desk: Desk): Promise<SlackReceiver> {
+  const { log } = desk;
   const { botToken: token, appToken, signingSecret = "" } = settings;
-  const { user_id: botUserId = "", bot_id: botId } = await webClient(settings, log)
-    .auth.test()
-    .catch((error: unknown) => {
-      throw new SetupError(`Slack did not accept SLACK_BOT_TOKEN: ${messageOf(error)}`);
-    });
+  const { user_id: botUserId = "", bot_id: botId } = await chat.client.auth.test().catch((error: unknown) => {
+    throw new SetupError(`Slack did not accept SLACK_BOT_TOKEN: ${messageOf(error)}`);
+  });
   const logger = sdkLogger(log);
   const http = appToken
     ? undefined
@@ -56,28 +47,16 @@ export async function startSlackReceiver(
       : { socketMode: true, appToken, clientOptions: patient }),
   });
 
-  app.event(/^(app_mention|message)$/, async ({ body }) => {
-    const message = messageIn(body, botUserId);
-    if (message) await intake.receive(message);
-  });
-  // A click's trigger lasts three seconds, so the modal is opened here and not by a worker.
-  const client = webClient(settings, log);
-  app.action<BlockButtonAction>(SHOW_SQL, async ({ ack, body, action }) => {
-    await ack();
-    const question = await questions.find(action.value ?? "");
-    const latest =
-      question && question.channel === body.channel?.id ? await questions.latestAnswer(question.id) : undefined;
-    await client.views.open({ trigger_id: body.trigger_id, view: sqlModal(latest?.answer.sql) });
-  });
+  addListeners(app, botUserId, chat, desk);
   app.error(async (err) => {
     log.error({ err }, "Could not handle a Slack event");
     // Returning normally would acknowledge it, and Slack would not send it again.
     throw err;
   });
 
-  if (http) return { listener: http.requestListener, close: async () => undefined };
+  if (http) return { routes: [[SLACK_EVENTS_PATH, http.requestListener]], close: async () => undefined };
   await app.start().catch((error: unknown) => {
     throw new SetupError(`Slack did not accept SLACK_APP_TOKEN: ${messageOf(error)}`);
   });
-  return { close: async () => void (await app.stop()) };
+  return { routes: [], close: async () => void (await app.stop()) };
 }

@@ -7,26 +7,35 @@ import { csrf } from "hono/csrf";
 import { html } from "hono/html";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
+import { CSV_HEADERS, csvOf } from "../../src/answer/csv.ts";
+import type { Charts } from "../../src/chart/charts.ts";
 import type { Message } from "../../src/chat/chat.ts";
-import type { Intake } from "../../src/chat/intake.ts";
-import type { Contracts } from "../../src/contract/load.ts";
+import type { Desk } from "../../src/chat/desk.ts";
 import type { Questions } from "../../src/store/questions.ts";
 import { SCRIPT, STYLESHEET } from "./assets.ts";
 import { ChatPage } from "./chat-page.tsx";
 
 const THREAD = "/chat/:client/:thread{[\\w-]{1,64}}";
-const form = z.object({ question: z.string().trim().min(1) });
+const ASKER = "local";
+const form = z.union([
+  z.object({
+    question: z.string().trim().min(1),
+    key: z.string().max(64).optional(),
+    follows: z.string().max(64).optional(),
+  }),
+  z.object({ on: z.string(), vote: z.enum(["up", "down", "withdrawn"]), reason: z.string().optional() }),
+]);
 
 const conversationOf = (client: string, thread: string): string => `web ${client} ${thread}`;
 
-export function webMessage(client: string, thread: string, text: string): Message {
+export function webMessage(client: string, thread: string, text: string, key: string = randomUUID()): Message {
   const conversation = conversationOf(client, thread);
   return {
     platform: "web",
-    key: randomUUID(),
+    key: `${conversation} ${key} ${text}`,
     channel: client,
     conversation,
-    asker: "local",
+    asker: ASKER,
     text,
     addressed: true,
     replyTo: {},
@@ -34,7 +43,11 @@ export function webMessage(client: string, thread: string, text: string): Messag
 }
 
 /** The demo's chat page. It has no sign-in, so it answers only to this machine's own names. */
-export function chatPageListener(contracts: Contracts, intake: Intake, questions: Questions): RequestListener {
+export function chatPageListener(
+  { contracts, intake, interactions }: Desk,
+  questions: Questions,
+  charts: Charts,
+): RequestListener {
   const app = new Hono();
   // Checking the host stops a web page from reaching this server through a name that it controls.
   app.use(async (c, next) =>
@@ -67,8 +80,24 @@ export function chatPageListener(contracts: Contracts, intake: Intake, questions
     const sent = form.safeParse(await c.req.parseBody());
     if (!contracts.has(client)) return c.notFound();
     if (!sent.success) return c.text("Type a question first.", 400);
-    await intake.receive(webMessage(client, thread, sent.data.question));
+    const { data } = sent;
+    if ("question" in data)
+      await intake.receive({ ...webMessage(client, thread, data.question, data.key), follows: data.follows });
+    else
+      await interactions.vote(
+        { platform: "web", channel: client, questionId: data.on },
+        { ...data, voter: ASKER, at: new Date() },
+      );
     return c.redirect(c.req.path, 303);
+  });
+  app.get("/files/:client/:question/:name", async (c) => {
+    const { client, question, name } = c.req.param();
+    const answer = (await interactions.open({ platform: "web", channel: client, questionId: question }))?.answer;
+    if (answer && name === "rows.csv") return c.body(csvOf(answer), 200, CSV_HEADERS);
+    const chart = answer && name === "chart.png" ? await charts.draw(answer) : undefined;
+    return chart
+      ? c.body(new Uint8Array(chart), 200, { "content-type": "image/png", "cache-control": "private, max-age=3600" })
+      : c.notFound();
   });
   return getRequestListener(app.fetch, { overrideGlobalObjects: false });
 }

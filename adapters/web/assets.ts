@@ -31,6 +31,14 @@ pre { overflow: auto; margin: .5rem 0 0; padding: .75rem; border-radius: .5rem; 
 button, input { font: inherit; color: inherit; border: 1px solid var(--line); border-radius: .5rem; background: var(--card); padding: .55rem .9rem; }
 button { cursor: pointer; }
 .choices button { font-size: .9rem; padding: .3rem .8rem; border-radius: 1rem; color: var(--accent); text-align: left; }
+.figures { display: flex; flex-wrap: wrap; gap: 0 1.5rem; align-items: start; }
+.figures img { width: 24rem; max-width: 100%; margin-top: .75rem; border-radius: .5rem; }
+.answer footer { display: flex; flex-wrap: wrap; gap: 0 1rem; justify-content: space-between; }
+.thumbs { display: flex; gap: .4rem; margin-top: .75rem; font-size: .82rem; color: var(--soft); }
+.thumbs button, .thumbs input { padding: .25rem .6rem; }
+.thumbs input { display: none; width: 9rem; order: -1; }
+.thumbs:hover input[name="reason"], .thumbs:focus-within input[name="reason"] { display: block; }
+.thumbs [aria-pressed="true"] { border-color: var(--accent); color: var(--accent); font-weight: 600; }
 .ask { position: sticky; bottom: 0; display: flex; gap: .5rem; padding: 1rem 0; background: var(--page); }
 .ask input { flex: 1; min-width: 0; }
 .ask button { background: var(--accent); color: var(--card); border: 0; }

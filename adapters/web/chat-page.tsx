@@ -3,7 +3,7 @@ import { exampleQuestions } from "../../src/answer/explain.ts";
 import type { Contract } from "../../src/contract/contract.ts";
 import { MAX_QUESTION_LENGTH } from "../../src/pipeline/answer-question.ts";
 import type { Turn } from "../../src/store/questions.ts";
-import { AnswerCard, Choices } from "./answer-card.tsx";
+import { AnswerCard, Choices, Once } from "./answer-card.tsx";
 
 interface Props {
   contract: Contract;
@@ -41,14 +41,15 @@ export const ChatPage: FC<Props> = ({ contract, clients, turns }) => (
           </article>
         )}
         <div aria-live="polite">
-          {turns.map(({ id, text, answer, settled }) => (
+          {turns.map(({ id, text, answer, settled, vote }) => (
             <section id={id} data-pending={settled ? undefined : ""}>
               <p class="question">{text}</p>
-              {answer ? <AnswerCard answer={answer} /> : <p class="answer">Working on it…</p>}
+              {answer ? <AnswerCard id={id} answer={answer} vote={vote} /> : <p class="answer">Working on it…</p>}
             </section>
           ))}
         </div>
         <form method="post" class="ask">
+          <Once />
           <input
             name="question"
             aria-label="Your question"

@@ -87,7 +87,7 @@ async function askLines(engine: Engine): Promise<number> {
     }
     const key = JSON.stringify([parsed.client, parsed.thread]);
     const { answer, thread } = await askOne(contract, parsed.question, threads.get(key) ?? NEW_THREAD, engine);
-    if (parsed.thread !== undefined && parsed.thread !== null) threads.set(key, thread);
+    if (parsed.thread !== undefined && parsed.thread !== null && thread) threads.set(key, thread);
     return answer;
   };
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {

@@ -14,12 +14,12 @@ export async function serve(
       "In production, set DATABASE_URL. To accept an embedded database, which does not survive power loss, pass --embedded.",
     );
   }
-  if (!settings.SLACK_BOT_TOKEN) {
+  if (!settings.SLACK_BOT_TOKEN && !settings.MicrosoftAppId) {
     throw new SetupError(
-      "There is nowhere to answer: set SLACK_BOT_TOKEN (see docs/slack.md), or try `plumbline demo`.",
+      "There is nowhere to answer: set up Slack (docs/slack.md) or Teams (docs/teams.md), or try `plumbline demo`.",
     );
   }
-  if (role !== "worker" && !settings.SLACK_APP_TOKEN && !settings.SLACK_SIGNING_SECRET) {
+  if (role !== "worker" && settings.SLACK_BOT_TOKEN && !settings.SLACK_APP_TOKEN && !settings.SLACK_SIGNING_SECRET) {
     throw new SetupError("To receive Slack events, set SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).");
   }
   const log = createLog(settings.LOG_LEVEL ?? "info");

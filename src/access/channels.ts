@@ -1,17 +1,18 @@
 import type { Platform } from "../chat/chat.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Contracts } from "../contract/load.ts";
-import { Refusal } from "../outcomes.ts";
 
-/** The client comes from where a question was asked, never from what it says. The chat page has a channel per client. */
+/** In a channel the client comes from where a question was asked, never from what it says. The chat page has a channel per client. */
 export function clientOfChannel(platform: Platform, channel: string, contracts: Contracts): Contract | undefined {
   if (platform === "web") return contracts.get(channel);
-  return [...contracts.values()].find((contract) => contract.access.slack_channels.includes(channel));
+  return [...contracts.values()].find((contract) => contract.access[`${platform}_channels`].includes(channel));
 }
 
-export function unmappedChannel(channel: string): Refusal {
-  return new Refusal(
-    "no_access",
-    `This channel is not linked to a client, so I cannot answer here. Ask whoever looks after me to add ${channel} to access.slack_channels in the client's contract.`,
+/** The clients that every one of these people may ask about. Nobody at all may ask about none. */
+export function clientsOfPeople(emails: (string | null)[], contracts: Contracts): Contract[] {
+  const admits = ({ access }: Contract, email: string | null): boolean =>
+    [...access.members, ...access.account_leads].some((listed) => listed.toLowerCase() === email?.toLowerCase());
+  return [...contracts.values()].filter(
+    (contract) => emails.length > 0 && emails.every((email) => admits(contract, email)),
   );
 }

@@ -2,17 +2,20 @@ import { formatRange } from "../answer/format.ts";
 import type { Budget } from "../budget/budget.ts";
 import { earliest, latest, overlaps, type Range, sameRange } from "../calendar/days.ts";
 import type { Period } from "../calendar/period.ts";
+import { unique } from "../collections.ts";
 import { tablePath } from "../compile/source-sql.ts";
+import { sourcesOf } from "../contract/contract.ts";
 import { tablesOf } from "../contract/tables.ts";
 import { AskBack, detailOf, Fault, Refusal } from "../outcomes.ts";
-import { behind, latenessNotes, sourceNotes } from "../plan/coverage.ts";
+import { behind, extentOf, latenessNotes, sourceNotes } from "../plan/coverage.ts";
 import { EMPTY_PLAN } from "../plan/plan.ts";
 import { askedDates } from "../plan/resolve-dates.ts";
 import type { Setting } from "../plan/setting.ts";
 import { identifier, type Statement, withValues } from "../sql/statement.ts";
+import { tokeniseSql } from "../sql/tokens.ts";
 import { listOf } from "../text/english.ts";
 import type { Finding } from "../verify/checks.ts";
-import type { QueryResult, Warehouse } from "../warehouse/warehouse.ts";
+import { BadData, type QueryResult, type Warehouse } from "../warehouse/warehouse.ts";
 import { type View, withViews } from "./views.ts";
 
 const MAX_AD_HOC_ROWS = 500;
@@ -34,7 +37,11 @@ export async function runAdHoc(
   warehouse: Warehouse,
   budget: Budget,
 ): Promise<AdHocResult | Finding> {
-  const { range, notes } = daysFor(views, period, setting);
+  const words = tokeniseSql(sql).map((token) => token.value.toLowerCase());
+  const measures = unique(views.flatMap(({ source }) => [...source.measures.keys()])).filter(
+    (name) => words.includes(name) || words.includes(`${name}_key`),
+  );
+  const { range, notes } = daysFor(views, measures, period, setting);
   const over = (query: string): Statement => withViews(query, views, range, setting.contract);
   const statement = over(sql);
   const rejected = await dryRun(statement, over(readingEverything(views)), views, setting, warehouse, budget);
@@ -46,7 +53,7 @@ export async function runAdHoc(
       sql: withValues(statement),
       period: range,
       sources: views.map((view) => view.source.label),
-      notes,
+      notes: [...omissions(views, measures, setting), ...notes],
     };
   } catch (error) {
     if (!(error instanceof Fault) || error.reason !== "broken") throw error;
@@ -57,8 +64,20 @@ export async function runAdHoc(
   }
 }
 
+function omissions(views: View[], measures: string[], { contract }: Setting): string[] {
+  const omitted = unique(measures.flatMap((name) => sourcesOf(contract, name))).filter(
+    (source) => !views.some((view) => view.source === source),
+  );
+  return omitted.length > 0 ? [`Not included: ${listOf(omitted.map((source) => source.label))}.`] : [];
+}
+
 /** Like a formula, ad hoc arithmetic uses only the days that all its sources have loaded. */
-function daysFor(views: View[], period: Period | null, setting: Setting): { range: Range | null; notes: string[] } {
+function daysFor(
+  views: View[],
+  measures: string[],
+  period: Period | null,
+  setting: Setting,
+): { range: Range | null; notes: string[] } {
   const { contract, catalogue } = setting;
   const sources = views.map((view) => view.source);
   const allTime = (period ?? contract.defaultPeriod).kind === "all_time";
@@ -70,9 +89,11 @@ function daysFor(views: View[], period: Period | null, setting: Setting): { rang
   const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, allTime, sources, setting);
   if (!dates) return { range: null, notes: sourceNotes(sources, null, true, setting) };
   const coverage = sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []);
-  const firstDay = coverage.length > 0 ? earliest(coverage.map(({ from }) => from)) : dates.from;
+  const firstDays = [sources, ...measures.map((name) => sources.filter((source) => source.measures.has(name)))].flatMap(
+    (some) => extentOf(some, catalogue)?.from ?? [],
+  );
   const range = {
-    from: latest([firstDay, dates.from]),
+    from: latest([...firstDays, dates.from]),
     to: earliest([dates.to, ...behind(sources, dates, setting).map(({ lastDay }) => lastDay)]),
   };
   const lateness = latenessNotes(sources, dates, setting);
@@ -111,7 +132,9 @@ async function dryRun(
     ({ tables } = await warehouse.dryRun(statement, budget.deadline));
   } catch (error) {
     if (!(error instanceof Fault) || error.reason !== "broken") throw error;
-    return { text: `The SQL is not valid: ${detailOf(error)}` };
+    return {
+      text: `The SQL is not valid: ${error.cause instanceof BadData ? "a column is not of the type that it needs." : detailOf(error)}`,
+    };
   }
   const named = tablesOf({ sources: views.map((view) => view.source) }).map((table) => tablePath(contract, table));
   if (tables.every((table) => named.includes(table))) return undefined;

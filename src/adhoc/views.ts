@@ -29,10 +29,13 @@ export function viewsOf(contract: Contract): View[] {
       ...[...source.dimensions.keys()].map((name) => ({ name, sql: dimensionSql(contract, source, name) ?? "" })),
       ...[...source.measures].flatMap(([name, { kind, sql }]) => {
         if (kind === "single_row") return [];
-        // A key may be an e-mail address. Its rank counts the same and says nothing.
+        // A key may be an e-mail address. Its rank counts the same and says nothing, and the prefix keeps sources apart.
         return kind === "sum"
           ? { name, sql }
-          : { name: `${name}_key`, sql: `IF(${operand(sql)} IS NULL, NULL, DENSE_RANK() OVER (ORDER BY ${sql}))` };
+          : {
+              name: `${name}_key`,
+              sql: `IF(${operand(sql)} IS NULL, NULL, CONCAT('${source.name} ', CAST(DENSE_RANK() OVER (ORDER BY ${sql}) AS STRING)))`,
+            };
       }),
     ],
   }));

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Day } from "../calendar/days.ts";
+import type { Sentence } from "../question/grammar/sentence.ts";
 import { fold } from "../text/spelling.ts";
 import type { Submitted } from "./submitted-plan.ts";
 import type { Task } from "./workbench.ts";
@@ -11,12 +12,14 @@ export interface PlanCache {
   put(key: string, client: string, submitted: Submitted, onlyOn: Day | null): Promise<void>;
 }
 
-export function cacheKey({ message, thread, setting: { contract } }: Task): string {
+export function cacheKey({ message, thread, setting: { contract } }: Task, named: Sentence): string {
+  // "The brand campaigns" means something new when another one starts.
+  const names = named.all("name").flatMap((span) => span.matches.flatMap((match) => match.values));
   const wording = fold(message)
     .replace(/\s+/g, " ")
     .replace(/[?.! ]+$/, "")
     .trim();
-  const parts = [contract.client, contract.version, thread.plan, thread.withModel, wording];
+  const parts = [contract.client, contract.version, contract.external, thread.plan, thread.withModel, wording, names];
   // Keys are sorted because Postgres reorders those of a stored Plan.
   const sorted = (_: string, value: unknown): unknown =>
     value && typeof value === "object" && !Array.isArray(value)

@@ -73,7 +73,7 @@ function metricLines(contract: Contract): string[] {
 export function systemPrompt(contract: Contract): string {
   return [
     INSTRUCTIONS,
-    `The client is ${contract.name}. Its currency is ${contract.currency}.`,
+    `The client is ${contract.name}. Its currency is ${contract.currency}, its weeks start on ${contract.week_starts} and its fiscal year in ${contract.fiscal_year_starts}.`,
     `Metrics\n${listed(metricLines(contract), ROOM.metrics)}`,
     `Dimensions\n${listed(
       [...contract.dimensions.values()].map((dimension) => dimensionLine(dimension, contract)),

@@ -77,6 +77,10 @@ export function planFrom(submitted: Submitted, previous: Plan | null, setting: S
     findings.push({ text: `An order or threshold picks among rows. Add a dimension, or a grain for ${DATE}.` });
   }
 
+  const included = submitted.filters.filter((filter) => !filter.exclude).map((filter) => filter.dimension);
+  if (unique(included).length < included.length)
+    findings.push({ text: "Filters must all hold. List one dimension's values in one filter." });
+
   const { names } = Vocabulary.of(contract, catalogue);
   const withRealValues = (filter: Filter): Filter => {
     const values = filter.values.flatMap((typed) => {

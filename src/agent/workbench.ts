@@ -5,6 +5,7 @@ import { type AdHocResult, runAdHoc } from "../adhoc/run.ts";
 import { policyFor, viewsOf } from "../adhoc/views.ts";
 import type { Content } from "../answer/answer.ts";
 import type { Budget } from "../budget/budget.ts";
+import type { Period } from "../calendar/period.ts";
 import type { ToolCall } from "../model/model.ts";
 import { AskBack, Refusal } from "../outcomes.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -13,7 +14,7 @@ import type { Sentence } from "../question/grammar/sentence.ts";
 import { parse } from "../question/read.ts";
 import type { Thread } from "../question/thread.ts";
 import { shortened } from "../text/english.ts";
-import { checkMedian, checkPercentages, checkRankingLength, checkRows } from "../verify/ad-hoc.ts";
+import { checkMedian, checkPercentages, checkRankingLength, checkRows, checkWeeks } from "../verify/ad-hoc.ts";
 import type { Check, Finding } from "../verify/checks.ts";
 import { checkLiterals, checkWords } from "../verify/figures.ts";
 import { checkKeepsDates, checkPlanKeepsNames, checkSqlKeepsNames } from "../verify/qualifiers.ts";
@@ -36,7 +37,7 @@ export interface Task {
 
 export type Conclusion =
   | { kind: "plan"; plan: Plan; submitted: Submitted }
-  | { kind: "rows"; content: Content }
+  | { kind: "rows"; content: Content; period: Period | null }
   | { kind: "ask"; question: AskBack };
 
 /** The end of the turn, or what to tell the model. */
@@ -46,11 +47,11 @@ export type Result = Conclusion | { kind: "tell"; json: object };
 export class Workbench {
   private readonly sentence: Sentence;
   /** Where the names and dates were said. A reply to a question back leaves those of the question standing. */
-  private readonly named: Sentence;
+  readonly named: Sentence;
   private readonly dated: Sentence;
   /** Everything that the person has said, whose figures the model may repeat. */
   private readonly said: string;
-  private last?: AdHocResult & { written: string };
+  private last?: AdHocResult & { written: string; asked: Period | null };
 
   constructor(private readonly task: Task) {
     this.sentence = parse(task.message, task.setting).sentence;
@@ -97,11 +98,14 @@ export class Workbench {
     const { thread, setting } = this.task;
     const findings: Finding[] = [];
     const plan = planFrom(submitted, thread.plan, setting, findings);
-    const compares = plan.comparison !== null || (plan.grain !== null && this.sentence.has("over_time"));
-    findings.push(
-      ...checkPlanKeepsNames(plan, this.named),
-      ...checkKeepsDates(plan.period, compares, this.dated, setting),
-    );
+
+    findings.push(...checkPlanKeepsNames(plan, this.named), ...checkKeepsDates(plan, this.dated, setting));
+    if (
+      plan.thresholds.some((limit) => limit.ofChange && limit.value !== 0) &&
+      this.sentence.all("number").some((number) => number.unit === "percent")
+    ) {
+      findings.push({ text: "A Plan cannot limit a change in percent. Use run_sql if you have it, or ask back." });
+    }
     if (/median/i.test(this.task.message))
       findings.push({
         check: "not_a_median",
@@ -114,31 +118,31 @@ export class Workbench {
     const { thread, setting, warehouse, budget } = this.task;
     const findings: Finding[] = [];
     const period = periodFrom(phrase, thread.plan, setting, findings);
-    findings.push(...checkKeepsDates(period, this.dated.has("over_time"), this.dated, setting));
+    findings.push(...checkKeepsDates({ period, comparison: null, grain: null }, this.dated, setting));
     const views = viewsOf(setting.contract);
     const verdict = guard(written, policyFor(setting.contract, views));
     if ("problems" in verdict)
       return this.sendBack([...verdict.problems.map((text): Finding => ({ check: "guard", text })), ...findings]);
     const { sql } = verdict;
+    const read = views.filter((view) => verdict.views.includes(view.name));
     findings.push(
-      ...checkSqlKeepsNames(sql, this.named, setting),
+      ...checkSqlKeepsNames(
+        sql,
+        read.map((view) => view.source),
+        this.named,
+        setting,
+      ),
+      ...checkWeeks(sql, setting.contract),
       ...checkLiterals(sql, this.said, setting),
       ...checkMedian(sql, this.task.message),
     );
     if (findings.length > 0) return this.sendBack(findings);
 
-    const result = await runAdHoc(
-      sql,
-      views.filter((view) => verdict.views.includes(view.name)),
-      period,
-      setting,
-      warehouse,
-      budget,
-    );
+    const result = await runAdHoc(sql, read, period, setting, warehouse, budget);
     if (!("rows" in result)) return this.sendBack([result]);
     const faults = checkRows(result, sql, this.sentence, setting.contract);
     if (faults.length > 0) return this.sendBack(faults);
-    this.last = { ...result, written: sql };
+    this.last = { ...result, written: sql, asked: period };
     const rows = result.rows
       .slice(0, ROWS_SHOWN)
       .map((row) => Object.values(row).map((cell) => (typeof cell === "string" ? shortened(cell, 100) : cell)));
@@ -169,6 +173,7 @@ export class Workbench {
     for (const { check } of cautions) if (check) checks.add(check);
     return {
       kind: "rows",
+      period: result.asked,
       content: composeAdHoc(
         title,
         columns,

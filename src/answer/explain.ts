@@ -23,7 +23,9 @@ export function definitionOf(metric: Metric, contract: Contract, sourceLabels?: 
     ?.replace(/[a-z_]\w*/g, (name) => midSentence(contract.metrics.get(name)?.label ?? name))
     .replaceAll("/", "÷")
     .replaceAll("*", "×");
-  const summary = formula ? `${metric.label} = ${formula}, from ${sources}.` : `${metric.label}: ${method} ${sources}.`;
+  const summary = formula
+    ? `${metric.label} = ${formula}, from ${sources}.`
+    : `${metric.label}: ${isPlain(metric) ? method : "from"} ${sources}.`;
   return metric.description ? `${summary} ${metric.description}` : summary;
 }
 

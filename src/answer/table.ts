@@ -1,6 +1,10 @@
+import { shortened } from "../text/english.ts";
 import type { Cell, Row } from "../warehouse/warehouse.ts";
 import type { Answer, Column } from "./answer.ts";
+import { SHOWN } from "./csv.ts";
 import { formatBucket, formatCost, formatNumber, type Locale } from "./format.ts";
+
+const CELL_LENGTH = 120;
 
 /** An answer's rows as text, ready for any platform to lay out. */
 export interface Table {
@@ -41,8 +45,31 @@ export function tableOf(answer: Answer): Table | undefined {
   };
 }
 
-/** Route, cost and time. */
-export function footerOf({ route, cost_usd, ms }: Answer): string {
+/** The first rows and columns, as lines that include the headings and any total, and a note if that is not all. */
+export function cutTable(
+  { headings, numeric, rows, total }: Table,
+  rowCount: number,
+): { lines: string[][]; numeric: boolean[]; note: string } {
+  const lines = [headings, ...rows.slice(0, rowCount), ...(total ? [total] : [])];
+  const cuts = [
+    ...(rowCount < rows.length ? [`${rowCount} of ${rows.length} rows`] : []),
+    ...(SHOWN.columns < headings.length ? [`${SHOWN.columns} of ${headings.length} columns`] : []),
+  ];
+  return {
+    lines: lines.map((cells) =>
+      cells.slice(0, SHOWN.columns).map((cell) => shortened(cell.trim() || "–", CELL_LENGTH)),
+    ),
+    numeric: numeric.slice(0, SHOWN.columns),
+    note: cuts.length > 0 ? `Showing the first ${cuts.join(" and ")}.` : "",
+  };
+}
+
+/** The dates, filters and definitions behind a number, then its route, cost and time. Undefined without a number. */
+export function smallPrintOf(answer: Answer): string | undefined {
+  return answer.basis && [...answer.basis, ...(answer.sql ? [footerOf(answer)] : [])].join("\n");
+}
+
+function footerOf({ route, cost_usd, ms }: Answer): string {
   const time = ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
   return [
     `Route: ${route === "sql" ? "ad hoc SQL" : route}`,

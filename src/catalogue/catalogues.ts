@@ -41,13 +41,13 @@ interface Dependencies {
 
 /** Keeps each client's catalogue fresh, so that a question normally needs only its own query. */
 export class Catalogues {
-  private readonly held = new WeakMap<Contract, Held>();
-  private readonly surveying = new Map<Contract, Promise<Held>>();
+  private readonly held = new WeakMap<Contract["sources"], Held>();
+  private readonly surveying = new Map<Contract["sources"], Promise<Held>>();
 
   constructor(private readonly dependencies: Dependencies) {}
 
   async current(contract: Contract, today: Day): Promise<Held> {
-    const held = this.held.get(contract);
+    const held = this.held.get(contract.sources);
     const version = await this.versionOf(contract, today);
     if (!held || held.version !== version) return this.refresh(contract, today, REFRESH_AFTER_MS);
     if (version === undefined && this.ageOf(held) > REFRESH_AFTER_MS) {
@@ -68,7 +68,7 @@ export class Catalogues {
 
   /** The latest that any process has seen, without asking the warehouse. */
   async peek(contract: Contract): Promise<Catalogue | undefined> {
-    return (await this.fromShelf(contract, 0))?.catalogue ?? this.held.get(contract)?.catalogue;
+    return (await this.fromShelf(contract, 0))?.catalogue ?? this.held.get(contract.sources)?.catalogue;
   }
 
   private ageOf(held: Held): number {
@@ -82,9 +82,9 @@ export class Catalogues {
 
   private refresh(contract: Contract, today: Day, maxAgeMs: number): Promise<Held> {
     const running =
-      this.surveying.get(contract) ??
-      this.survey(contract, today, maxAgeMs).finally(() => this.surveying.delete(contract));
-    this.surveying.set(contract, running);
+      this.surveying.get(contract.sources) ??
+      this.survey(contract, today, maxAgeMs).finally(() => this.surveying.delete(contract.sources));
+    this.surveying.set(contract.sources, running);
     return running;
   }
 
@@ -104,13 +104,13 @@ export class Catalogues {
       await budget.query(await warehouses.for(contract), surveyStatement(contract, today), MAX_CATALOGUE_ROWS),
     );
     const held = { catalogue: new Catalogue(data), checkedAt, version };
-    this.held.set(contract, held);
+    this.held.set(contract.sources, held);
     await shelf?.put(contract.client, definitionOf(contract), { data, checkedAt });
     return held;
   }
 
   private async fromShelf(contract: Contract, newerThan: number): Promise<Held | undefined> {
-    const own = this.held.get(contract)?.checkedAt ?? 0;
+    const own = this.held.get(contract.sources)?.checkedAt ?? 0;
     const shelved = await this.dependencies.shelf?.get(
       contract.client,
       definitionOf(contract),
@@ -118,7 +118,7 @@ export class Catalogues {
     );
     if (!shelved) return undefined;
     const held = { catalogue: new Catalogue(shelved.data), checkedAt: shelved.checkedAt };
-    this.held.set(contract, held);
+    this.held.set(contract.sources, held);
     return held;
   }
 }

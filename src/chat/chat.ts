@@ -1,6 +1,6 @@
 import type { Answer } from "../answer/answer.ts";
 
-export type Platform = "slack" | "web";
+export type Platform = "slack" | "teams" | "web";
 
 /** Where a reply goes. Only the adapter that made it looks inside. */
 export type Address = Record<string, unknown>;
@@ -10,22 +10,45 @@ export interface Message {
   platform: Platform;
   /** The same for every delivery, retry and edit of one message. */
   key: string;
-  /** Decides the client. */
+  /** The channel, which decides the client, or the private chat. */
   channel: string;
-  /** The thread. Its questions are answered in order and follow on from each other. */
+  /** The thread or private chat. Its questions are answered in order and follow on from each other. */
   conversation: string;
   asker: string;
   text: string;
   /** False for a message in a thread that does not mention the bot, and may be talk between people. */
   addressed: boolean;
   replyTo: Address;
+  /** For a button: the question whose answer it was on, which may not be the latest. */
+  follows?: string;
 }
 
-/** How workers speak on one platform. Each method returns the id of the message that now holds the reply. */
-export interface Chat {
-  postPlaceholder(to: Address): Promise<string>;
-  showAnswer(to: Address, messageId: string, questionId: string, answer: Answer): Promise<string>;
+/** Who can read a reply. In a private chat that is each person's verified address, or null for a guest or outsider. */
+export type Audience = { kind: "channel"; external: boolean } | { kind: "private"; emails: (string | null)[] };
+
+export interface Reply {
+  to: Address;
+  /** The placeholder, or whichever message now holds the answer. */
+  messageId: string;
+  questionId: string;
+  answer: Answer;
 }
+
+/** How the service speaks on one platform. */
+export interface Chat {
+  /** Asks the platform afresh. It throws if it cannot tell. */
+  audienceOf(to: Address): Promise<Audience>;
+  /** Returns the new message's id. */
+  postPlaceholder(to: Address): Promise<string>;
+  /** Returns the id of the message that now holds the answer. */
+  showAnswer(reply: Reply): Promise<string>;
+  /** Adds what would have delayed the text. Absent where the reader fetches those instead. */
+  showExtras?(reply: Reply, chart: Buffer | undefined): Promise<void>;
+  /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
+  directAddress?(email: string): Promise<Address | undefined>;
+}
+
+export type Chats = Partial<Record<Platform, Chat>>;
 
 /** The platform will never take this message: the channel is gone, or the bot was removed from it. */
 export class Undeliverable extends Error {}

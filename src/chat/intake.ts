@@ -5,6 +5,7 @@ import { untilAborted } from "../deadline.ts";
 import { MAX_QUESTION_LENGTH } from "../pipeline/answer-question.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import { isForTheBot } from "../question/overheard.ts";
+import { NEW_THREAD } from "../question/thread.ts";
 import type { Queues } from "../queue/queues.ts";
 import { type Questions, questionId } from "../store/questions.ts";
 import type { Message } from "./chat.ts";
@@ -43,10 +44,11 @@ export class Intake {
   private async isFollowUp({ conversation, asker, text }: Message, contract: Contract): Promise<boolean> {
     if (text.length > MAX_QUESTION_LENGTH || !(await this.questions.hasAskedIn(conversation, asker))) return false;
     const { catalogues, now, today } = this.engine;
-    const [thread, catalogue = NO_CATALOGUE] = await Promise.all([
-      this.questions.threadOf(conversation, contract.client),
+    const [last, catalogue = NO_CATALOGUE] = await Promise.all([
+      this.questions.remembered({ conversation }),
       catalogues.peek(contract),
     ]);
+    const thread = last?.answer.client === contract.client ? last.thread : NEW_THREAD;
     return isForTheBot(text, thread, { contract, catalogue, calendar: calendarOf(contract, now(), today) });
   }
 }

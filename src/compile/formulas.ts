@@ -1,8 +1,8 @@
-import { sameRange, unitAround } from "../calendar/days.ts";
+import { add, earliest, sameRange, unitAround } from "../calendar/days.ts";
 import { type Contract, calendarOf, type Metric } from "../contract/contract.ts";
 import { type Formula, namesIn, ratioOf } from "../contract/formula.ts";
 import { DATE, keysOf } from "../plan/plan.ts";
-import type { MetricQuery } from "../plan/query.ts";
+import type { MetricQuery, Query } from "../plan/query.ts";
 import { identifier } from "../sql/statement.ts";
 import { CALENDAR_UNITS, type Compilation } from "./aggregate.ts";
 import { changeOf, isAveraged, isShared, previousOf, shareColumn, valueColumn } from "./columns.ts";
@@ -64,10 +64,20 @@ export function metricColumns(metricQuery: MetricQuery, compilation: Compilation
     const change = `SAFE_DIVIDE(${now} - (${sql(true)}), ABS(${sql(true)}))`;
     return [
       aliased(now, identifier(name)),
-      ...(query.baseline ? [aliased(onlyWhereKnown(sql(true), metricQuery, compilation), previousOf(name))] : []),
+      ...(query.baseline
+        ? [aliased(onlyWhereKnown(sql(true), withinBaseline(metricQuery, query), compilation), previousOf(name))]
+        : []),
       ...(query.baseline && format !== "percent" ? [aliased(change, changeOf(name))] : []),
     ];
   });
+}
+
+/** October's 31st day has no counterpart in September. */
+function withinBaseline(metric: MetricQuery, query: Query): MetricQuery {
+  const { known, baseline } = metric;
+  const offset = query.baseline?.offset;
+  if (!known || !baseline || offset?.unit !== "day") return metric;
+  return { ...metric, known: { from: known.from, to: earliest([known.to, add(baseline.to, offset.count, "day")]) } };
 }
 
 /** In a trend of several metrics, one whose data stops early has no value after that, not zero. */

@@ -35,6 +35,7 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
   };
   checkMetricNames(file, report);
   checkAliases(contract, report);
+  checkExternalChannels(file, report);
   return { ...contract, defaultPeriod: readDefaultPeriod(default_period, calendarOf(contract, new Date()), report) };
 }
 
@@ -85,6 +86,17 @@ function checkMetricNames(file: ContractFile, report: Report): void {
   for (const [path, name] of uses) {
     if (!known.includes(name))
       report(path, `There is no metric "${name}".`, didYouMean(name, known, "Define it under metrics."));
+  }
+}
+
+function checkExternalChannels({ access }: ContractFile, report: Report): void {
+  for (const [i, channel] of access.external_channels.entries()) {
+    if ([...access.slack_channels, ...access.teams_channels].includes(channel)) continue;
+    report(
+      ["access", "external_channels", i],
+      `${channel} is not one of this client's channels.`,
+      "Add it to slack_channels or teams_channels too.",
+    );
   }
 }
 

@@ -53,6 +53,8 @@ export interface Contract
   version: string;
   defaultPeriod: Period;
   dayFirst: boolean;
+  /** Set on the cut-down contract that an external channel gets. */
+  external?: boolean;
   sources: Source[];
   metrics: Map<string, Metric>;
   dimensions: Map<string, Dimension>;

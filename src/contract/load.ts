@@ -50,10 +50,9 @@ function findClashes(loaded: LoadedContract[]): Problem[] {
   return loaded.flatMap(({ contract, locate }) => {
     const claims: [string, Path][] = [
       [`Client id "${contract.client}"`, ["client"]],
-      ...contract.access.slack_channels.map((id, i): [string, Path] => [
-        `Channel ${id}`,
-        ["access", "slack_channels", i],
-      ]),
+      ...(["slack_channels", "teams_channels"] as const).flatMap((key) =>
+        contract.access[key].map((id, i): [string, Path] => [`Channel ${id}`, ["access", key, i]]),
+      ),
     ];
     return claims.flatMap(([what, path]) => {
       const owner = owners.get(what) ?? contract;

@@ -63,6 +63,8 @@ const metric = z.strictObject({
   formula: text.optional().describe("Arithmetic over measures and metrics. Without one, the measure of this name."),
   format: z.enum(["currency", "number", "percent", "multiple"]).default("number"),
   better: z.enum(["higher", "lower"]).optional().describe('Which way is "best".'),
+  internal: z.boolean().optional().describe("Never shown in an external channel, nor is a formula over it."),
+  public: z.boolean().optional().describe("Shown in an external channel although its formula uses an internal metric."),
   min_volume: z.number().positive().optional().describe("The denominator below which it is not ranked."),
 });
 
@@ -81,7 +83,14 @@ const target = z.strictObject({
 
 const access = z.strictObject({
   slack_channels: z.array(z.string().regex(/^[CG][A-Z0-9]+$/, "Use the channel's id, such as C0123ABCD")).default([]),
-  members: z.array(z.email()).default([]),
+  teams_channels: z
+    .array(z.string().regex(/^19:[^;\s]+$/, "Use the channel's id, such as 19:abc@thread.tacv2"))
+    .default([]),
+  external_channels: z
+    .array(text)
+    .default([])
+    .describe("Those of the channels that may be answered in although outsiders can read them."),
+  members: z.array(z.email()).default([]).describe("Who may ask in a direct message, besides the account leads."),
   account_leads: z.array(z.email()).default([]),
 });
 

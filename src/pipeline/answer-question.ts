@@ -12,7 +12,8 @@ export const MAX_QUESTION_LENGTH = 2000;
 
 export interface Outcome {
   answer: Answer;
-  thread: Thread;
+  /** What the thread should remember. Null leaves it as it was. */
+  thread: Thread | null;
   /** For the operator: what went wrong, when the status is `error`. */
   detail?: string;
 }

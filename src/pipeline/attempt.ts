@@ -2,13 +2,14 @@ import { runAgent } from "../agent/agent.ts";
 import { cacheKey, holdsOnlyToday } from "../agent/plan-cache.ts";
 import { type Task, Workbench } from "../agent/workbench.ts";
 import { type Answer, type Content, contentOf } from "../answer/answer.ts";
+import { nextQuestions } from "../answer/next-questions.ts";
 import type { Budget } from "../budget/budget.ts";
 import type { Calendar } from "../calendar/days.ts";
 import { unique } from "../collections.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Model } from "../model/model.ts";
 import { type AskBack, Refusal } from "../outcomes.ts";
-import type { Filter } from "../plan/plan.ts";
+import { EMPTY_PLAN, type Filter } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import type { Setting } from "../plan/setting.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../question/thread.ts";
@@ -69,7 +70,8 @@ export class Attempt {
       this.budget,
     );
     this.thread = { ...this.thread, picked: pickedIn(understood.query, content) };
-    return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
+    const choices = nextQuestions(understood.plan, understood.query, setting);
+    return { ...content, choices, notes: [...understood.notes, ...(content.notes ?? [])] };
   }
 
   /** `doubt` is the rules' own question back, which stands if the model does no better. */
@@ -85,7 +87,7 @@ export class Attempt {
       checks: this.checks,
     };
     const workbench = new Workbench(task);
-    const key = cacheKey(task);
+    const key = cacheKey(task, workbench.named);
     this.route = "model";
     this.thread = {
       ...NEW_THREAD,
@@ -98,6 +100,7 @@ export class Attempt {
     const conclusion = recalled?.kind === "plan" ? recalled : await runAgent(task, workbench, model);
     if (conclusion?.kind === "rows") {
       this.route = "sql";
+      this.thread = { ...this.thread, plan: { ...EMPTY_PLAN, period: conclusion.period } };
       return conclusion.content;
     }
     if (conclusion?.kind !== "plan") {

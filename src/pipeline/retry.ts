@@ -14,7 +14,12 @@ export interface Verdict {
 const NARROWING = "A shorter period or fewer breakdowns may help.";
 
 /** A refusal is final. A fault is retried while attempts and money last, and a timeout is reported at once. */
-export function afterAttempt({ answer }: Outcome, attempt: number, earlierUsd: number, budgetUsd: number): Verdict {
+export function afterAttempt(
+  { answer }: Outcome,
+  attempt: number,
+  earlierUsd: number,
+  budgetUsd = Number.POSITIVE_INFINITY,
+): Verdict {
   const totalled = { ...answer, cost_usd: answer.cost_usd + earlierUsd };
   // Failed attempts that used up the budget are a fault, not a question that was too dear.
   if (answer.reason === "over_budget" && earlierUsd > 0) {

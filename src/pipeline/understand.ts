@@ -17,7 +17,7 @@ export type Understanding = {
   /** Whether a fresher catalogue could change this. */
   leansOnCatalogue: boolean;
 } & (
-  | { kind: "query"; query: Query; notes: string[] }
+  | { kind: "query"; plan: Plan; query: Query; notes: string[] }
   | { kind: "ask"; question: AskBack; unread?: boolean }
   | { kind: "reply"; content: Content }
 );
@@ -47,7 +47,7 @@ export function fromPlan(plan: Plan, notes: string[], guessed: boolean, setting:
   const thread = { ...NEW_THREAD, plan };
   try {
     const query = resolvePlan(plan, setting);
-    return { kind: "query", query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };
+    return { kind: "query", plan, query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };
   } catch (error) {
     if (!(error instanceof AskBack)) throw error;
     return {

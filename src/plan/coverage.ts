@@ -74,7 +74,11 @@ export function usableDays(
   if (isEmpty) throw noData(metric, period, sources, setting);
   if (!strict) return period;
   const from = latest([period.from, firstDayOf(metric, bearing, catalogue) ?? period.from]);
-  const to = earliest([period.to, ...behind(sources, period, setting).map((coverage) => coverage.lastDay)]);
+  // A ratio ends when the last source of one of its parts was retired.
+  const retired = [...bearing.values()]
+    .filter((some) => !isAdditive(metric.expression) && some.every((source) => source.ended))
+    .map((some) => latest(some.flatMap((source) => source.ended ?? [])));
+  const to = earliest([period.to, ...retired, ...behind(sources, period, setting).map((coverage) => coverage.lastDay)]);
   if (from > to) throw noData(metric, period, sources, setting);
   return { from, to };
 }

@@ -9,8 +9,7 @@ export const GRAINS = ["day", "week", "month", "quarter", "year"] as const;
 
 export const filterSchema = z.strictObject({
   dimension: z.string(),
-  /** Exactly as they are in the data. */
-  values: z.array(z.string()).min(1),
+  values: z.array(z.string()).min(1).describe("Any of these, spelt as in the data."),
   exclude: z.boolean(),
 });
 
@@ -18,15 +17,16 @@ const thresholdSchema = z.strictObject({
   metric: z.string().nullable(),
   operator: z.enum([">", ">=", "<", "<=", "="]),
   value: z.number(),
-  /** Whether the limit is on the change from the earlier period. */
-  ofChange: z.boolean(),
+  ofChange: z
+    .boolean()
+    .describe("The limit is on the change from the earlier period, in the metric's units and never in percent."),
 });
 
 const orderSchema = z.strictObject({
   metric: z.string().nullable(),
   /** Kept as it was said, because what "best" means depends on the metric, which a follow-up can change. */
   direction: z.enum(["highest", "lowest", "best", "worst", "top", "bottom"]),
-  byChange: z.boolean(),
+  byChange: z.boolean().describe("Order by the change from the earlier period, in the metric's units."),
   /** A ranking leaves out residual buckets and rows with no value. A plain sort keeps them. */
   ranked: z.boolean(),
   limit: z.int().min(1).nullable(),
@@ -48,7 +48,10 @@ export const planSchema = z.strictObject({
   comparison: comparisonSchema.nullable(),
   /** The share that `part` has of the whole or, with no part, that each row has. */
   share: z.strictObject({ part: z.array(filterSchema) }).nullable(),
-  averagePer: z.enum(["day", "week", "month"]).nullable(),
+  averagePer: z
+    .enum(["day", "week", "month"])
+    .nullable()
+    .describe("Divide sums by the period's calendar days, weeks or months."),
   thresholds: z.array(thresholdSchema),
   order: orderSchema.nullable(),
 });

@@ -37,6 +37,8 @@ export function askedDates(
     );
   }
   const baseline = plan.comparison && aligned(resolveBaseline(dates, plan.comparison, calendar), dates, plan);
+  if (baseline && baseline.from > dates.from)
+    throw new AskBack("ambiguous", "I compare a period with an earlier one. Please name the later one first.");
   const notes = [
     ...(plan.period === null
       ? [`No dates were given, so this is the default period: ${formatRange(dates, contract.locale)}.`]

@@ -98,7 +98,7 @@ export function resolvePlan(plan: Plan, setting: Setting): Query {
       ...idleNames,
       ...(period && period.to >= calendar.today ? ["Today is incomplete, so its figures will change."] : []),
       ...asked.notes,
-      ...sourceNotes(sources, period, allTime, setting),
+      ...sourceNotes(sources, period && baseline ? { from: baseline.from, to: period.to } : period, allTime, setting),
     ]),
     leansOnCatalogue: allTime || lateness.length > 0 || idleNames.length > 0,
   };
@@ -154,6 +154,16 @@ function resolveOrder({ direction, ...order }: Order, metric: Metric): NonNullab
 function checkShape(plan: Plan, metrics: Metric[], contract: Contract): void {
   if (!plan.comparison && (plan.order?.byChange || plan.thresholds.some((threshold) => threshold.ofChange))) {
     throw new AskBack("ambiguous", "Changed since when?", ["vs previous period", "vs last year"]);
+  }
+  const picksDays = [...plan.dimensions, ...plan.filters.map((filter) => filter.dimension)].some(
+    (name) => dimensionOf(contract, name).fromDate,
+  );
+  if (picksDays && plan.averagePer && plan.averagePer !== "day") {
+    throw new AskBack(
+      "ambiguous",
+      `For particular days of the week I can average per day, or show each ${plan.averagePer}.`,
+      ["average per day", `by ${plan.averagePer}`],
+    );
   }
   // Someone counted in January and again in February is counted once in the period, so dividing would understate.
   const distinct = metrics.find(

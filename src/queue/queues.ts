@@ -3,6 +3,7 @@ import type { JobQueue, QueueBackend } from "./backend.ts";
 
 export const ANSWERS = "answers";
 export const DELIVERIES = "deliveries";
+const TRIAGE = "triage";
 
 /**
  * A job's id stops a second copy while the first is still queued. Finished jobs are removed,
@@ -19,10 +20,12 @@ const OPTIONS: JobsOptions = {
 export class Queues {
   private readonly answers: JobQueue;
   private readonly deliveries: JobQueue;
+  private readonly flags: JobQueue;
 
   constructor(backend: QueueBackend) {
     this.answers = backend.queue(ANSWERS);
     this.deliveries = backend.queue(DELIVERIES);
+    this.flags = backend.queue(TRIAGE);
   }
 
   async answer(id: string): Promise<void> {
@@ -33,7 +36,12 @@ export class Queues {
     await this.deliveries.add(stage, { id }, { ...OPTIONS, jobId: `${id}-${stage}` });
   }
 
+  /** Says that an answer's votes have changed. One waiting job stands for all its changes, since the votes are in Postgres. */
+  async triage(id: string): Promise<void> {
+    await this.flags.add("votes", { id }, { ...OPTIONS, jobId: id });
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.answers.close(), this.deliveries.close()]);
+    await Promise.all([this.answers.close(), this.deliveries.close(), this.flags.close()]);
   }
 }

@@ -1,6 +1,6 @@
 import type { Selectable, Updateable } from "kysely";
 import type { Db } from "./database.ts";
-import { IS_UNCLAIMED, inMs, type Tables } from "./tables.ts";
+import { IS_UNCLAIMED, IS_UNFINISHED, inMs, type Tables } from "./tables.ts";
 
 export type Delivery = Selectable<Tables["deliveries"]>;
 
@@ -14,17 +14,18 @@ export class Deliveries {
       .updateTable("deliveries")
       .set({ claimed_until: inMs(leaseMs) })
       .where("question_id", "=", id)
-      .where("state", "=", "open")
+      .where(IS_UNFINISHED)
       .where(IS_UNCLAIMED)
       .returningAll()
       .executeTakeFirst();
     if (claimed) return claimed;
     const other = await this.db
       .selectFrom("deliveries")
-      .select(["state", "failures"])
+      .select("failures")
+      .where(IS_UNFINISHED)
       .where("question_id", "=", id)
       .executeTakeFirst();
-    return other?.state === "open" ? { busyForMs: other.failures > 0 ? 1000 : 50 } : undefined;
+    return other && { busyForMs: other.failures > 0 ? 1000 : 50 };
   }
 
   /** Saves progress, and keeps the claim for `holdMs` more. */

@@ -1,10 +1,15 @@
 import { type Kysely, Migrator, sql } from "kysely";
 import { questions } from "./migrations/001-questions.ts";
 import { cachedPlans } from "./migrations/002-cached-plans.ts";
+import { audienceAndFeedback } from "./migrations/003-audience-and-feedback.ts";
 import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
-const MIGRATIONS = { "001-questions": questions, "002-cached-plans": cachedPlans };
+const MIGRATIONS = {
+  "001-questions": questions,
+  "002-cached-plans": cachedPlans,
+  "003-audience-and-feedback": audienceAndFeedback,
+};
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -3,18 +3,26 @@ import { type Selectable, sql } from "kysely";
 import type { Answer } from "../answer/answer.ts";
 import type { Message } from "../chat/chat.ts";
 import type { Outcome } from "../pipeline/answer-question.ts";
-import { NEW_THREAD, type Thread } from "../question/thread.ts";
+import type { Thread } from "../question/thread.ts";
 import { storable } from "../text/english.ts";
 import type { Db } from "./database.ts";
-import { IS_UNCLAIMED, inMs, json, type Tables } from "./tables.ts";
+import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "./tables.ts";
 
 export type Question = Selectable<Tables["questions"]>;
+
+export interface Remembered {
+  answer: Answer;
+  thread: Thread;
+  external: boolean;
+}
 
 export interface Turn {
   id: string;
   text: string;
   answer: Answer | null;
   settled: boolean;
+  /** The asker's own. */
+  vote: Tables["votes"]["vote"] | null;
 }
 
 /** The same message always gets the same id, however often it is delivered. It is also a valid BullMQ job id. */
@@ -28,12 +36,22 @@ export class Questions {
 
   /** Stores a message once. False if it was already there. */
   async record(id: string, message: Message, client: string | null): Promise<boolean> {
-    const { platform, channel, conversation, asker, text, replyTo } = message;
+    const { platform, channel, conversation, asker, text, replyTo, follows } = message;
     const added = await this.db
       .with("added", (db) =>
         db
           .insertInto("questions")
-          .values({ id, platform, channel, conversation, asker, client, text: storable(text), reply_to: json(replyTo) })
+          .values({
+            id,
+            platform,
+            channel,
+            conversation,
+            asker,
+            client,
+            follows,
+            text: storable(text),
+            reply_to: json(replyTo),
+          })
           .onConflict((conflict) => conflict.doNothing())
           .returning("id"),
       )
@@ -47,6 +65,14 @@ export class Questions {
 
   find(id: string): Promise<Question | undefined> {
     return this.db.selectFrom("questions").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  findByMessage(channel: string, messageId: string): Promise<Question | undefined> {
+    const query = this.db
+      .selectFrom("questions")
+      .innerJoin("deliveries", "deliveries.question_id", "questions.id")
+      .selectAll("questions");
+    return query.where("channel", "=", channel).where("message_id", "=", messageId).executeTakeFirst();
   }
 
   async hasAskedIn(conversation: string, asker: string): Promise<boolean> {
@@ -85,19 +111,38 @@ export class Questions {
     return claimed?.claims;
   }
 
-  /** What the conversation remembers, for this client only. */
-  async threadOf(conversation: string, client: string | null): Promise<Thread> {
-    const last = await this.db
+  /** The answer that a question follows on from: the one whose button asked it, or else the conversation's latest. */
+  remembered({
+    conversation,
+    follows,
+  }: {
+    conversation: string;
+    follows?: string | null;
+  }): Promise<Remembered | undefined> {
+    return this.db
       .selectFrom("questions")
       .innerJoin("answers", "answers.question_id", "questions.id")
-      .select("thread")
+      .select(["answer", "thread", "external"])
       .where("conversation", "=", conversation)
-      .where("client", "=", client ?? "")
       .where("final", "=", true)
+      .where(sql<boolean>`thread <> 'null'`)
+      .$if(Boolean(follows), (query) => query.where("questions.id", "=", follows ?? ""))
+      .$narrowType<{ thread: Thread }>()
       .orderBy("sequence", "desc")
       .limit(1)
       .executeTakeFirst();
-    return last?.thread ?? NEW_THREAD;
+  }
+
+  async askedInMinuteBefore({ platform, asker, received_at, sequence }: Question): Promise<number> {
+    const { count } = await this.db
+      .selectFrom("questions")
+      .select(sql<number>`count(*)::int`.as("count"))
+      .where("platform", "=", platform)
+      .where("asker", "=", asker)
+      .where("received_at", ">", new Date(received_at.getTime() - 60_000))
+      .where("sequence", "<", sequence)
+      .executeTakeFirstOrThrow();
+    return count;
   }
 
   async costSoFar(id: string): Promise<number> {
@@ -108,9 +153,9 @@ export class Questions {
   /** Appends an attempt and gives up the claim. `shown` is what the asker should now see, if anything. */
   async finishAttempt(
     id: string,
+    attempt: number,
     { answer, thread, detail }: Outcome,
-    shown: Answer | undefined,
-    final: boolean,
+    { shown, final, external }: { shown?: Answer; final: boolean; external: boolean },
   ): Promise<void> {
     await this.db.transaction().execute(async (db) => {
       const { status, reason = null, cost_usd, ms } = answer;
@@ -120,24 +165,25 @@ export class Questions {
         .execute();
       const open = await db
         .updateTable("questions")
-        .set({ settled: final, claimed_until: null })
+        .set({ settled: final, claimed_until: null, client: answer.client ?? undefined })
         .where("id", "=", id)
+        .where("claims", "=", attempt)
         .where("settled", "=", false)
         .returning("id")
         .executeTakeFirst();
-      // A worker that outlived its claim must not answer a second time.
+      // A worker that outlived its claim must leave the question to its successor.
       if (open && shown)
         await db
           .insertInto("answers")
-          .values({ question_id: id, final, answer: json(shown), thread: json(thread) })
+          .values({ question_id: id, final, external, answer: json(shown), thread: json(thread) })
           .execute();
     });
   }
 
-  latestAnswer(id: string): Promise<{ id: string; final: boolean; answer: Answer } | undefined> {
+  latestAnswer(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
     return this.db
       .selectFrom("answers")
-      .select(["id", "final", "answer"])
+      .select(["id", "final", "answer", "external"])
       .where("question_id", "=", id)
       .orderBy("id", "desc")
       .limit(1)
@@ -150,7 +196,8 @@ export class Questions {
       .selectFrom("questions")
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")
       .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
-      .select(["questions.id", "text", "answer", sql<boolean>`state <> 'open'`.as("settled")])
+      .leftJoin("votes", (join) => join.onRef("votes.question_id", "=", "questions.id").onRef("voter", "=", "asker"))
+      .select(["questions.id", "text", "answer", "vote", sql<boolean>`state <> 'open'`.as("settled")])
       .where("conversation", "=", conversation)
       .orderBy("sequence")
       .execute();
@@ -162,7 +209,7 @@ export class Questions {
       .selectFrom("deliveries")
       .innerJoin("questions", "questions.id", "deliveries.question_id")
       .select(["id", "settled"])
-      .where("state", "=", "open")
+      .where(IS_UNFINISHED)
       .where("received_at", "<=", inMs(-olderThanMs))
       .orderBy("sequence")
       .limit(limit)

@@ -19,6 +19,8 @@ export interface Tables {
     client: string | null;
     text: string;
     reply_to: Json<Address>;
+    /** The question whose button asked this one. */
+    follows: string | null;
     received_at: Generated<Date>;
     /** It has its final answer. */
     settled: Generated<boolean>;
@@ -41,12 +43,15 @@ export interface Tables {
     /** False for a notice that the question is being tried again. */
     final: boolean;
     answer: Json<Answer>;
-    thread: Json<Thread>;
+    thread: Json<Thread | null>;
+    /** Whether it is fit for people outside the agency. */
+    external: boolean;
     created_at: Generated<Date>;
   };
   deliveries: {
     question_id: string;
-    state: Generated<"open" | "delivered" | "undeliverable">;
+    /** "shown" has its text, and still needs its chart or CSV. */
+    state: Generated<"open" | "shown" | "delivered" | "withheld" | "undeliverable">;
     /** The placeholder, which becomes the answer. */
     message_id: string | null;
     shown_answer_id: string | null;
@@ -70,6 +75,14 @@ export interface Tables {
     only_on: string | null;
     created_at: Generated<Date>;
   };
+  votes: {
+    question_id: string;
+    voter: string;
+    vote: "up" | "down" | "withdrawn";
+    reason: string | null;
+    voted_at: Date;
+  };
+  contacts: { platform: Platform; email: string; address: Json<Address> };
   catalogues: { client: string; definition: string; data: Json<CatalogueData>; checked_at: Date };
 }
 
@@ -83,3 +96,5 @@ export function inMs(ms: number): RawBuilder<Date> {
 }
 
 export const IS_UNCLAIMED = sql<boolean>`(claimed_until IS NULL OR claimed_until <= now())`;
+
+export const IS_UNFINISHED = sql<boolean>`state IN ('open', 'shown')`;

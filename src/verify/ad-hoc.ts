@@ -28,6 +28,15 @@ export function checkMedian(sql: string, words: string): Finding[] {
   return [{ check: "not_a_median", text: "A median must be exact: use PERCENTILE_CONT(x, 0.5) OVER ()." }];
 }
 
+export function checkWeeks(sql: string, { week_starts }: Contract): Finding[] {
+  const starts = [...sql.matchAll(/,\s*(ISO)?WEEK\b(?:\s*\(\s*(\w+))?/gi)].map(([, iso, day]) =>
+    iso ? "monday" : (day ?? "sunday").toLowerCase(),
+  );
+  return starts.every((day) => day === week_starts)
+    ? []
+    : [{ text: `This client's weeks start on ${week_starts}. Write WEEK(${week_starts.toUpperCase()}).` }];
+}
+
 const asksForRanking = (sentence: Sentence): boolean =>
   sentence.has("rank") || sentence.says(/\b(\w{3,}est|first|last time|most)\b/);
 
@@ -38,7 +47,12 @@ export function checkRows(
   contract: Contract,
 ): Finding[] {
   if (rows.length === 0)
-    return [{ check: "empty", text: "The query returned no rows. Check its names and limits, or ask back." }];
+    return [
+      {
+        check: "empty",
+        text: "The query returned no rows. Check its names and limits. If the answer is none, return a count.",
+      },
+    ];
   const findings: Finding[] = [];
   const figures = columns.filter((column) => column.type === "number");
   if (rows.every((row) => (figures.length > 0 ? figures : columns).every(({ name }) => row[name] === null))) {

@@ -1,5 +1,7 @@
-import { type Range, sameRange } from "../calendar/days.ts";
-import { type Period, resolvePeriod } from "../calendar/period.ts";
+import { resolveBaseline } from "../calendar/comparison.ts";
+import { sameRange } from "../calendar/days.ts";
+import { type Dates, type Period, resolvePeriod } from "../calendar/period.ts";
+import type { Source } from "../contract/contract.ts";
 import { AskBack } from "../outcomes.ts";
 import type { Filter, Plan } from "../plan/plan.ts";
 import type { Setting } from "../plan/setting.ts";
@@ -37,17 +39,35 @@ export function checkPlanKeepsNames(plan: Plan, sentence: Sentence): Finding[] {
             },
           ];
     }
-    // An exclusion needs some word that could have asked for it.
-    const isKept = relevant.some(
-      (filter) => holds(filter) && (!filter.exclude || sentence.has("unknown", "exclude", "excluded", "out", "none")),
+    // An exclusion needs a word beside the name that could have asked for it, and a plural needs every match.
+    const mayExclude = [sentence.before(span), sentence.after(span, "dimension")].some((word) =>
+      is(word, "unknown", "excluded", "out", "none"),
     );
+    const label = sentence.after(span);
+    const members =
+      is(label, "dimension") && label.plural ? span.matches.filter((match) => match.dimension === label.name) : [];
+    const isWhole = (filter: Filter): boolean =>
+      members.every(
+        (match) => match.dimension !== filter.dimension || match.values.some((value) => filter.values.includes(value)),
+      );
+    const isKept = relevant.some((filter) => holds(filter) && isWhole(filter) && (!filter.exclude || mayExclude));
     return isKept
       ? []
-      : [{ check: "dropped_name", text: `The question names "${span.text}". Filter on it, or ask back.` }];
+      : [
+          {
+            check: "dropped_name",
+            text: `The question names "${span.text}". Filter on all that it means, or ask back.`,
+          },
+        ];
   });
 }
 
-export function checkSqlKeepsNames(sql: string, sentence: Sentence, { contract }: Setting): Finding[] {
+export function checkSqlKeepsNames(
+  sql: string,
+  sources: Source[],
+  sentence: Sentence,
+  { contract }: Setting,
+): Finding[] {
   const tokens = tokeniseSql(sql);
   const negates = tokens.some((token) => isWord(token, "NOT") || isSymbol(token, "!=") || isSymbol(token, "<>"));
   return seenNames(sentence).flatMap(({ span, values, excluded }): Finding[] => {
@@ -57,6 +77,12 @@ export function checkSqlKeepsNames(sql: string, sentence: Sentence, { contract }
         (token.kind === "string" && values.includes(token.value)) ||
         (isFromDate && isWord(token, "DAYOFWEEK", "FORMAT_DATE")),
     );
+    const isImplied = span.matches.some(({ dimension }) =>
+      sources.every(
+        ({ constants }) => constants.has(dimension) && values.includes(constants.get(dimension) ?? "") !== excluded,
+      ),
+    );
+    if (isImplied) return [];
     if (isUsed && (negates || !excluded || isFromDate)) return [];
     const text = `The question ${excluded ? "leaves out" : "names"} "${span.text}". Test for its exact value in the SQL: ${values.slice(0, 5).join(", ")}.`;
     return [{ check: excluded ? "dropped_exclusion" : "dropped_name", text }];
@@ -64,48 +90,64 @@ export function checkSqlKeepsNames(sql: string, sentence: Sentence, { contract }
 }
 
 export function checkKeepsDates(
-  period: Period | null,
-  compares: boolean,
+  { period, comparison, grain }: Pick<Plan, "period" | "comparison" | "grain">,
   sentence: Sentence,
   { calendar, contract }: Setting,
 ): Finding[] {
-  const rangeOf = (one: Period): Range | undefined => {
+  const resolved = <T>(resolve: () => T): T | undefined => {
     try {
-      return one.kind === "all_time" ? { from: "", to: "" } : resolvePeriod(one, calendar);
+      return resolve();
     } catch (error) {
       // A date that does not exist can match nothing.
       if (error instanceof AskBack) return undefined;
       throw error;
     }
   };
-  const chosen = rangeOf(period ?? contract.defaultPeriod);
+  const datesOf = (one: Period): Dates | undefined =>
+    one.kind === "all_time"
+      ? { from: "", to: "", naturalEnd: "", unit: "day" }
+      : resolved(() => resolvePeriod(one, calendar));
+  const chosen = datesOf(period ?? contract.defaultPeriod);
+  const baseline =
+    chosen?.from && comparison ? resolved(() => resolveBaseline(chosen, comparison, calendar)) : undefined;
   const seen = sentence.all("period");
-  const isPartOfMore = seen.length > 1 || sentence.has("cutoff");
-  const isHonoured = ({ period: said }: SpanOf<"period">): boolean => {
-    const range = rangeOf(said);
-    if (!range || !chosen) return false;
+  const isPartOfRange =
+    sentence.has("cutoff") || (seen.length > 1 && sentence.says(/\b(from|between|since|through)\b/));
+  const isHonoured = (span: SpanOf<"period">): boolean => {
+    const said = datesOf(span.period);
+    if (!said || !chosen) return false;
+    // "October vs last year" names the year that holds the baseline.
+    const isBaseline =
+      baseline &&
+      (baseline.from === said.from ||
+        (span.period.kind === "ago" && comparison?.kind === "earlier" && comparison.unit === said.unit));
     return (
-      sameRange(range, chosen) ||
-      (isPartOfMore &&
-        chosen.from <= range.from &&
-        range.to <= chosen.to &&
-        (chosen.from === range.from || chosen.to === range.to || seen.length > 2))
+      Boolean(isBaseline) ||
+      sameRange(said, chosen) ||
+      (isPartOfRange && (chosen.from === said.from || chosen.to === said.to))
     );
   };
-  const dropped = seen.filter((span) => !isHonoured(span));
-  // One period may be what the other is compared with.
-  const isBaseline = compares && dropped.length === 1 && (seen.length > 1 || sentence.has("versus", "compare"));
-  const findings: Finding[] = isBaseline
-    ? []
-    : dropped.map((span) => ({
+  const findings = seen
+    .filter((span) => !isHonoured(span))
+    .map(
+      (span): Finding => ({
         check: "dropped_date",
-        text: `The question says "${span.text}". Use those words as the period, or ask back.`,
-      }));
-  const [baseline] = sentence.all("over_time", "earlier");
-  return baseline && !compares && sentence.has("versus", "over_time")
+        text: `The question says "${span.text}". Use those words as the period or comparison, or ask back.`,
+      }),
+    );
+  const [relative] = sentence.all("over_time", "earlier");
+  const isDropped =
+    relative &&
+    !comparison &&
+    sentence.has("versus", "over_time") &&
+    !(is(relative, "over_time") && relative.unit === grain);
+  return isDropped
     ? [
         ...findings,
-        { check: "dropped_date", text: `The question says "${baseline.text}". Compare the periods, or ask back.` },
+        {
+          check: "dropped_date",
+          text: `The question says "${relative.text}". Compare the periods in a Plan, or ask back.`,
+        },
       ]
     : findings;
 }

@@ -67,6 +67,9 @@ export function verifyResult(returned: QueryResult, query: Query, contract: Cont
 export function whyNoValue({ metric }: MetricQuery, contract: Contract): string {
   const ratio = ratioOf(metric.expression);
   if (!ratio) return "the data leaves it blank";
+  // Naming the parts would name an internal metric.
+  if (contract.external && metric.measures.some((name) => !contract.metrics.has(name)))
+    return "one of its parts is zero";
   const costs =
     metric.format === "currency" ? namesIn(ratio.numerator).filter((name) => contract.costMeasures.has(name)) : [];
   const labels = [...namesIn(ratio.denominator), ...costs].map((name) =>

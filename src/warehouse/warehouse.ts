@@ -47,6 +47,9 @@ export interface Warehouse {
   close(): Promise<void>;
 }
 
+/** A cause that quotes a file's cells, which may be any client's. It is for the operator alone. */
+export class BadData extends Error {}
+
 const TOLD = {
   timeout: "The query ran out of time.",
   unavailable: "I could not reach the data warehouse.",

@@ -4,13 +4,14 @@ import type { Warehouse } from "./warehouse.ts";
 
 /** Each client's own warehouse, opened when first needed. The SDKs are heavy, so they load then too. */
 export class Warehouses {
-  private readonly open = new Map<Contract, Promise<Warehouse>>();
+  /** By sources, which an external channel's cut-down contract shares with the full one. */
+  private readonly open = new Map<Contract["sources"], Promise<Warehouse>>();
 
   constructor(private readonly google: GoogleAccess = {}) {}
 
   for(contract: Contract): Promise<Warehouse> {
-    const warehouse = this.open.get(contract) ?? this.create(contract);
-    this.open.set(contract, warehouse);
+    const warehouse = this.open.get(contract.sources) ?? this.create(contract);
+    this.open.set(contract.sources, warehouse);
     return warehouse;
   }
 

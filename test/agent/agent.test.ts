@@ -69,9 +69,9 @@ describe("a capable model", () => {
   });
 
   test("gets the follow-up to an ad hoc answer, which the rules would read as a plain sum", async () => {
-    const median = (measure: string) =>
-      runSql(`SELECT PERCENTILE_CONT(${measure}, 0.5) OVER () AS median FROM search_view LIMIT 1`);
-    openAi.play(median("spend"), finish("Median row"), median("clicks"), finish("Median row"));
+    const median = (measure: string, period: string) =>
+      runSql(`SELECT PERCENTILE_CONT(${measure}, 0.5) OVER () AS median FROM search_view LIMIT 1`, period);
+    openAi.play(median("spend", "October"), finish("Median row"), median("clicks", "same"), finish("Median row"));
     expect(await ask("median spend in October", "what about clicks?")).toMatchObject({
       route: "sql",
       rows: [{ median: 35 }],
@@ -124,6 +124,18 @@ describe("a sloppy model", () => {
     ["dropped_name", "damage on Brand Search in October", submit({})],
     ["dropped_date", "damage in September", submit({})],
     ["dropped_date", "damage in October YoY", submit({})],
+    ["dropped_date", "damage in October vs June", submit({ comparison: "previous period" })],
+    ["dropped_date", "damage in March and in October", submit({ period: "March to October" })],
+    [
+      "dropped_name",
+      "damage on the lenses campaigns in October",
+      submit({ filters: [only("campaign", "Lenses Video")] }),
+    ],
+    [
+      "dropped_name",
+      "damage in October for Meta",
+      submit({ filters: [{ ...only("platform", "Meta"), exclude: true }] }),
+    ],
     ["dropped_exclusion", "damage in October excluding Meta", submit({ filters: [only("platform", "Meta")] })],
     [
       "dropped_name",
@@ -170,6 +182,26 @@ describe("a sloppy model", () => {
     );
     expect(await ask(LOOSE)).toMatchObject({ status: "clarify", rows: [] });
     expect(openAi.told()[1]).not.toContain("Brand Search");
+  });
+
+  test("is never shown a cell from a shared file", async () => {
+    const dir = agencyWith({
+      "data/search.csv": [["7777000000,700", "7777000000,SECRET note"]],
+      "acme.yaml": [["clicks: clicks", "clicks: clicks + 0"]],
+    });
+    openAi.play(runSql("SELECT SUM(clicks) AS clicks FROM search_view"));
+    await converse(await withModel(engineOn(dir), openAi), "acme", LOOSE);
+    expect(openAi.told()[0]).toBe('{"errors":["The SQL is not valid: a column is not of the type that it needs."]}');
+  });
+
+  test("is held to the client's week, and an answer names a source that it left out", async () => {
+    const weekly = (week: string) =>
+      runSql(`SELECT DATE_TRUNC(date, ${week}) AS week, SUM(spend) AS spend FROM social_view GROUP BY 1`);
+    openAi.play(weekly("WEEK"), weekly("WEEK(MONDAY)"), finish("Weekly spend"));
+    expect(await ask("Meta damage in October")).toMatchObject({
+      rows: [{ week: "2026-09-28" }],
+      notes: expect.arrayContaining(["Not included: Search Ads."]),
+    });
   });
 
   test("a short ranking is noted on either route", async () => {

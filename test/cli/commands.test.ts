@@ -114,6 +114,6 @@ test("bad settings are reported together, without their values", () => {
 });
 
 test(".env.example lists every setting", () => {
-  const listed = [...readFileSync(`${ROOT}.env.example`, "utf8").matchAll(/^#? ?([A-Z_]+)=/gm)].map(([, name]) => name);
+  const listed = [...readFileSync(`${ROOT}.env.example`, "utf8").matchAll(/^#? ?(\w+)=/gm)].map(([, name]) => name);
   expect(listed).toEqual(expect.arrayContaining(Object.keys(settingsSchema.shape)));
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exampleQuestions } from "../../src/answer/explain.ts";
-import { converse, engineOn } from "../support/agency.ts";
+import { agencyWith, converse, engineOn } from "../support/agency.ts";
 
 const engine = engineOn();
 const ask = (thread: string) => converse(engine, "acme", ...thread.split(" / "));
@@ -109,6 +109,14 @@ test("an answer states its dates, filters, definition and caveats", async () => 
   expect(answer.notes.join("\n")).toMatch(
     /behind.*\n.*uses only.*\n.*default period.*\n.*not settled.*\n.*link clicks/,
   );
+});
+
+test("a ratio stops where the only source of one of its parts was retired", async () => {
+  const retired = engineOn(agencyWith({ "acme.yaml": [["table: crm", "table: crm\n    ended: 2026-10-10"]] }));
+  expect(await converse(retired, "acme", "CPL in October")).toMatchObject({
+    period: { to: "2026-10-10" },
+    rows: [{ cpl: expect.closeTo(520 / 3) }],
+  });
 });
 
 test("no jumble of the grammar's own words causes a fault, or shows another account", async () => {

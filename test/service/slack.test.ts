@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { sql } from "kysely";
 import { afterAll, describe, expect, test } from "vitest";
-import { BOT, envelope, mention, sendSigned, startSlack, threadReply } from "../stand-ins/slack.ts";
+import { BOT, click, envelope, mention, sendSigned, startSlack, threadReply } from "../stand-ins/slack.ts";
 import { liveMarkup } from "../stand-ins/slack-blocks.ts";
 import { agencyWith } from "../support/agency.ts";
 import { answersIn, askInSlack } from "../support/asking-in-slack.ts";
@@ -187,14 +187,7 @@ describe("when Slack does not take a message", () => {
     const { blocks } = await ask("spend in October");
     const button = blocks.flatMap((block) => block.elements ?? []).find((element) => element.action_id === "show_sql");
     for (const [i, id] of ["C0ACME", "C0ZENITH"].entries()) {
-      await send({
-        type: "block_actions",
-        user: { id: "U0MEMBER" },
-        team: { id: "T0AGENCY" },
-        channel: { id },
-        trigger_id: slack.newTrigger(),
-        actions: [button],
-      } as never);
+      await send(click(slack, id, button));
       await expect.poll(() => slack.modals).toHaveLength(i + 1);
     }
     expect(slack.modals.map((modal) => JSON.stringify(modal).includes("search_rows"))).toEqual([true, false]);

@@ -51,7 +51,24 @@ const container = block("container", {
     .max(10),
 });
 
-const anyBlock = z.union([section, context, actions, table, container]);
+const side = z.strictObject({ text: plainText(75), value: z.string().max(2000) });
+const thumbs = z.strictObject({
+  type: z.literal("feedback_buttons"),
+  action_id: z.string(),
+  positive_button: side,
+  negative_button: side,
+});
+const contextActions = block("context_actions", { elements: z.array(thumbs).min(1).max(5) });
+const header = block("header", { text: plainText(150) });
+const textInput = z.strictObject({
+  type: z.literal("plain_text_input"),
+  action_id: z.string(),
+  multiline: z.boolean().optional(),
+  max_length: z.int().max(3000).optional(),
+});
+const input = block("input", { label: plainText(2000), optional: z.boolean().optional(), element: textInput });
+
+const anyBlock = z.union([section, context, actions, table, container, contextActions, header]);
 
 /** Slack's error code for these blocks, or undefined if it would take them. */
 export function blocksError(blocks: unknown) {
@@ -61,12 +78,19 @@ export function blocksError(blocks: unknown) {
   return JSON.stringify(blocks).length > 13_200 ? "msg_blocks_too_long" : undefined;
 }
 
-export const modalSchema = z.strictObject({
-  type: z.literal("modal"),
-  title: plainText(24),
-  close: plainText(24).optional(),
-  blocks: z.array(anyBlock).max(100),
-});
+export const modalSchema = z
+  .strictObject({
+    type: z.literal("modal"),
+    title: plainText(24),
+    close: plainText(24).optional(),
+    submit: plainText(24).optional(),
+    callback_id: z.string().max(255).optional(),
+    private_metadata: z.string().max(3000).optional(),
+    blocks: z.array(z.union([anyBlock, input])).max(100),
+  })
+  .refine((view) => view.submit || !view.blocks.some((one) => one.type === "input"));
+
+export const homeSchema = z.strictObject({ type: z.literal("home"), blocks: z.array(anyBlock).max(100) });
 
 /** What Slack would turn into a ping or a link. */
 export function liveMarkup(message: { text: string; blocks?: unknown }) {

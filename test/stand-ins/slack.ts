@@ -1,7 +1,8 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { type WebSocket, WebSocketServer } from "ws";
+import { slackManifest } from "../../adapters/slack/manifest.ts";
 import { type Exchange, loopback } from "../support/loopback.ts";
-import { blocksError, modalSchema } from "./slack-blocks.ts";
+import { blocksError, homeSchema, modalSchema } from "./slack-blocks.ts";
 
 export const BOT = "U0BOT";
 const [BOT_TOKEN, APP_TOKEN, SIGNING_SECRET] = ["xoxb-test", "xapp-test", "test-signing-secret"];
@@ -19,15 +20,46 @@ export interface Posted {
 
 type Failure = { status: number; headers?: Record<string, string> } | { error: string } | "drop the reply";
 
+/** The scope that each method needs. The stand-in grants what the product's manifest asks for. */
+const SCOPES: Record<string, string> = {
+  "chat.postMessage": "chat:write",
+  "chat.update": "chat:write",
+  "conversations.info": "channels:read",
+  "conversations.members": "channels:read",
+  "conversations.open": "im:write",
+  "files.getUploadURLExternal": "files:write",
+  "users.info": "users:read",
+  "users.lookupByEmail": "users:read.email",
+};
+
 let clock = 1_795_000_000;
 export const nextTs = () => `${++clock}.000100`;
 
 /** Slack's Web API and Socket Mode, as documented. */
 export async function startSlack() {
   const messages: Posted[] = [];
-  const modals: unknown[] = [];
+  const modals: Record<string, unknown>[] = [];
+  const homes = new Map<string, unknown>();
+  const files: { id: string; name: string; content?: Buffer; channel?: string; thread_ts?: string }[] = [];
+  const users: Record<string, object> = {
+    [BOT]: { is_bot: true },
+    U0MEMBER: { profile: { email: "Member@agency.example" } },
+    U0LEAD: { profile: { email: "lead@agency.example" } },
+    U0OTHER: { profile: { email: "nobody@agency.example" } },
+    U0GUEST: { is_restricted: true, profile: { email: "member@agency.example" } },
+  };
+  /** Any other channel is an ordinary one with two members of staff. D0X is a direct chat with U0X. */
+  const channels = new Map<string, { members?: string[]; [field: string]: unknown }>();
+  const channelNamed = (id: string) => ({
+    id,
+    members: [BOT, "U0MEMBER", "U0OTHER"],
+    ...(id.startsWith("D") && { is_im: true, user: `U${id.slice(1)}` }),
+    ...channels.get(id),
+  });
   const calls: { method: string; at: number }[] = [];
   const failures = new Map<string, Failure[]>();
+  const hooks = new Map<string, () => unknown>();
+  const granted: string[] = slackManifest().oauth_config?.scopes?.bot ?? [];
   const triggers = new Set<string>();
   const acknowledged: string[] = [];
   const sockets = new Set<WebSocket>();
@@ -62,6 +94,41 @@ export async function startSlack() {
       Object.assign(message, edit).history.push(edit.text);
       return { channel: message.channel, ts: message.ts };
     },
+    "conversations.info": (form) => ({ channel: { ...channelNamed(form.get("channel") ?? ""), members: undefined } }),
+    "conversations.members": (form) => {
+      const { members } = channelNamed(form.get("channel") ?? "");
+      // A page may be shorter than its limit.
+      const start = Number(form.get("cursor") ?? 0);
+      return {
+        members: members.slice(start, start + 2),
+        response_metadata: { next_cursor: start + 2 < members.length ? String(start + 2) : "" },
+      };
+    },
+    "conversations.open": (form) => ({ channel: { id: `D${form.get("users")?.slice(1)}` } }),
+    "users.info": (form) =>
+      users[form.get("user") ?? ""] ? { user: users[form.get("user") ?? ""] } : { error: "user_not_found" },
+    "users.lookupByEmail": (form) => {
+      const id = Object.keys(users).find((key) => JSON.stringify(users[key]).includes(`"${form.get("email")}"`));
+      return id ? { user: { id } } : { error: "users_not_found" };
+    },
+    "files.getUploadURLExternal": (form) => {
+      const file_id = `F${String(files.length).padStart(10, "0")}`;
+      files.push({ id: file_id, name: form.get("filename") ?? "" });
+      return Number(form.get("length")) > 0
+        ? { file_id, upload_url: `${http.url}/upload/${file_id}` }
+        : { error: "invalid_arguments" };
+    },
+    "files.completeUploadExternal": (form) => {
+      const ids = JSON.parse(form.get("files") ?? "").map(({ id }: { id: string }) => id);
+      for (const file of files.filter(({ id }) => ids.includes(id)))
+        Object.assign(file, { channel: form.get("channel_id"), thread_ts: form.get("thread_ts") });
+      return { files: ids.map((id: string) => ({ id })) };
+    },
+    "views.publish": (form) => {
+      const view = homeSchema.safeParse(JSON.parse(form.get("view") ?? ""));
+      if (view.success) homes.set(form.get("user_id") ?? "", view.data);
+      return view.success ? {} : { error: "invalid_arguments" };
+    },
     "views.open": (form) => {
       const view = JSON.parse(form.get("view") ?? "");
       if (!triggers.delete(form.get("trigger_id") ?? "")) return { error: "expired_trigger_id" };
@@ -71,7 +138,15 @@ export async function startSlack() {
     },
   };
 
-  const handle = ({ request, response, url, body, reply }: Exchange) => {
+  const handle = async ({ request, response, url, body, bytes, reply }: Exchange) => {
+    const upload = files.find(({ id }) => url.pathname === `/upload/${id}`);
+    if (upload) {
+      const part = (
+        await new Response(bytes, { headers: { "content-type": request.headers["content-type"] ?? "" } }).formData()
+      ).get("body");
+      upload.content = Buffer.from(await (part as Blob).arrayBuffer());
+      return response.end("OK");
+    }
     const method = url.pathname.replace("/api/", "");
     const form = new URLSearchParams(body);
     calls.push({ method, at: Date.now() });
@@ -80,7 +155,9 @@ export async function startSlack() {
       return reply({ ok: false, error: "invalid_post_type" });
     if (token !== (method === "apps.connections.open" ? APP_TOKEN : BOT_TOKEN))
       return reply({ ok: false, error: "invalid_auth" });
+    if (SCOPES[method] && !granted.includes(SCOPES[method])) return reply({ ok: false, error: "missing_scope" });
     const failure = failures.get(method)?.shift();
+    await hooks.get(method)?.();
     if (typeof failure === "object")
       return "error" in failure ? reply({ ok: false, ...failure }) : reply({}, failure.status, failure.headers);
     const result = methods[method]?.(form) ?? { error: "unknown_method" };
@@ -101,6 +178,11 @@ export async function startSlack() {
     socketSettings: { ...api, SLACK_APP_TOKEN: APP_TOKEN },
     messages,
     modals,
+    homes,
+    files,
+    users,
+    channels,
+    hooks,
     calls,
     acknowledged,
     thread: (ts: string) => messages.filter((message) => message.thread_ts === ts),
@@ -153,6 +235,21 @@ export function threadReply(text: string, thread_ts: string, fields: object = {}
     ...fields,
   });
 }
+
+export function click(slack: Slack, channel: string, action: object, user = "U0MEMBER") {
+  return {
+    type: "block_actions",
+    user: { id: user },
+    team: { id: "T0AGENCY" },
+    channel: { id: channel },
+    trigger_id: slack.newTrigger(),
+    actions: [action],
+  };
+}
+
+/** The buttons and other controls of a message. */
+export const controlsOf = (message: Posted) =>
+  (message.blocks ?? []).flatMap((block) => (block.type === "context" ? [] : (block.elements ?? [])));
 
 /** Posts to the service as Slack does: JSON for an event, a form for a click. */
 export function sendSigned(

@@ -299,6 +299,7 @@ const QUESTIONS_BACK: [thread: string, reason: string, says: RegExp][] = [
   ["Google reach on 4 October", "no_data", /rule out/],
   ["Café Awareness spend on Google in October", "no_data", /Nothing in the data/],
   ["May Kids' Promo spend", "no_data", /only from 5 May 2026/],
+  ["average monthly spend on Mondays in Q3", "ambiguous", /average per day/],
   ["lenses spend in October", "ambiguous", /Lenses Search or Lenses Video/],
   ["best campaign by spend", "ambiguous", /highest or the lowest/],
   ["spend on the Goggles campaign in October", "no_such_name", /no campaign called "Goggles"/],
@@ -341,6 +342,14 @@ export function semanticsSuite(engine: () => Engine) {
     expect(cellsOf(answer.rows)).toEqual([[10.9091]]);
     expect(answer.notes.join(" ")).not.toContain("behind");
     expect(cellsOf((await converse(engine(), "zenith", "Paused spend last week")).rows)).toEqual([[0]]);
+  });
+
+  test("a day that the earlier period lacks has no earlier value", async () => {
+    const { rows } = await converse(engine(), "acme", "daily spend October vs September");
+    expect(cellsOf(rows.slice(-2))).toEqual([
+      ["2026-10-30", 0, 150, -1],
+      ["2026-10-31", 180, null, null],
+    ]);
   });
 
   test("weeks begin on the client's own day", async () => {

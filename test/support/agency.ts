@@ -60,7 +60,7 @@ export async function converse(engine: Engine, client: string, ...messages: stri
   const outcomes = [];
   for (const text of messages) {
     const outcome = await answerQuestion({ id: `test-${++asked}`, contract, text, thread }, engine);
-    thread = outcome.thread;
+    thread = outcome.thread ?? thread;
     outcomes.push({ ...outcome.answer, detail: outcome.detail });
   }
   return outcomes[outcomes.length - 1];

@@ -8,6 +8,7 @@ export interface Exchange {
   response: ServerResponse;
   url: URL;
   body: string;
+  bytes: Buffer;
   reply(json: unknown, status?: number, headers?: Record<string, string>): void;
 }
 
@@ -16,8 +17,15 @@ export async function loopback(handle: (exchange: Exchange) => unknown) {
     const reply: Exchange["reply"] = (json, status = 200, headers = {}) => {
       response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(json));
     };
-    const body = (await buffer(request)).toString();
-    await handle({ request, response, url: new URL(request.url ?? "", "http://127.0.0.1"), body, reply });
+    const bytes = await buffer(request);
+    await handle({
+      request,
+      response,
+      url: new URL(request.url ?? "", "http://127.0.0.1"),
+      body: bytes.toString(),
+      bytes,
+      reply,
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;

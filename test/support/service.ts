@@ -6,7 +6,12 @@ import { scratch } from "./scratch.ts";
 
 /** The whole service in this process, on a free port. */
 export function serviceWith(env: Record<string, string>, options: Partial<ServiceOptions> & { dir?: string } = {}) {
-  const settings = readSettings({ PORT: "0", PLUMBLINE_DATA_DIR: scratch(), ...env });
+  const settings = readSettings({
+    PORT: "0",
+    PLUMBLINE_QUESTIONS_PER_MINUTE: "1000",
+    PLUMBLINE_DATA_DIR: scratch(),
+    ...env,
+  });
   return startService({
     settings,
     contracts: loadContracts(options.dir ?? AGENCY),

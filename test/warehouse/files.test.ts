@@ -92,6 +92,10 @@ test.each([
   [CLEAN.replace(",Total", ',"Total'), /ads.csv, line 3: a quotation mark/],
   [CLEAN.replace("2026-02-03", "2026-02-30"), /ads.csv, line 3: .*is not a date/],
   [CLEAN.replace("1200.5", "€1200.5").replace(",30,", ",$30,"), /ads.csv, line 3: .*not in €/],
+  [
+    CLEAN.replace("1200.5", '"1,200"').replace(",30,", ',"2,500",').replace(",9,", ',"12,5",'),
+    /ads.csv, line 4: .*another decimal mark/,
+  ],
   ["", /ads.csv: the file is empty/],
 ])("a broken file gives no number, and the operator its line and cause (%#)", async (content, cause) => {
   const answer = await read(content);

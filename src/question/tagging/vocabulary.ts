@@ -28,7 +28,7 @@ export const ENGLISH = new Map<string, Meaning>([
 
 const DATE_WORDS = [...MONTHS, ...WEEKDAYS, "yesterday", "previous", "financial", "fiscal", "since", "weekend"];
 
-const built = new WeakMap<Catalogue, Vocabulary>();
+const built = new WeakMap<Catalogue, WeakMap<Contract, Vocabulary>>();
 
 /** Everything that one client's questions can be made of. */
 export class Vocabulary {
@@ -38,16 +38,13 @@ export class Vocabulary {
   private readonly spellings: Map<string, string[]>;
 
   static of(contract: Contract, catalogue: Catalogue): Vocabulary {
-    const cached = built.get(catalogue);
-    const vocabulary = cached?.contract === contract ? cached : new Vocabulary(contract, catalogue);
-    built.set(catalogue, vocabulary);
+    const byContract = built.get(catalogue) ?? new WeakMap<Contract, Vocabulary>();
+    const vocabulary = byContract.get(contract) ?? new Vocabulary(contract, catalogue);
+    built.set(catalogue, byContract.set(contract, vocabulary));
     return vocabulary;
   }
 
-  private constructor(
-    readonly contract: Contract,
-    catalogue: Catalogue,
-  ) {
+  private constructor(contract: Contract, catalogue: Catalogue) {
     this.names = new NameIndex(contract, catalogue);
     const phrases = [...contract.metrics.values(), ...contract.dimensions.values()].flatMap(({ name, label, aka }) =>
       [name, label, ...aka].map((phrase) => ({

@@ -9,6 +9,7 @@ import { type Statement, withValues } from "../../sql/statement.ts";
 import { tablesIn } from "../../sql/tables.ts";
 import { SqlError, tokeniseSql } from "../../sql/tokens.ts";
 import {
+  BadData,
   type Cell,
   type ColumnType,
   type DryRun,
@@ -124,12 +125,13 @@ const filesIn = (statement: Statement): string[] =>
 
 function refuseIfAny(failures: Map<string, string>, statement: Statement): void {
   const [failure] = failures.size > 0 ? filesIn(statement).flatMap((table) => failures.get(table) ?? []) : [];
-  if (failure) throw new SqlError(failure);
+  if (failure) throw new BadData(failure);
 }
 
 /** A type error nearly always comes from one bad cell, so that cell is named instead. */
-function explain(error: unknown, statement: Statement, { doubts }: Loaded): string {
+function explain(error: unknown, statement: Statement, { doubts }: Loaded): BadData | string {
   const message = messageOf(error);
+  if (error instanceof BadData) return error;
   if (error instanceof SqlError) return message;
   const words = tokeniseSql(statement.sql).map((token) => token.value.toLowerCase());
   const causes = doubts.filter(
@@ -137,7 +139,7 @@ function explain(error: unknown, statement: Statement, { doubts }: Loaded): stri
   );
   const isAboutText = /VARCHAR|Conversion Error/.test(message);
   return isAboutText && causes.length > 0
-    ? causes.map((doubt) => doubt.text).join(" ")
+    ? new BadData(causes.map((doubt) => doubt.text).join(" "))
     : (message.split("\n")[0] ?? message);
 }
 

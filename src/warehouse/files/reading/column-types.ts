@@ -33,9 +33,10 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
     const [only, ...others] = unique(options.filter((fits) => fits.length === 1).flat());
     return only !== undefined && others.length === 0 ? only : byLocale;
   };
+  const localMark = (1.5).toLocaleString(locale).includes(",") ? "," : ".";
   const usualMark = settled<DecimalMark>(
     columns.map((column) => column.marks),
-    (1.5).toLocaleString(locale).includes(",") ? "," : ".",
+    localMark,
   );
   const usualOrder = settled(
     columns.map((column) => column.orders),
@@ -65,6 +66,12 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
         new Map(cells.map((cell, j) => [cell, dates[j]?.text])),
       );
     }
+    const overruling = marks.length === 1 && marks[0] !== localMark ? minorityAgainst(localMark, cells) : undefined;
+    if (overruling !== undefined)
+      return asText({
+        line: lineOf(overruling),
+        cause: `"${overruling}" has another decimal mark than ${locale}, which would change what the other cells mean`,
+      });
     if (marks.length > 0) {
       const numbers = cells.map((cell) => readNumber(cell, marks.length > 1 ? usualMark : (marks[0] ?? ".")));
       const currencies = unique(numbers.flatMap((number) => number?.currency ?? []));
@@ -96,4 +103,11 @@ function oddOneOut(
   const most = kinds.find(({ loosely }) => sample.filter(loosely).length >= sample.length / 2);
   const cell = most && (cells.find((one) => !most.loosely(one)) ?? cells.find((one) => !most.strictly(one)));
   return most && cell !== undefined ? { cell, kind: most.kind } : undefined;
+}
+
+/** One stray "12,5" must not turn a column of "1,200" into small change. */
+function minorityAgainst(mark: DecimalMark, cells: RawCell[]): RawCell | undefined {
+  const against = cells.filter((cell) => !readNumber(cell, mark));
+  const changed = cells.filter((cell) => readNumber(cell, mark) && /[.,]/.test(String(cell)));
+  return against.length < changed.length ? against[0] : undefined;
 }

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import type { Message } from "../../src/chat/chat.ts";
+import type { Target } from "../../src/chat/interactions.ts";
+import type { Vote } from "../../src/store/votes.ts";
+
+const account = z.object({ id: z.string(), role: z.string().optional() });
+const conversation = z.object({
+  id: z.string(),
+  tenantId: z.string().optional(),
+  conversationType: z.string().optional(),
+});
+const reactions = z.array(z.object({ type: z.string() })).default([]);
+
+export const activitySchema = z.object({
+  type: z.string(),
+  // Other channel ids skip checks in the SDK, or make it call Microsoft.
+  channelId: z.literal("msteams"),
+  id: z.string().default(""),
+  timestamp: z.coerce.date().optional(),
+  serviceUrl: z.string(),
+  from: account,
+  recipient: account,
+  conversation,
+  channelData: z
+    .object({
+      tenant: z.object({ id: z.string() }).optional(),
+      channel: z.object({ type: z.string().optional() }).optional(),
+    })
+    .default({}),
+  text: z.string().default(""),
+  entities: z
+    .array(z.object({ type: z.string(), text: z.string().optional(), mentioned: account.optional() }))
+    .default([]),
+  value: z.unknown().optional(),
+  replyToId: z.string().optional(),
+  reactionsAdded: reactions,
+  reactionsRemoved: reactions,
+});
+
+export type Activity = z.infer<typeof activitySchema>;
+
+/** A conversation reference, cut down to what replying needs. */
+export const addressSchema = z.object({
+  serviceUrl: z.string(),
+  bot: account,
+  conversation,
+  shared: z.boolean().default(false),
+});
+export type TeamsAddress = z.infer<typeof addressSchema>;
+
+export function addressOf({ serviceUrl, recipient, conversation: where, channelData }: Activity): TeamsAddress {
+  return {
+    serviceUrl,
+    bot: recipient,
+    conversation: { ...where, tenantId: where.tenantId ?? channelData.tenant?.id },
+    shared: channelData.channel?.type === "shared",
+  };
+}
+
+/** A thread's id is its channel's, followed by ";messageid=…". */
+export const channelOf = (conversationId: string): string => conversationId.split(";")[0] ?? "";
+
+/** What the person typed, without any mention. `&amp;` is decoded last, so that typed entities stay as typed. */
+function textOf({ text, entities }: Activity): string {
+  return entities
+    .reduce(
+      (rest, entity) => (entity.type === "mention" && entity.text ? rest.replaceAll(entity.text, " ") : rest),
+      text,
+    )
+    .replace(/<at\b[^>]*>.*?<\/at>/g, " ")
+    .replace(
+      /&(nbsp|lt|gt|quot|#39|amp);/g,
+      (_, name: string) => ({ nbsp: " ", lt: "<", gt: ">", quot: '"', "#39": "'", amp: "&" })[name] ?? "",
+    )
+    .replace(/[ \t\u00a0]+/g, " ")
+    .trim();
+}
+
+const pressed = z.discriminatedUnion("action", [
+  z.object({ action: z.literal("choice"), question: z.string(), index: z.int() }),
+  z.object({ action: z.enum(["up", "down"]), question: z.string(), reason: z.string().optional() }),
+]);
+
+export type Meaning =
+  | { kind: "message"; message: Message }
+  | { kind: "choice"; target: Target; index: number; asker: string }
+  | { kind: "vote"; target: Target; vote: Vote };
+
+export function meaningOf(activity: Activity): Meaning | undefined {
+  const { type, id, from, recipient, conversation: where, entities, replyToId, timestamp: at = new Date() } = activity;
+  const place = { platform: "teams", channel: channelOf(where.id) } as const;
+  if (from.role === "bot" || from.id.startsWith("28:")) return undefined;
+  if (type === "messageReaction" && replyToId) {
+    const hasThumbsDown = (some: { type: string }[]): boolean =>
+      some.some((reaction) => /^no(-tone\d)?$/.test(reaction.type));
+    const vote = hasThumbsDown(activity.reactionsAdded)
+      ? "down"
+      : hasThumbsDown(activity.reactionsRemoved)
+        ? "withdrawn"
+        : undefined;
+    return vote && { kind: "vote", target: { ...place, messageId: replyToId }, vote: { voter: from.id, vote, at } };
+  }
+  if (type !== "message" || !id) return undefined;
+  if (activity.value !== undefined) {
+    const press = pressed.safeParse(activity.value).data;
+    if (!press) return undefined;
+    const target = { ...place, questionId: press.question };
+    if (press.action === "choice") return { kind: "choice", target, index: press.index, asker: from.id };
+    return { kind: "vote", target, vote: { voter: from.id, vote: press.action, reason: press.reason, at } };
+  }
+  const addressed =
+    where.conversationType === "personal" || entities.some((entity) => entity.mentioned?.id === recipient.id);
+  if (!addressed) return undefined;
+  const message = {
+    ...place,
+    key: `${where.id} ${id}`,
+    conversation: `teams ${where.id}`,
+    asker: from.id,
+    text: textOf(activity),
+    addressed,
+    replyTo: addressOf(activity),
+  };
+  return { kind: "message", message };
+}

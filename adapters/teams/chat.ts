@@ -1,0 +1,175 @@
+import {
+  CardFactory,
+  type CloudAdapter,
+  type ConversationReference,
+  type TeamsChannelAccount,
+  TeamsInfo,
+  type TurnContext,
+} from "botbuilder";
+import { z } from "zod";
+import { isLong } from "../../src/answer/csv.ts";
+import { type Address, type Audience, type Chat, RateLimited, type Reply, Undeliverable } from "../../src/chat/chat.ts";
+import { present } from "../../src/collections.ts";
+import { untilAborted } from "../../src/deadline.ts";
+import type { Contacts } from "../../src/store/contacts.ts";
+import { addressSchema, channelOf, type TeamsAddress } from "./activities.ts";
+import { answerCard, PLACEHOLDER_CARD } from "./card.ts";
+import { connectTeams, isTrusted, type TeamsSettings } from "./connect.ts";
+import { downloadUrl } from "./downloads.ts";
+
+const TIMEOUT_MS = 10_000;
+
+const contactSchema = addressSchema.extend({ user: z.string() });
+
+type Failure = { statusCode?: number; response?: { headers?: { get(name: string): string | undefined } } };
+
+/** By status, because Teams names the same failure in several ways. */
+function translated(error: unknown): never {
+  const { statusCode, response } = error as Failure;
+  if (statusCode === 429) throw new RateLimited((Number(response?.headers?.get("retry-after")) || 2) * 1000);
+  throw statusCode === 403 ? new Undeliverable(String(error)) : error;
+}
+
+/** A card and no text: with both, Teams splits the message and returns no id. */
+const messageOf = (card: object): object => ({ type: "message", attachments: [CardFactory.adaptiveCard(card)] });
+
+export class TeamsChat implements Chat {
+  readonly adapter: CloudAdapter;
+
+  constructor(
+    readonly settings: TeamsSettings,
+    private readonly contacts: Contacts,
+  ) {
+    this.adapter = connectTeams(settings);
+  }
+
+  async audienceOf(to: Address): Promise<Audience> {
+    const address = addressSchema.parse(to);
+    const isChannel = address.conversation.conversationType === "channel";
+    if (address.shared) return { kind: "channel", external: true };
+    const members = await this.membersOf(address);
+    return isChannel
+      ? { kind: "channel", external: !members.every((member) => this.isStaff(member)) }
+      : { kind: "private", emails: members.map((member) => this.emailOf(member)) };
+  }
+
+  async postPlaceholder(to: Address): Promise<string> {
+    return this.post(to, PLACEHOLDER_CARD);
+  }
+
+  async showAnswer(reply: Reply): Promise<string> {
+    try {
+      await this.update(reply, undefined);
+      return reply.messageId;
+    } catch (error) {
+      // Someone deleted the placeholder.
+      if ((error as Failure).statusCode !== 404) throw error;
+      return this.post(reply.to, this.cardFor(reply, undefined));
+    }
+  }
+
+  async showExtras(reply: Reply, chart: Buffer | undefined): Promise<void> {
+    if (chart) await this.update(reply, chart);
+  }
+
+  /** Teams cannot find a person by e-mail address, so everyone in a conversation that gets the app is noted. */
+  async rememberMembers(address: TeamsAddress): Promise<void> {
+    for (const member of await this.membersOf(address)) {
+      const email = this.emailOf(member);
+      if (email) await this.contacts.remember("teams", email, { ...address, user: member.id });
+    }
+  }
+
+  async directAddress(email: string): Promise<Address | undefined> {
+    const contact = await this.contacts.find("teams", email);
+    if (!contact) return undefined;
+    const {
+      serviceUrl,
+      bot,
+      user,
+      conversation: { tenantId },
+    } = contactSchema.parse(contact);
+    const parameters = {
+      isGroup: false,
+      bot: { ...bot, name: "" },
+      members: [{ id: user, name: "" }],
+      tenantId,
+      channelData: { tenant: { id: tenantId } },
+    };
+    const id = await this.call(
+      { serviceUrl, conversation: { tenantId } },
+      (logic) =>
+        this.adapter.createConversationAsync(this.settings.appId, "msteams", serviceUrl, "", parameters, logic),
+      async (context) => context.activity.conversation.id,
+    );
+    return { serviceUrl, bot, conversation: { id, tenantId, conversationType: "personal" } };
+  }
+
+  private isStaff({ userRole, tenantId, userPrincipalName }: TeamsChannelAccount): boolean {
+    const isGuest = /guest|anonymous/i.test(userRole ?? "") || /#EXT#/i.test(userPrincipalName ?? "");
+    return !isGuest && this.settings.allowedTenants.includes(tenantId?.toLowerCase() ?? "");
+  }
+
+  private emailOf(member: TeamsChannelAccount): string | null {
+    return (this.isStaff(member) && (member.email || member.userPrincipalName)) || null;
+  }
+
+  private async membersOf(address: TeamsAddress): Promise<TeamsChannelAccount[]> {
+    const members: TeamsChannelAccount[] = [];
+    let token: string | undefined;
+    do {
+      const page = await this.within(address, (context) =>
+        TeamsInfo.getPagedTeamMembers(context, channelOf(address.conversation.id), 500, token),
+      );
+      members.push(...page.members);
+      token = page.continuationToken;
+    } while (token);
+    if (members.length === 0) throw new Error("Teams listed no members.");
+    return members;
+  }
+
+  private cardFor({ to, questionId, answer }: Reply, chart: Buffer | undefined): object {
+    const channel = channelOf(addressSchema.parse(to).conversation.id);
+    return answerCard(answer, questionId, {
+      chart,
+      csvUrl: isLong(answer) ? downloadUrl({ questionId, channel }, this.settings, Date.now()) : undefined,
+    });
+  }
+
+  private async post(to: Address, card: object): Promise<string> {
+    return present(
+      (await this.within(addressSchema.parse(to), (context) => context.sendActivity(messageOf(card))))?.id,
+      "message id",
+    );
+  }
+
+  private async update(reply: Reply, chart: Buffer | undefined): Promise<void> {
+    await this.within(addressSchema.parse(reply.to), (context) =>
+      context.updateActivity({ ...messageOf(this.cardFor(reply, chart)), id: reply.messageId }),
+    );
+  }
+
+  private within<T>(address: TeamsAddress, work: (context: TurnContext) => Promise<T>): Promise<T> {
+    // The type asks for names, which replying does not need.
+    const reference = { ...address, channelId: "msteams" } as unknown as Partial<ConversationReference>;
+    return this.call(
+      address,
+      (logic) => this.adapter.continueConversationAsync(this.settings.appId, reference, logic),
+      work,
+    );
+  }
+
+  /** The SDK hands a context to a callback, has no timeout, and would send our token anywhere. */
+  private async call<T>(
+    { serviceUrl, conversation }: { serviceUrl: string; conversation: { tenantId?: string } },
+    start: (logic: (context: TurnContext) => Promise<void>) => Promise<void>,
+    work: (context: TurnContext) => Promise<T>,
+  ): Promise<T> {
+    if (!isTrusted(this.settings, serviceUrl, [conversation.tenantId]))
+      throw new Undeliverable("That tenant or service URL is not allowed.");
+    const done = new Promise<T>((resolve, reject) =>
+      start((context) => work(context).then(resolve, reject)).catch(reject),
+    );
+    return untilAborted(done, AbortSignal.timeout(TIMEOUT_MS)).catch(translated);
+  }
+}

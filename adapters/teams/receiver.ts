@@ -1,0 +1,72 @@
+import type { RequestListener } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import type { TurnContext } from "botbuilder";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { CSV_HEADERS, csvOf } from "../../src/answer/csv.ts";
+import type { Desk } from "../../src/chat/desk.ts";
+import { type Activity, activitySchema, addressOf, meaningOf } from "./activities.ts";
+import type { TeamsChat } from "./chat.ts";
+import { isTrusted } from "./connect.ts";
+import { DOWNLOAD_PATH, downloadIn } from "./downloads.ts";
+
+const MESSAGES_PATH = "/teams/messages";
+export const TEAMS_PATHS = [MESSAGES_PATH, DOWNLOAD_PATH];
+
+export function teamsListener(chat: TeamsChat, { intake, interactions, log }: Desk): RequestListener {
+  /** Runs only once the token has been verified. */
+  const handle = async (activity: Activity, context: TurnContext): Promise<void> => {
+    const meaning = meaningOf(activity);
+    try {
+      if (meaning?.kind === "message") await intake.receive(meaning.message);
+      else if (meaning?.kind === "choice") await interactions.choose(meaning.target, meaning.index, meaning.asker);
+      else if (meaning?.kind === "vote") await interactions.vote(meaning.target, meaning.vote);
+    } catch (err) {
+      log.error({ err }, "Could not store a Teams message");
+      // Teams may not send it again, so the person has to know.
+      await context.sendActivity("I could not take that in. Please send it again.");
+      throw err;
+    }
+    const isArrival =
+      /^(installationUpdate|conversationUpdate)$/.test(activity.type) ||
+      (meaning?.kind === "message" && activity.conversation.conversationType === "personal");
+    if (isArrival)
+      await chat
+        .rememberMembers(addressOf(activity))
+        .catch((err: unknown) => log.warn({ err }, "Could not note who has the Teams app"));
+  };
+
+  const app = new Hono();
+  app.post(MESSAGES_PATH, bodyLimit({ maxSize: 1_000_000 }), async (c) => {
+    const body = await c.req.json<Record<string, unknown>>().catch(() => undefined);
+    const activity = activitySchema.safeParse(body).data;
+    if (!activity) return c.body(null, 400);
+    if (
+      !isTrusted(chat.settings, activity.serviceUrl, [activity.conversation.tenantId, activity.channelData.tenant?.id])
+    )
+      return c.body(null, 403);
+    let status = 500;
+    const ignore = (): void => undefined;
+    const response = {
+      socket: undefined,
+      header: ignore,
+      send: ignore,
+      end: ignore,
+      status: (code: number): void => {
+        status = code;
+      },
+    };
+    await chat.adapter.process({ method: "POST", headers: c.req.header(), body }, response, (context) =>
+      handle(activity, context),
+    );
+    return new Response(null, { status });
+  });
+  app.get(DOWNLOAD_PATH, async (c) => {
+    const download = downloadIn(c.req.query(), chat.settings, Date.now());
+    const opened = download && (await interactions.open({ platform: "teams", ...download }));
+    return opened
+      ? c.body(csvOf(opened.answer), 200, CSV_HEADERS)
+      : c.text("This link has expired. Ask the question again for a new one.", 404);
+  });
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}

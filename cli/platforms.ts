@@ -1,0 +1,67 @@
+import type { RequestListener } from "node:http";
+import { webChat } from "../adapters/web/chat.ts";
+import type { Chats } from "../src/chat/chat.ts";
+import type { Desk } from "../src/chat/desk.ts";
+import type { Log } from "../src/log.ts";
+import type { Closable } from "../src/queue/backend.ts";
+import type { Contacts } from "../src/store/contacts.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Receiver extends Closable {
+  routes: [path: string, listener: RequestListener][];
+}
+
+/** The platforms that have settings. Their SDKs are slow to load, so the others' are not. */
+export async function openPlatforms(
+  settings: Settings,
+  contacts: Contacts,
+  log: Log,
+): Promise<{ chats: Chats; receivers: ((desk: Desk) => Promise<Receiver>)[] }> {
+  const chats: Chats = { web: webChat };
+  const receivers: ((desk: Desk) => Promise<Receiver>)[] = [];
+
+  if (settings.SLACK_BOT_TOKEN) {
+    const [{ SlackChat }, { webClient }] = await Promise.all([
+      import("../adapters/slack/chat.ts"),
+      import("../adapters/slack/client.ts"),
+    ]);
+    const slack = {
+      botToken: settings.SLACK_BOT_TOKEN,
+      appToken: settings.SLACK_APP_TOKEN,
+      signingSecret: settings.SLACK_SIGNING_SECRET,
+      apiUrl: settings.SLACK_API_URL,
+    };
+    const chat = new SlackChat(webClient(slack, log), log);
+    chats.slack = chat;
+    receivers.push(async (desk) =>
+      (await import("../adapters/slack/receiver.ts")).startSlackReceiver(slack, chat, desk),
+    );
+  }
+
+  if (settings.MicrosoftAppId) {
+    const [{ TeamsChat }, { TEAMS_PATHS, teamsListener }] = await Promise.all([
+      import("../adapters/teams/chat.ts"),
+      import("../adapters/teams/receiver.ts"),
+    ]);
+    const tenantId = settings.MicrosoftAppTenantId ?? "";
+    const chat = new TeamsChat(
+      {
+        appId: settings.MicrosoftAppId,
+        appPassword: settings.MicrosoftAppPassword ?? "",
+        tenantId,
+        allowedTenants: (settings.TEAMS_ALLOWED_TENANTS ?? [tenantId]).map((tenant) => tenant.toLowerCase()),
+        allowedServiceUrls: settings.TEAMS_ALLOWED_SERVICE_URLS ?? ["https://smba.trafficmanager.net"],
+        publicUrl: settings.PLUMBLINE_PUBLIC_URL ?? "",
+        openIdMetadataUrl: settings.TEAMS_OPENID_METADATA_URL,
+        loginUrl: settings.TEAMS_LOGIN_URL,
+      },
+      contacts,
+    );
+    chats.teams = chat;
+    receivers.push(async (desk) => {
+      const listener = teamsListener(chat, desk);
+      return { routes: TEAMS_PATHS.map((path) => [path, listener]), close: async () => undefined };
+    });
+  }
+  return { chats, receivers };
+}

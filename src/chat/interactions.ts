@@ -1,0 +1,73 @@
+import { mayStillRead, type Place } from "../access/admit.ts";
+import type { Answer } from "../answer/answer.ts";
+import { present } from "../collections.ts";
+import type { Contracts } from "../contract/load.ts";
+import type { Queues } from "../queue/queues.ts";
+import type { Question, Questions } from "../store/questions.ts";
+import type { Vote, Votes } from "../store/votes.ts";
+import type { Chats } from "./chat.ts";
+import type { Intake } from "./intake.ts";
+
+/** An answer that someone acted on: by its question's id for a button, or by its message for a reaction. */
+export type Target = Place & ({ questionId: string } | { messageId: string });
+
+interface Dependencies {
+  contracts: Contracts;
+  chats: Chats;
+  questions: Questions;
+  votes: Votes;
+  intake: Intake;
+  queues: Queues;
+}
+
+/** What people do to an answer. A button's value is only a claim, so each act checks the place and its access again. */
+export class Interactions {
+  constructor(private readonly dependencies: Dependencies) {}
+
+  /** The answer, if those who can read this place may still see it. */
+  async open(target: Target): Promise<{ question: Question; answer: Answer } | undefined> {
+    const { chats, contracts } = this.dependencies;
+    const found = await this.find(target);
+    if (!found) return undefined;
+    const { question, answer, external } = found;
+    const audience = await present(chats[question.platform], "chat").audienceOf(question.reply_to);
+    return mayStillRead(question, { client: answer.client, external }, audience, contracts) ? found : undefined;
+  }
+
+  /** Asks one of an answer's choices. The worker checks access, as for any question. */
+  async choose(target: Target, index: number, asker: string): Promise<void> {
+    const found = await this.find(target);
+    const text = found?.answer.choices?.[index];
+    if (!found || text === undefined) return;
+    const { id, platform, channel, conversation, reply_to: replyTo } = found.question;
+    await this.dependencies.intake.receive({
+      platform,
+      key: `choice ${id} ${index}`,
+      channel,
+      conversation,
+      asker,
+      text,
+      addressed: true,
+      replyTo,
+      follows: id,
+    });
+  }
+
+  /** Whether the vote was on an answer that the voter may see. */
+  async vote(target: Target, vote: Vote): Promise<boolean> {
+    const { votes, queues } = this.dependencies;
+    const question = (await this.open(target))?.question;
+    if (question && (await votes.cast(question.id, vote))) await queues.triage(question.id);
+    return question !== undefined;
+  }
+
+  private async find(target: Target): Promise<{ question: Question; answer: Answer; external: boolean } | undefined> {
+    const { questions } = this.dependencies;
+    const question = await ("questionId" in target
+      ? questions.find(target.questionId)
+      : questions.findByMessage(target.channel, target.messageId));
+    const isHere = question?.platform === target.platform && question.channel === target.channel;
+    const latest = isHere ? await questions.latestAnswer(question.id) : undefined;
+    return question && latest?.final ? { question, ...latest } : undefined;
+  }
+}

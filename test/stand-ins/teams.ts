@@ -1,0 +1,178 @@
+import { generateKeyPairSync, type KeyObject, randomUUID, sign } from "node:crypto";
+import { type Exchange, loopback } from "../support/loopback.ts";
+
+export const APP_ID = "11111111-1111-4111-8111-111111111111";
+export const TENANT = "22222222-2222-4222-8222-222222222222";
+export const OTHER_TENANT = "33333333-3333-4333-8333-333333333333";
+const [PASSWORD, ACCESS_TOKEN] = ["test-password", "test-access-token"];
+const BOT = { id: `28:${APP_ID}`, name: "Plumbline" };
+
+export const newKey = () => generateKeyPairSync("rsa", { modulusLength: 2048 });
+
+// biome-ignore lint/suspicious/noExplicitAny: tests look inside cards freely
+export type Card = any;
+
+export interface Sent {
+  id: string;
+  conversation: string;
+  text?: string;
+  card?: Card;
+}
+
+/** Every node of a card that has this type. */
+export function nodesOf(card: Card, type: string): Card[] {
+  const found: Card[] = [];
+  JSON.stringify(card, (_, node) => {
+    if (node?.type === type) found.push(node);
+    return node;
+  });
+  return found;
+}
+
+export const person = (name: string, fields: object = {}) => ({
+  id: `29:${name}`,
+  name,
+  email: `${name}@agency.example`,
+  tenantId: TENANT,
+  userRole: "user",
+  ...fields,
+});
+
+/** Microsoft's key server, sign-in service and Bot Connector, as documented. */
+export async function startTeams() {
+  const key = newKey();
+  const sent: Sent[] = [];
+  const calls: { method?: string; at: number }[] = [];
+  const failures: { method: string; status: number; headers?: Record<string, string> }[] = [];
+  /** By conversation. Any other has one member of staff. */
+  const rosters = new Map<string, object[]>();
+
+  const activityError = (activity: Card) => {
+    const size = JSON.stringify(activity).replace(/data:image\/png;base64,[^"]*/g, "").length * 2;
+    const card = activity.attachments?.[0]?.content;
+    if (size > 100_000) return 413;
+    return card && (Number(card.version) > 1.5 || nodesOf(card, "ActionSet").some((set) => set.actions.length > 6))
+      ? 400
+      : undefined;
+  };
+
+  const connector = ({ request, url, body, reply }: Exchange) => {
+    if (request.headers.authorization !== `Bearer ${ACCESS_TOKEN}`) return reply({}, 401);
+    calls.push({ method: request.method, at: Date.now() });
+    const failure = failures[0]?.method === request.method ? failures.shift() : undefined;
+    if (failure) return reply({ error: { code: "Scripted" } }, failure.status, failure.headers);
+    const [conversation, resource, id] = url.pathname.split("/").slice(3).map(decodeURIComponent);
+    if (resource === "pagedmembers") {
+      const [members, start] = [
+        rosters.get(conversation) ?? [person("member")],
+        Number(url.searchParams.get("continuationToken") ?? 0),
+      ];
+      return reply({
+        members: members.slice(start, start + 1),
+        continuationToken: start + 1 < members.length ? String(start + 1) : undefined,
+      });
+    }
+    const activity = JSON.parse(body);
+    if (!conversation)
+      return activity.members[0].id.startsWith("29:")
+        ? reply({ id: `a:${activity.members[0].id.slice(3)}` }, 201)
+        : reply({}, 400);
+    const error = activityError(activity);
+    if (error) return reply({ error: { code: "BadArgument" } }, error);
+    const content = { text: activity.text, card: activity.attachments?.[0]?.content };
+    if (request.method === "PUT") {
+      const message = sent.find((one) => one.id === id && one.conversation === conversation);
+      return message ? reply({ id: Object.assign(message, content).id }) : reply({}, 404);
+    }
+    const message = { id: randomUUID(), conversation, ...content };
+    sent.push(message);
+    return activity.text && content.card ? reply({}, 202) : reply({ id: message.id }, 201);
+  };
+
+  const http = await loopback((exchange) => {
+    const { url, body, reply } = exchange;
+    if (url.pathname === "/openid") return reply({ jwks_uri: `${http.url}/keys` });
+    if (url.pathname === "/keys")
+      return reply({ keys: [{ ...key.publicKey.export({ format: "jwk" }), kid: "test", endorsements: ["msteams"] }] });
+    if (!url.pathname.endsWith("/oauth2/v2.0/token")) return connector(exchange);
+    const form = new URLSearchParams(body);
+    const isOurs =
+      url.pathname.startsWith(`/${TENANT}/`) &&
+      form.get("client_secret") === PASSWORD &&
+      form.get("scope") === "https://api.botframework.com/.default";
+    return isOurs
+      ? reply({ token_type: "Bearer", expires_in: 3600, access_token: ACCESS_TOKEN })
+      : reply({ error: "invalid_client" }, 401);
+  });
+
+  const tokenFor = (claims: object, privateKey: KeyObject) => {
+    const now = Math.floor(Date.now() / 1000);
+    const payload = {
+      iss: "https://api.botframework.com",
+      aud: APP_ID,
+      serviceurl: http.url,
+      nbf: now - 3600,
+      exp: now + 600,
+      ...claims,
+    };
+    const signed = [{ alg: "RS256", typ: "JWT", kid: "test" }, payload]
+      .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+      .join(".");
+    return `${signed}.${sign("RSA-SHA256", Buffer.from(signed), privateKey).toString("base64url")}`;
+  };
+
+  return {
+    close: http.close,
+    sent,
+    calls,
+    rosters,
+    failures,
+    settings: {
+      MicrosoftAppId: APP_ID,
+      MicrosoftAppPassword: PASSWORD,
+      MicrosoftAppTenantId: TENANT,
+      PLUMBLINE_PUBLIC_URL: "https://plumbline.example",
+      TEAMS_ALLOWED_SERVICE_URLS: http.url,
+      TEAMS_OPENID_METADATA_URL: `${http.url}/openid`,
+      TEAMS_LOGIN_URL: http.url,
+    },
+    /** Ids that begin "a:" are personal chats, "19:…@thread.v2" group chats, and the rest channel threads. */
+    activity: (conversation: string, text: string, fields: object = {}) => {
+      const conversationType = conversation.startsWith("a:")
+        ? "personal"
+        : conversation.endsWith(".v2")
+          ? "groupChat"
+          : "channel";
+      const mention =
+        conversationType === "personal" ? undefined : { type: "mention", text: "<at>Plumbline</at>", mentioned: BOT };
+      return {
+        type: "message",
+        id: randomUUID(),
+        channelId: "msteams",
+        serviceUrl: http.url,
+        timestamp: new Date().toISOString(),
+        from: { id: "29:member", name: "member" },
+        recipient: BOT,
+        conversation: { id: conversation, conversationType, tenantId: TENANT },
+        channelData: { tenant: { id: TENANT } },
+        text: `${mention ? `${mention.text}&nbsp;` : ""}${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}`,
+        entities: mention ? [mention] : [],
+        ...fields,
+      };
+    },
+    send: async (
+      serviceUrl: string,
+      activity: object,
+      { claims = {}, privateKey = key.privateKey, signed = true } = {},
+    ) => {
+      const headers = {
+        "content-type": "application/json",
+        ...(signed && { authorization: `Bearer ${tokenFor(claims, privateKey)}` }),
+      };
+      return (await fetch(`${serviceUrl}/teams/messages`, { method: "POST", body: JSON.stringify(activity), headers }))
+        .status;
+    },
+  };
+}
+
+export type Teams = Awaited<ReturnType<typeof startTeams>>;
