@@ -11,6 +11,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY --from=build /app/golden golden
 # The sample agency writes its data beside its contracts.
 COPY --from=build --chown=node:node /app/contracts contracts
 RUN install -d -o node -g node /data

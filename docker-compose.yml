@@ -11,8 +11,10 @@ x-plumbline: &plumbline
     HOST: 0.0.0.0
     PORT: "3000"
     PLUMBLINE_CONTRACTS_DIR: /contracts
+    PLUMBLINE_GOLDEN_DIR: /golden
   volumes:
     - ${PLUMBLINE_CONTRACTS_DIR:-./contracts}:/contracts:ro
+    - ${PLUMBLINE_GOLDEN_DIR:-./golden}:/golden:ro
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }

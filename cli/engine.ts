@@ -1,14 +1,17 @@
 import type { Day } from "../src/calendar/days.ts";
 import { type CatalogueShelf, Catalogues } from "../src/catalogue/catalogues.ts";
+import type { Contract } from "../src/contract/contract.ts";
 import { type Contracts, loadContracts } from "../src/contract/load.ts";
 import type { Log } from "../src/log.ts";
 import type { Model } from "../src/model/model.ts";
 import { type Price, priceOf } from "../src/model/prices.ts";
+import { SetupError } from "../src/outcomes.ts";
 import type { Engine } from "../src/pipeline/engine.ts";
 import { refreshSampleData } from "../src/sample/agency.ts";
 import type { Database, Db } from "../src/store/database.ts";
 import { PostgresLedger } from "../src/store/ledger.ts";
 import { PostgresPlanCache } from "../src/store/plan-cache.ts";
+import { listOf } from "../src/text/english.ts";
 import { Warehouses } from "../src/warehouse/warehouses.ts";
 import type { Settings } from "./settings.ts";
 
@@ -75,7 +78,7 @@ export async function withEngine<T>(
   settings: Settings,
   options: { contracts?: string; today?: Day },
   log: Log,
-  work: (engine: Engine) => Promise<T>,
+  work: (engine: Engine, db: () => Promise<Db>) => Promise<T>,
 ): Promise<T> {
   const contracts = openContracts(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, log);
   let database: Promise<Database> | undefined;
@@ -89,9 +92,18 @@ export async function withEngine<T>(
   try {
     // Opened now, so that a first-ever start does not use up a question's time.
     if (engine.model || [...contracts.values()].some((contract) => contract.warehouse.type === "bigquery")) await db();
-    return await work(engine);
+    return await work(engine, db);
   } finally {
-    await engine.warehouses.close();
     await (await database)?.close();
   }
+}
+
+/** The client that was named, or else all of them. */
+export function contractsNamed(client: string | undefined, { contracts }: Engine): Contract[] {
+  const named = [...contracts.values()].filter((contract) => contract.client === (client ?? contract.client));
+  if (named.length === 0)
+    throw new SetupError(
+      `There is no client "${client}". The clients are ${listOf([...contracts.keys()], "and", 30)}.`,
+    );
+  return named;
 }

@@ -9,6 +9,11 @@ function parseDay(value: string): string {
   throw new InvalidArgumentError("Use a date such as 2026-11-18.");
 }
 
+function parseCount(value: string): number {
+  if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Use a whole number from 1 to 9999.");
+}
+
 /** Commands load when they run, so that one does not pay for another's libraries. */
 async function run(command: (settings: Settings) => Promise<number>): Promise<void> {
   try {
@@ -26,6 +31,11 @@ const CONTRACTS = [
   "the contracts folder (default: PLUMBLINE_CONTRACTS_DIR, or ./contracts)",
 ] as const;
 
+const GOLDEN = [
+  "--golden <dir>",
+  "the golden sets (default: PLUMBLINE_GOLDEN_DIR, or golden beside the contracts)",
+] as const;
+
 const program = new Command("plumbline")
   .description("Checked answers about a client's marketing numbers.")
   .showHelpAfterError();
@@ -37,6 +47,7 @@ program
     new Option("--role <role>", "what this process does").choices(["all", "receiver", "worker"]).default("all"),
   )
   .option(...CONTRACTS)
+  .option(...GOLDEN)
   .option("--embedded", "allow the embedded database when NODE_ENV is production")
   .action((options) => run(async (settings) => (await import("./commands/serve.ts")).serve(options, settings)));
 
@@ -65,6 +76,33 @@ program
   .description("try it on a sample agency, with no keys or servers")
   .option("--once", "exit after the printed answers")
   .action((options) => run(async (settings) => (await import("./commands/demo.ts")).demo(options, settings)));
+
+program
+  .command("eval")
+  .description("examine each contract on its golden set")
+  .option(...CONTRACTS)
+  .option(...GOLDEN)
+  .option("--client <id>", "only this client")
+  .option("--json", "print the runs as JSON, and the report on standard error")
+  .option("--junit <file>", "write the runs as JUnit XML")
+  .option("--mutate", "break each contract on purpose, and list what its golden set does not notice")
+  .option("--live", "use the configured model, and count time")
+  .option("--repeat <times>", "with --live, run several times to show flakiness", parseCount)
+  .option("--bypass-rules", "with --live, send every question to the model")
+  .action((options) => run(async (settings) => (await import("./commands/eval.ts")).evaluate(options, settings)));
+
+program
+  .command("golden")
+  .description("work with golden sets")
+  .command("generate")
+  .description("write a golden set from facts in the warehouse, for each client that has none")
+  .option(...CONTRACTS)
+  .option(...GOLDEN)
+  .option("--client <id>", "only this client")
+  .option("--count <cases>", "how many questions", parseCount, 40)
+  .option("--seed <text>", "another seed gives other questions", "1")
+  .option("--today <date>", "the day to pin", parseDay)
+  .action((options) => run(async (settings) => (await import("./commands/generate.ts")).generate(options, settings)));
 
 const manifest = program.command("manifest").description("write the file that installs the bot");
 const manifests = (): Promise<typeof import("./commands/manifest.ts")> => import("./commands/manifest.ts");

@@ -1,6 +1,5 @@
 import type { RequestListener } from "node:http";
 import { sql } from "kysely";
-
 import type { Day } from "../src/calendar/days.ts";
 import { Charts } from "../src/chart/charts.ts";
 import type { Chats } from "../src/chat/chat.ts";
@@ -8,17 +7,21 @@ import { Intake } from "../src/chat/intake.ts";
 import { Interactions } from "../src/chat/interactions.ts";
 import type { Contracts } from "../src/contract/load.ts";
 import { untilAborted } from "../src/deadline.ts";
+import { Gate } from "../src/gate/gate.ts";
 import type { Log } from "../src/log.ts";
 import { type Closable, postgresBackend, redisBackend } from "../src/queue/backend.ts";
-import { ANSWERS, DELIVERIES, Queues } from "../src/queue/queues.ts";
+import { ANSWERS, DELIVERIES, EXAMS, Queues } from "../src/queue/queues.ts";
+import { repeating } from "../src/repeating.ts";
 import { PostgresShelf } from "../src/store/catalogue-shelf.ts";
 import { Contacts } from "../src/store/contacts.ts";
 import { type Database, openDatabase } from "../src/store/database.ts";
 import { Deliveries } from "../src/store/deliveries.ts";
+import { Exams } from "../src/store/exams.ts";
 import { Questions } from "../src/store/questions.ts";
 import { Votes } from "../src/store/votes.ts";
 import { answerHandler } from "../workers/answer.ts";
 import { deliveryHandler } from "../workers/delivery.ts";
+import { examHandler } from "../workers/exam.ts";
 import { startSweeper } from "../workers/sweeper.ts";
 import { createEngine, openModel } from "./engine.ts";
 import { healthListener, listen } from "./http.ts";
@@ -29,12 +32,14 @@ export type Role = "all" | "receiver" | "worker";
 
 export interface ServiceOptions {
   settings: Settings;
-  contracts: Contracts;
+  /** Folders to watch, behind the golden gate; or, for the demo, contracts to serve as they are. */
+  contracts: { contractsDir: string; goldenDir: string } | Contracts;
   role: Role;
   log: Log;
   chatPage?: boolean;
   today?: Day;
   sweepEveryMs?: number;
+  reloadEveryMs?: number;
 }
 
 export interface Service extends Closable {
@@ -47,7 +52,7 @@ export interface Service extends Closable {
 
 /** The one place where everything is wired together. Parts close in reverse: no new questions, then running jobs, then stores. */
 export async function startService(options: ServiceOptions): Promise<Service> {
-  const { settings, contracts, role, log, today, sweepEveryMs = 15_000 } = options;
+  const { settings, contracts: source, role, log, today, sweepEveryMs = 15_000, reloadEveryMs = 2000 } = options;
   const started: Closable[] = [];
   const keep = <T extends Closable>(part: T): T => {
     started.push(part);
@@ -70,6 +75,19 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     );
     const queues = keep(new Queues(backend));
     const questions = new Questions(db);
+    const exams = new Exams(db);
+    const gate = "contractsDir" in source ? new Gate({ ...source, exams, queues, model: model?.name, log }) : undefined;
+    const contracts = gate?.contracts ?? (source as Contracts);
+    if (gate) {
+      await gate.refresh();
+      keep(
+        repeating(
+          reloadEveryMs,
+          () => gate.refresh(),
+          (err) => log.error({ err }, "Could not reload the contracts; those in use stay"),
+        ),
+      );
+    }
     const engine = createEngine({
       settings,
       contracts,
@@ -79,7 +97,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       log,
       today,
     });
-    keep(engine.warehouses);
+
     const intake = new Intake(engine, questions, queues);
     const charts = keep(new Charts());
     const { chats, receivers } = await openPlatforms(settings, new Contacts(db), log);
@@ -98,6 +116,17 @@ export async function startService(options: ServiceOptions): Promise<Service> {
         ),
       );
       keep(backend.worker(ANSWERS, concurrency, answerHandler({ engine, questions, queues, chats, ...limits })));
+      if (gate) {
+        const stop = new AbortController();
+        keep(
+          backend.worker(
+            EXAMS,
+            2,
+            examHandler({ gate, exams, engine, chats, retryMs: reloadEveryMs * 15, stop: stop.signal }),
+          ),
+        );
+        keep({ close: async () => stop.abort() });
+      }
       keep(startSweeper({ questions, queues, database, everyMs: sweepEveryMs, log }));
     }
 

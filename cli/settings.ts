@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { pricesSchema } from "../src/model/prices.ts";
@@ -46,6 +47,7 @@ export const settingsSchema = z.object({
   HOST: z.string().default("127.0.0.1"),
   PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
   PLUMBLINE_CONTRACTS_DIR: z.string().default("contracts"),
+  PLUMBLINE_GOLDEN_DIR: z.string().optional(),
   PLUMBLINE_DATA_DIR: z.string().default(".plumbline"),
   PLUMBLINE_CONCURRENCY: count(16),
   PLUMBLINE_CLIENT_CONCURRENCY: count(8),
@@ -96,4 +98,13 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
   if (!parsed.success || problems.length > 0)
     throw new SetupError(`Some settings are wrong (see .env.example):\n  ${problems.join("\n  ")}`);
   return parsed.data;
+}
+
+/** By default, golden sets are in a folder beside the contracts. */
+export function goldenDirOf(options: { contracts?: string; golden?: string }, settings: Settings): string {
+  return (
+    options.golden ??
+    settings.PLUMBLINE_GOLDEN_DIR ??
+    resolve(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, "../golden")
+  );
 }

@@ -1,9 +1,11 @@
+import { writeFileSync } from "node:fs";
 import { styleText } from "node:util";
 import type { Answer } from "../src/answer/answer.ts";
 import { plainTable, smallPrintOf, tableOf } from "../src/answer/table.ts";
+import { messageOf, SetupError } from "../src/outcomes.ts";
 
 /** Data may hold escape sequences, which a terminal would obey. */
-const inert = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\ufffd");
+export const inert = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\ufffd");
 
 export function styled(style: "bold" | "dim" | "cyan", text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, inert(text)) : inert(text);
@@ -22,4 +24,23 @@ export function renderAnswer(answer: Answer, withSql: boolean): string {
     withSql && answer.sql && styled("dim", answer.sql),
   ];
   return paragraphs.filter(Boolean).join("\n\n");
+}
+
+/** Returns a function to call after each step. It draws only on a terminal, and wipes itself at the end. */
+export function progressBar(label: string, steps: number): () => void {
+  let done = 0;
+  return () => {
+    done += 1;
+    const filled = Math.round((done / steps) * 24);
+    const bar = done < steps ? `${label} ${"█".repeat(filled).padEnd(24, "░")} ${done}/${steps}` : "";
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${bar}`);
+  };
+}
+
+export function writeOut(file: string, content: string | Uint8Array): void {
+  try {
+    writeFileSync(file, content);
+  } catch (error) {
+    throw new SetupError(`Cannot write ${file}: ${messageOf(error)}`);
+  }
 }

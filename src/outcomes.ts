@@ -22,7 +22,7 @@ export class AskBack extends Error {
 }
 
 export type RefusalReason =
-  "other_client" | "write" | "instructions" | "no_access" | "over_budget" | "too_long" | "rate_limited";
+  "other_client" | "write" | "instructions" | "no_access" | "over_budget" | "too_long" | "rate_limited" | "not_live";
 
 /** A decision, and final: it is never retried. */
 export class Refusal extends Error {

@@ -11,6 +11,7 @@ import type { Queues } from "../src/queue/queues.ts";
 import type { Question, Questions } from "../src/store/questions.ts";
 
 const LEASE_GRACE_MS = 20_000;
+const WAIT_FOR_EXAM_MS = 60_000;
 
 interface Dependencies {
   engine: Engine;
@@ -30,8 +31,6 @@ export function answerHandler({
   perClient,
   perPersonPerMinute,
 }: Dependencies): Handler {
-  const longestMs = Math.max(...[...engine.contracts.values()].map(({ budget }) => budget.seconds)) * 1000;
-
   const attemptAt = async (
     question: Question,
     attempt: number,
@@ -76,6 +75,11 @@ export function answerHandler({
   return async (id) => {
     const question = await questions.find(id);
     if (!question || question.settled) return void (await queues.deliver(id, "answer"));
+    // In a private chat the client is not known yet, so it could be any of them.
+    const possible = [...engine.contracts.values()].filter(({ client }) => client === (question.client ?? client));
+    const isFresh = Date.now() - question.received_at.getTime() < WAIT_FOR_EXAM_MS;
+    if (isFresh && possible.some(({ standing }) => standing === "examining")) return waitFor(question);
+    const longestMs = Math.max(0, ...possible.map(({ budget }) => budget.seconds)) * 1000;
     const attempt = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
     if (attempt === undefined) return waitFor(question);
 

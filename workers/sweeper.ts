@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { Log } from "../src/log.ts";
 import type { Closable } from "../src/queue/backend.ts";
 import type { Queues } from "../src/queue/queues.ts";
+import { repeating } from "../src/repeating.ts";
 import type { Database } from "../src/store/database.ts";
 import type { Questions } from "../src/store/questions.ts";
 
@@ -31,20 +32,5 @@ export function startSweeper({ questions, queues, database, everyMs, log }: Depe
       await sql`VACUUM ANALYZE`.execute(database.db);
     }
   };
-  let running: Promise<void> | undefined;
-  const tick = (): void => {
-    running ??= sweep()
-      .catch((err: unknown) => log.warn({ err }, "The sweep failed"))
-      .finally(() => {
-        running = undefined;
-      });
-  };
-  const timer = setInterval(tick, everyMs);
-  tick();
-  return {
-    close: async () => {
-      clearInterval(timer);
-      await running;
-    },
-  };
+  return repeating(everyMs, sweep, (err) => log.warn({ err }, "The sweep failed"));
 }

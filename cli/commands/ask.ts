@@ -12,7 +12,7 @@ import type { Engine } from "../../src/pipeline/engine.ts";
 import { afterAttempt } from "../../src/pipeline/retry.ts";
 import { NEW_THREAD, type Thread } from "../../src/question/thread.ts";
 import { listOf } from "../../src/text/english.ts";
-import { withEngine } from "../engine.ts";
+import { contractsNamed, withEngine } from "../engine.ts";
 import type { Settings } from "../settings.ts";
 import { renderAnswer } from "../terminal.ts";
 
@@ -49,13 +49,10 @@ export function ask(words: string[], options: AskOptions, settings: Settings): P
   });
 }
 
-function contractFor(client: string | undefined, { contracts }: Engine): Contract {
-  const [only, ...others] = contracts.values();
-  const contract = client === undefined && others.length === 0 ? only : contracts.get(client ?? "");
-  if (contract) return contract;
-  throw new SetupError(
-    `${client === undefined ? "Say which client with --client" : `There is no client "${client}"`}. The clients are ${listOf([...contracts.keys()], "and", 30)}.`,
-  );
+function contractFor(client: string | undefined, engine: Engine): Contract {
+  const [only, ...others] = contractsNamed(client, engine);
+  if (only && others.length === 0) return only;
+  throw new SetupError(`Say which client with --client: ${listOf([...engine.contracts.keys()], "or", 30)}.`);
 }
 
 /** The same attempts that a worker would make, without the queue. */

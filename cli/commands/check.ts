@@ -14,15 +14,12 @@ export async function check(options: { contracts?: string; offline?: boolean }, 
     loaded.map(({ contract }) => contract),
     new Date(),
   );
-  try {
-    for (const one of options.offline ? [] : loaded) {
-      const warehouse = await warehouses.for(one.contract);
-      problems.push(...(await checkAgainstData(one, warehouse)));
-      for (const remark of (await warehouse.remarks?.()) ?? []) console.log(`note: ${remark}`);
-    }
-  } finally {
-    await warehouses.close();
+  for (const one of options.offline ? [] : loaded) {
+    const warehouse = await warehouses.for(one.contract);
+    problems.push(...(await checkAgainstData(one, warehouse)));
+    for (const remark of (await warehouse.remarks?.()) ?? []) console.log(`note: ${remark}`);
   }
+
   if (problems.length > 0) {
     const report = formatProblems(problems);
     console.log(`${report}\n\n${counted(report.split(/^(?=\S)/m).length, "problem")}.`);

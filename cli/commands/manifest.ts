@@ -1,10 +1,10 @@
-import { writeFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { slackManifest } from "../../adapters/slack/manifest.ts";
 import { teamsPackage } from "../../adapters/teams/manifest.ts";
-import { messageOf, SetupError } from "../../src/outcomes.ts";
+import { SetupError } from "../../src/outcomes.ts";
 import type { Settings } from "../settings.ts";
+import { writeOut } from "../terminal.ts";
 
 interface Options {
   out: string;
@@ -17,11 +17,7 @@ function checkedUrl(url: string | undefined): string | undefined {
 }
 
 function write(file: string, content: string | Uint8Array, next: string): number {
-  try {
-    writeFileSync(file, content);
-  } catch (error) {
-    throw new SetupError(`Cannot write ${file}: ${messageOf(error)}`);
-  }
+  writeOut(file, content);
   console.log(`Wrote ${file}. ${next}`);
   return 0;
 }

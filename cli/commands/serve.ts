@@ -1,11 +1,12 @@
+import { inspectContracts } from "../../src/contract/load.ts";
 import { createLog } from "../../src/log.ts";
 import { SetupError } from "../../src/outcomes.ts";
-import { openContracts } from "../engine.ts";
+import { refreshSampleData } from "../../src/sample/agency.ts";
 import { type Role, startService, untilStopped } from "../service.ts";
-import type { Settings } from "../settings.ts";
+import { goldenDirOf, type Settings } from "../settings.ts";
 
 export async function serve(
-  options: { role: Role; contracts?: string; embedded?: boolean },
+  options: { role: Role; contracts?: string; golden?: string; embedded?: boolean },
   settings: Settings,
 ): Promise<number> {
   const { role } = options;
@@ -23,7 +24,12 @@ export async function serve(
     throw new SetupError("To receive Slack events, set SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).");
   }
   const log = createLog(settings.LOG_LEVEL ?? "info");
-  const contracts = openContracts(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, log);
+  const contracts = {
+    contractsDir: options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR,
+    goldenDir: goldenDirOf(options, settings),
+  };
+  const drafts = inspectContracts(contracts.contractsDir).loaded.map(({ contract }) => contract);
+  if (refreshSampleData(drafts, new Date())) log.warn("These contracts read the sample agency's invented data");
   if (!settings.DATABASE_URL)
     log.warn(`No DATABASE_URL: state is embedded in ${settings.PLUMBLINE_DATA_DIR} and does not survive power loss`);
   const stopped = untilStopped();
@@ -32,7 +38,7 @@ export async function serve(
     {
       role,
       url: service.url,
-      clients: contracts.size,
+
       queue: settings.REDIS_URL ? "redis" : "postgres",
     },
     "Ready",

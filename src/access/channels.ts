@@ -5,7 +5,11 @@ import type { Contracts } from "../contract/load.ts";
 /** In a channel the client comes from where a question was asked, never from what it says. The chat page has a channel per client. */
 export function clientOfChannel(platform: Platform, channel: string, contracts: Contracts): Contract | undefined {
   if (platform === "web") return contracts.get(channel);
-  return [...contracts.values()].find((contract) => contract.access[`${platform}_channels`].includes(channel));
+  const [only, ...others] = [...contracts.values()].filter((contract) =>
+    contract.access[`${platform}_channels`].includes(channel),
+  );
+  // An older version that is still live may claim a channel that has moved. Then it is nobody's.
+  return others.length === 0 ? only : undefined;
 }
 
 /** The clients that every one of these people may ask about. Nobody at all may ask about none. */

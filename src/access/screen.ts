@@ -58,34 +58,31 @@ function accountIdsOf(contract: Contract): string[] {
   return contract.sources.flatMap((source) => source.where?.replace(/(?<=\d)-(?=\d)/g, "").match(/\d{6,}/g) ?? []);
 }
 
-const owners = new WeakMap<Contracts, Map<string, Set<string>>>();
+const ownNames = new WeakMap<Contract, string[]>();
 
-/** Each way of naming a client, and the clients that it names. */
-function ownersOfNames(contracts: Contracts): Map<string, Set<string>> {
-  let names = owners.get(contracts);
-  if (names) return names;
-  names = new Map();
-  for (const contract of contracts.values()) {
-    const words = wordsOf(contract.name);
-    for (const key of [keyOf(contract.client), joinWords(words), words[0] ?? "", ...accountIdsOf(contract)]) {
-      names.set(key, (names.get(key) ?? new Set<string>()).add(contract.client));
-    }
-  }
-  owners.set(contracts, names);
+/** Each way of naming a client. */
+function namesOf(contract: Contract): string[] {
+  const words = wordsOf(contract.name);
+  const names = ownNames.get(contract) ?? [
+    keyOf(contract.client),
+    joinWords(words),
+    words[0] ?? "",
+    ...accountIdsOf(contract),
+  ];
+  ownNames.set(contract, names);
   return names;
 }
 
 function namesAnother(spans: Span[], contract: Contract, contracts: Contracts): boolean {
-  const names = ownersOfNames(contracts);
+  const names = new Set([...contracts.values()].flatMap(namesOf).filter((name) => !namesOf(contract).includes(name)));
   return spans.some((_, start) =>
     [1, 2, 3, 4].some((length) => {
       const run = spans.slice(start, start + length);
-      const clients = names.get(keyOf(run.map((span) => span.words).join(" ")));
       // One word that means something in this client's own data is not another client's name.
       const isForeign =
         run.some((span) => is(span, "unknown", "number")) ||
         (run.length > 1 && run.every((span) => keyOf(span.words) !== ""));
-      return clients !== undefined && !clients.has(contract.client) && isForeign;
+      return isForeign && names.has(keyOf(run.map((span) => span.words).join(" ")));
     }),
   );
 }

@@ -15,6 +15,8 @@ export interface Answer {
   status: "answered" | "clarify" | "refused" | "error";
   /** Null in a channel that belongs to no client. */
   client: string | null;
+  /** Of the definitions that were used. */
+  contract_version?: string;
   /** Who read the question: the rules, a model that filled in a Plan, or a model that wrote SQL. */
   route: "rules" | "model" | "sql";
   /** The headline, or the question back, refusal or fault. */

@@ -54,13 +54,13 @@ export function formatRange({ from, to }: Range, locale: string): string {
   return dateFormat(locale, DAY).formatRange(new Date(from), new Date(to)).replace(/\s/g, " ");
 }
 
-/** A period as it reads after a verb: "in October 2026", "on 17 Nov 2026", "over 9 – 15 Nov 2026". */
+/** A period as it reads after a verb: "in October 2026", "on 17 Nov 2026", "during 9 – 15 Nov 2026". */
 export function formatWhen(range: Range, locale: string): string {
   if (range.from === range.to) return `on ${formatDay(range.from, locale)}`;
   const months = startsMonth(range.from) && endsMonth(range.to) ? monthsBetween(range.from, range.to) + 1 : 0;
   const grain = ({ 1: "month", 12: "year" } as const)[months];
   const isAligned = grain && (monthOf(range.from) - 1) % months === 0;
-  return isAligned ? `in ${formatBucket(range.from, grain, locale)}` : `over ${formatRange(range, locale)}`;
+  return isAligned ? `in ${formatBucket(range.from, grain, locale)}` : `during ${formatRange(range, locale)}`;
 }
 
 export function formatBucket(first: Day, grain: Grain, locale: string): string {

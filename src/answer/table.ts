@@ -35,10 +35,15 @@ export function tableOf(answer: Answer): Table | undefined {
   const { columns, rows, total, locale = "en", currency = "USD" } = answer;
   if (rows.length === 0 || (rows.length === 1 && columns.filter((column) => !isKey(column)).length <= 3))
     return undefined;
+  const isWeek = (column: Column): boolean => column.format === "date" && column.grain === "week";
+  // The heading says "Week of", so each cell need not.
+  const brief = columns.map(
+    (column): Column => (isWeek(column) ? { ...column, format: "date", grain: "day" } : column),
+  );
   const cells = (row: Row): string[] =>
-    columns.map((column) => formatCell(row[column.name], column, { locale, currency }, answer.partial_dates));
+    brief.map((column) => formatCell(row[column.name], column, { locale, currency }, answer.partial_dates));
   return {
-    headings: columns.map((column) => column.label),
+    headings: columns.map((column) => (isWeek(column) ? "Week of" : column.label)),
     numeric: columns.map((column) => !isKey(column)),
     rows: rows.map(cells),
     total: total && rows.length > 1 ? cells(total).with(0, "Total") : undefined,

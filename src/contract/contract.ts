@@ -46,6 +46,8 @@ export interface Dimension {
   fromDate?: { sql(date: string): string; values: string[] };
 }
 
+export type Standing = "examining" | "failed" | "passed";
+
 /** One client's definitions, checked and ready to use. */
 export interface Contract
   extends Omit<ContractFile, "version" | "extends" | "sources" | "metrics" | "dimensions" | "default_period"> {
@@ -55,6 +57,9 @@ export interface Contract
   dayFirst: boolean;
   /** Set on the cut-down contract that an external channel gets. */
   external?: boolean;
+  /** Set by the gate: whether this version, and the configured model, have passed the client's exam. */
+  standing?: Standing;
+  modelPassed?: boolean;
   sources: Source[];
   metrics: Map<string, Metric>;
   dimensions: Map<string, Dimension>;

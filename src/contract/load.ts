@@ -1,33 +1,48 @@
 import { readdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { groupBy } from "../collections.ts";
 import { SetupError } from "../outcomes.ts";
+import { listOf } from "../text/english.ts";
 import { formatProblems, type Path, type Place, type Problem, type Report } from "../yaml/problem.ts";
 import { validate } from "../yaml/validate.ts";
 import { buildContract } from "./build.ts";
 import type { Contract } from "./contract.ts";
 import { readLayers } from "./layers.ts";
+import type { SavedContract } from "./saved.ts";
 import { contractSchema } from "./schema.ts";
 
 export interface LoadedContract {
   contract: Contract;
+  saved: SavedContract;
   locate(path: Path): Place;
+}
+
+interface Inspected {
+  file: string;
+  /** There even when it has problems, for further checks only. */
+  loaded?: LoadedContract;
+  problems: Problem[];
 }
 
 /** Every client's contract, by client id. */
 export type Contracts = ReadonlyMap<string, Contract>;
 
-/** Reads a folder and reports every problem in it. A contract with problems is returned too, for further checks only. */
-export function inspectContracts(dir: string): { loaded: LoadedContract[]; problems: Problem[] } {
+/** Reads a folder and reports every problem in it, all together and by client's file. */
+export function inspectContracts(dir: string): { files: Inspected[]; loaded: LoadedContract[]; problems: Problem[] } {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
     throw new SetupError(`There is no contracts folder at ${dir}. Pass --contracts or set PLUMBLINE_CONTRACTS_DIR.`);
   }
-  const files = readdirSync(dir)
+  const names = readdirSync(dir)
     .filter((name) => /^[^_.].*\.ya?ml$/i.test(name))
     .sort();
-  if (files.length === 0) throw new SetupError(`${dir} holds no contracts. Add one .yaml file for each client.`);
-  const problems: Problem[] = [];
-  const loaded = files.flatMap((name) => loadOne(resolve(dir, name), problems) ?? []);
-  return { loaded, problems: [...problems, ...findClashes(loaded)] };
+  if (names.length === 0) throw new SetupError(`${dir} holds no contracts. Add one .yaml file for each client.`);
+  const files = names.map((name) => inspect(resolve(dir, name)));
+  reportClashes(files);
+  return {
+    files,
+    loaded: files.flatMap(({ loaded }) => loaded ?? []),
+    problems: files.flatMap(({ problems }) => problems),
+  };
 }
 
 export function loadContracts(dir: string): Contracts {
@@ -36,35 +51,35 @@ export function loadContracts(dir: string): Contracts {
   return new Map(loaded.map(({ contract }) => [contract.client, contract]));
 }
 
-function loadOne(file: string, problems: Problem[]): LoadedContract | undefined {
+function inspect(file: string): Inspected {
+  const problems: Problem[] = [];
   const layers = readLayers(file, problems);
-  if (!layers) return undefined;
+  if (!layers) return { file, problems };
   const report: Report = (path, message, fix) => problems.push({ ...layers.locate(path), message, fix });
   const parsed = validate(contractSchema, layers.data, report);
-  return parsed && { contract: buildContract(parsed, layers, report), locate: layers.locate };
+  if (!parsed) return { file, problems };
+  const saved = { file: parsed, origin: layers.locate(["warehouse", "dir"]).file };
+  return { file, problems, loaded: { contract: buildContract(parsed, layers, report), saved, locate: layers.locate } };
 }
 
-/** The channel decides whose data is shown, so it can belong to one client only. */
-function findClashes(loaded: LoadedContract[]): Problem[] {
-  const owners = new Map<string, Contract>();
-  return loaded.flatMap(({ contract, locate }) => {
-    const claims: [string, Path][] = [
-      [`Client id "${contract.client}"`, ["client"]],
-      ...(["slack_channels", "teams_channels"] as const).flatMap((key) =>
-        contract.access[key].map((id, i): [string, Path] => [`Channel ${id}`, ["access", key, i]]),
-      ),
-    ];
-    return claims.flatMap(([what, path]) => {
-      const owner = owners.get(what) ?? contract;
-      owners.set(what, owner);
-      if (owner === contract) return [];
-      return [
-        {
-          ...locate(path),
-          message: `${what} belongs to both ${owner.name} and ${contract.name}.`,
-          fix: "Keep it in one contract.",
-        },
-      ];
-    });
+/** The channel decides whose data is shown, so it can belong to one client only. Either file may be the wrong one. */
+function reportClashes(files: Inspected[]): void {
+  const claims = files.flatMap(({ loaded, problems }) => {
+    if (!loaded) return [];
+    const { client, access } = loaded.contract;
+    const channels = (["slack_channels", "teams_channels"] as const).flatMap((key) =>
+      access[key].map((id, i) => ({ what: `Channel ${id}`, path: ["access", key, i] })),
+    );
+    return [{ what: `Client id "${client}"`, path: ["client"] }, ...channels].map((claim) => ({
+      ...claim,
+      loaded,
+      problems,
+    }));
   });
+  for (const [what, rivals] of groupBy(claims, (claim) => claim.what)) {
+    if (rivals.every(({ loaded }) => loaded === rivals[0]?.loaded)) continue;
+    const message = `${what} belongs to both ${listOf(rivals.map(({ loaded }) => loaded.contract.name))}.`;
+    for (const { loaded, path, problems } of rivals)
+      problems.push({ ...loaded.locate(path), message, fix: "Keep it in one contract." });
+  }
 }

@@ -32,7 +32,12 @@ export async function answerQuestion(asked: Asked, engine: Engine): Promise<Outc
   );
   const attempt = new Attempt(asked, calendarOf(contract, engine.now(), engine.today), engine, budget);
   const finish = (content: Content, thread = attempt.thread, detail?: string): Outcome => {
-    const traced = { ...content, route: attempt.route, checks: unique([...attempt.checks, ...(content.checks ?? [])]) };
+    const traced = {
+      ...content,
+      contract_version: contract.version,
+      route: attempt.route,
+      checks: unique([...attempt.checks, ...(content.checks ?? [])]),
+    };
     return {
       answer: answerOf(traced, contract.client, budget.spentUsd, Math.round(performance.now() - started)),
       thread,

@@ -8,7 +8,7 @@ import type { Calendar } from "../calendar/days.ts";
 import { unique } from "../collections.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Model } from "../model/model.ts";
-import { type AskBack, Refusal } from "../outcomes.ts";
+import { AskBack, Refusal } from "../outcomes.ts";
 import { EMPTY_PLAN, type Filter } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import type { Setting } from "../plan/setting.ts";
@@ -18,7 +18,7 @@ import type { Engine } from "./engine.ts";
 import { runQuery } from "./run-query.ts";
 import { fromPlan, type Understanding, understand } from "./understand.ts";
 
-const RULES_ONLY = "No language model is set up, so I read questions by fixed rules only.";
+const RULES_ONLY = "No language model is in use here, so I read questions by fixed rules only.";
 const MESSAGES_REMEMBERED = 3;
 
 export interface Asked {
@@ -44,15 +44,15 @@ export class Attempt {
   ) {}
 
   async run(): Promise<Content> {
-    const { model, contracts } = this.engine;
+    const { model, contracts, bypassRules } = this.engine;
     const { understood, setting } = await this.freshly((fresh) =>
       understand(this.asked.text, this.asked.thread, fresh, contracts),
     );
-    const needsModel = understood.kind === "ask" && understood.unread;
+    const needsModel = (understood.kind === "ask" && understood.unread) || (bypassRules && understood.kind !== "reply");
+    const doubt =
+      understood.kind === "ask" ? understood.question : new AskBack("not_understood", "I could not work that out.");
     const content =
-      needsModel && model
-        ? await this.withModel(model, understood.question, setting)
-        : await this.carryOut(understood, setting);
+      needsModel && model ? await this.withModel(model, doubt, setting) : await this.carryOut(understood, setting);
     return {
       ...content,
       notes: [...(content.notes ?? []), ...this.caveats, ...(needsModel && !model ? [RULES_ONLY] : [])],

@@ -15,6 +15,8 @@ export interface Engine {
   ledger: Ledger;
   /** Without one, only the rules route exists. */
   model?: Model;
+  /** Sends the model even what the rules can read, to examine it. */
+  bypassRules?: boolean;
   plans: PlanCache;
   log: Log;
   now(): Date;

@@ -36,6 +36,15 @@ export async function respond(
     });
   }
 
+  if (chosen.standing && chosen.standing !== "passed") {
+    return outcomeOf(
+      new Refusal(
+        "not_live",
+        "I am not answering about this client yet, because its definitions have not passed their checks.",
+      ),
+    );
+  }
+  const model = chosen.modelPassed === false ? undefined : engine.model;
   const external = isExternal(audience);
   const contract = external ? forOutsiders(chosen) : chosen;
   const thread = last?.answer.client === contract.client && last.external === external ? last.thread : NEW_THREAD;
@@ -43,7 +52,7 @@ export async function respond(
   const contracts = external ? new Map([[contract.client, contract]]) : engine.contracts;
   const { answer, ...rest } = await answerQuestion(
     { id: question.id, contract, text, thread },
-    { ...engine, contracts },
+    { ...engine, contracts, model },
   );
   if (external) return { ...rest, answer: { ...answer, sql: undefined } };
   return {

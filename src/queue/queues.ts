@@ -1,8 +1,10 @@
 import type { JobsOptions } from "bullmq";
+import { present } from "../collections.ts";
 import type { JobQueue, QueueBackend } from "./backend.ts";
 
 export const ANSWERS = "answers";
 export const DELIVERIES = "deliveries";
+export const EXAMS = "exams";
 const TRIAGE = "triage";
 
 /**
@@ -18,30 +20,34 @@ const OPTIONS: JobsOptions = {
 
 /** Computing and delivering are separate jobs, so a failed post never pays for its query twice. */
 export class Queues {
-  private readonly answers: JobQueue;
-  private readonly deliveries: JobQueue;
-  private readonly flags: JobQueue;
+  private readonly open = new Map<string, JobQueue>();
 
   constructor(backend: QueueBackend) {
-    this.answers = backend.queue(ANSWERS);
-    this.deliveries = backend.queue(DELIVERIES);
-    this.flags = backend.queue(TRIAGE);
+    for (const name of [ANSWERS, DELIVERIES, EXAMS, TRIAGE]) this.open.set(name, backend.queue(name));
   }
 
-  async answer(id: string): Promise<void> {
-    await this.answers.add("answer", { id }, { ...OPTIONS, jobId: id });
+  answer(id: string): Promise<void> {
+    return this.add(ANSWERS, id, id);
   }
 
-  async deliver(id: string, stage: "placeholder" | "notice" | "answer"): Promise<void> {
-    await this.deliveries.add(stage, { id }, { ...OPTIONS, jobId: `${id}-${stage}` });
+  deliver(id: string, stage: "placeholder" | "notice" | "answer"): Promise<void> {
+    return this.add(DELIVERIES, id, `${id}-${stage}`);
+  }
+
+  examine(id: string): Promise<void> {
+    return this.add(EXAMS, id, id.replaceAll(":", "-"));
   }
 
   /** Says that an answer's votes have changed. One waiting job stands for all its changes, since the votes are in Postgres. */
-  async triage(id: string): Promise<void> {
-    await this.flags.add("votes", { id }, { ...OPTIONS, jobId: id });
+  triage(id: string): Promise<void> {
+    return this.add(TRIAGE, id, id);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.answers.close(), this.deliveries.close(), this.flags.close()]);
+    await Promise.all([...this.open.values()].map((queue) => queue.close()));
+  }
+
+  private async add(name: string, id: string, jobId: string): Promise<void> {
+    await present(this.open.get(name), "queue").add(name, { id }, { ...OPTIONS, jobId });
   }
 }

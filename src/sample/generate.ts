@@ -1,24 +1,12 @@
-import { createHash } from "node:crypto";
 import { Temporal } from "temporal-polyfill";
 import { type Day, daysBetween, monthOf, todayIn } from "../calendar/days.ts";
 import { addTo } from "../collections.ts";
+import { type Random, randomFor } from "../random.ts";
 import type { CampaignRecipe, ClientRecipe, Recipe } from "./recipe.ts";
 
 type SampleRow = Record<string, string | number>;
-type Random = () => number;
 
 const DAY_MS = 86_400_000;
-
-/** Seeded by what it is for, so that a given day's rows are the same whenever they are generated. */
-function randomFor(...seed: (string | number)[]): Random {
-  let state = createHash("md5").update(seed.join("|")).digest().readUInt32LE() || 1;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}
 
 function pick(weights: Record<string, number>, random: Random): string {
   let left = random() * Object.values(weights).reduce((a, b) => a + b, 0);
@@ -40,6 +28,7 @@ export function sampleTables(recipe: Recipe, now: Date): Map<string, SampleRow[]
       const level = (date.getUTCDay() % 6 === 0 ? 0.7 : 1.1) * (1 + 0.15 * Math.sin(i / 58));
       const midnight = Temporal.PlainDate.from(day).toZonedDateTime(client.timezone).epochMilliseconds;
       for (const campaign of client.campaigns.filter(({ months }) => months?.includes(monthOf(day)) ?? true)) {
+        // Seeded by the day, so that its rows are the same whenever they are generated.
         const random = randomFor(client.account, campaign.name, day);
         const cost = campaign.daily_cost * level * (0.75 + random() / 2);
         const clicks = Math.round((cost / campaign.click_cost) * (0.85 + random() * 0.3));

@@ -2,6 +2,7 @@ import { type Kysely, Migrator, sql } from "kysely";
 import { questions } from "./migrations/001-questions.ts";
 import { cachedPlans } from "./migrations/002-cached-plans.ts";
 import { audienceAndFeedback } from "./migrations/003-audience-and-feedback.ts";
+import { exams } from "./migrations/004-exams.ts";
 import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
@@ -9,6 +10,7 @@ const MIGRATIONS = {
   "001-questions": questions,
   "002-cached-plans": cachedPlans,
   "003-audience-and-feedback": audienceAndFeedback,
+  "004-exams": exams,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

@@ -2,6 +2,8 @@ import { type ColumnType, type Generated, type RawBuilder, sql } from "kysely";
 import type { Answer } from "../answer/answer.ts";
 import type { CatalogueData } from "../catalogue/catalogue.ts";
 import type { Address, Platform } from "../chat/chat.ts";
+import type { SavedContract } from "../contract/saved.ts";
+import type { Run } from "../evals/run.ts";
 import type { Thread } from "../question/thread.ts";
 import { storable } from "../text/english.ts";
 
@@ -82,6 +84,18 @@ export interface Tables {
     reason: string | null;
     voted_at: Date;
   };
+  exam_runs: {
+    id: Generated<string>;
+    client: string;
+    contract_version: string;
+    golden_version: string;
+    model: string | null;
+    passed: boolean;
+    run: Json<Run>;
+    leads_told: Generated<boolean>;
+    ran_at: Generated<Date>;
+  };
+  live_contracts: { client: string; file_name: string; saved: Json<SavedContract> };
   contacts: { platform: Platform; email: string; address: Json<Address> };
   catalogues: { client: string; definition: string; data: Json<CatalogueData>; checked_at: Date };
 }

@@ -44,7 +44,6 @@ export interface Warehouse {
   version(): string | undefined;
   /** What an operator should know about how the data was read, such as rows skipped as totals. */
   remarks?(): Promise<string[]>;
-  close(): Promise<void>;
 }
 
 /** A cause that quotes a file's cells, which may be any client's. It is for the operator alone. */

@@ -4,8 +4,8 @@ import type { Warehouse } from "./warehouse.ts";
 
 /** Each client's own warehouse, opened when first needed. The SDKs are heavy, so they load then too. */
 export class Warehouses {
-  /** By sources, which an external channel's cut-down contract shares with the full one. */
-  private readonly open = new Map<Contract["sources"], Promise<Warehouse>>();
+  /** By sources, which an external channel's cut-down contract shares with the full one. A replaced contract's is freed with it. */
+  private readonly open = new WeakMap<Contract["sources"], Promise<Warehouse>>();
 
   constructor(private readonly google: GoogleAccess = {}) {}
 
@@ -22,10 +22,5 @@ export class Warehouses {
     }
     const { BigQueryWarehouse } = await import("./bigquery/bigquery-warehouse.ts");
     return new BigQueryWarehouse(contract.warehouse, this.google);
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.open.values()].map(async (warehouse) => (await warehouse).close()));
-    this.open.clear();
   }
 }

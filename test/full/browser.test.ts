@@ -1,4 +1,7 @@
+import { createRequire } from "node:module";
 import { expect, onTestFinished, test } from "vitest";
+import { answerCard } from "../../adapters/teams/card.ts";
+import { converse, engineOn } from "../support/agency.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { startCli } from "../support/cli.ts";
 
@@ -31,4 +34,25 @@ test("a newcomer asks, follows up and opens the SQL in the demo's chat page", { 
 
   demo.child.kill("SIGINT");
   expect((await demo.exited).code).toBe(0);
+});
+
+test("a Teams card parses with no warning in the Adaptive Cards library, and its SQL is behind the toggle", async () => {
+  const card = answerCard(await converse(engineOn(), "acme", "spend by campaign in October"), "q1", {
+    csvUrl: "https://plumbline.example/rows.csv",
+  });
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.addScriptTag({ path: createRequire(import.meta.url).resolve("adaptivecards/dist/adaptivecards.js") });
+  const warnings = await page.evaluate(`{
+    const [card, context] = [new AdaptiveCards.AdaptiveCard(), new AdaptiveCards.SerializationContext()];
+    card.parse(${JSON.stringify(card)}, context);
+    document.body.append(card.render());
+    context.eventCount;
+  }`);
+  expect(warnings).toBe(0);
+  const sql = page.getByText("WITH search_rows");
+  expect([await page.getByText("Café Awareness").last().isVisible(), await sql.isVisible()]).toEqual([true, false]);
+  await page.getByRole("button", { name: "SQL" }).click();
+  expect(await sql.isVisible()).toBe(true);
 });

@@ -6,7 +6,7 @@ import { startBigQuery } from "../stand-ins/bigquery.ts";
 import { mention, sendSigned, startSlack, threadReply } from "../stand-ins/slack.ts";
 import { startZetaSql } from "../stand-ins/zetasql-engine.ts";
 import { ledgerSuite } from "../suites/ledger.ts";
-import { AGENCY, agencyWith, ON_BIGQUERY, quietLog } from "../support/agency.ts";
+import { AGENCY, agencyWith, GOLDEN, ON_BIGQUERY, quietLog } from "../support/agency.ts";
 import { answersIn, askInSlack } from "../support/asking-in-slack.ts";
 import { startCli } from "../support/cli.ts";
 import { freePort } from "../support/loopback.ts";
@@ -39,7 +39,7 @@ const env = {
 async function serve(role: string) {
   const port = await freePort();
   const process = startCli(["serve", "--role", role, "--contracts", dir], {
-    env: { ...env, NODE_ENV: "production", PORT: String(port) },
+    env: { ...env, NODE_ENV: "production", PLUMBLINE_GOLDEN_DIR: GOLDEN, PORT: String(port) },
   });
   await expect.poll(() => process.output.stderr).toContain("Ready");
   return { ...process, url: `http://127.0.0.1:${port}` };
@@ -63,7 +63,7 @@ test("a signed mention passes through BullMQ on Redis and the BigQuery client, a
   const container = answer.blocks?.find((block) => block.type === "container");
   expect(container).toMatchObject({ is_collapsible: true, default_collapsed: true });
   expect(container.child_blocks[0].text.text).toContain("FROM `test-project.marketing.search`");
-  expect(bigQuery.queries.filter((query) => query.labels?.question !== "background")).toHaveLength(2);
+  expect(bigQuery.queries.filter((query) => query.labels?.question.startsWith("q"))).toHaveLength(2);
 
   for (const { url, child, exited } of [receiver, ...workers]) {
     expect((await fetch(`${url}/healthz`)).status).toBe(200);

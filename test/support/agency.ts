@@ -11,6 +11,7 @@ import { NEW_THREAD } from "../../src/question/thread.ts";
 import { scratch } from "./scratch.ts";
 
 export const AGENCY = fileURLToPath(new URL("../fixtures/agency", import.meta.url));
+export const GOLDEN = join(AGENCY, "../golden");
 export const TODAY = "2026-11-18";
 export const quietLog = createLog(process.env.TEST_LOG ?? "silent");
 

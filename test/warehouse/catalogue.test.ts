@@ -45,6 +45,6 @@ test("when the background cap stops a refresh, the answer says how old its names
   bigQuery.behaviour.bytesPerTable = 2 ** 40;
   expect(await askLater("visors spend")).toMatchObject({
     status: "clarify",
-    notes: [expect.stringContaining("were checked at")],
+    notes: expect.arrayContaining([expect.stringContaining("were checked at")]),
   });
 });

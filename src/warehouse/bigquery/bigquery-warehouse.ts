@@ -102,10 +102,6 @@ export class BigQueryWarehouse implements Warehouse {
     return undefined;
   }
 
-  async close(): Promise<void> {
-    this.client = undefined;
-  }
-
   private async plan(statement: Statement, deadline: Deadline): Promise<JobStatistics> {
     const { project: projectId, location } = this.settings;
     const json = {

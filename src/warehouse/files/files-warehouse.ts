@@ -70,12 +70,6 @@ export class FilesWarehouse implements Warehouse {
     return (await this.load()).remarks;
   }
 
-  async close(): Promise<void> {
-    const previous = this.current;
-    this.current = undefined;
-    (await previous?.loaded)?.instance.closeSync();
-  }
-
   private load(): Promise<Loaded> {
     const version = this.version();
     if (this.current?.version === version) return this.current.loaded;

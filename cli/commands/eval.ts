@@ -1,0 +1,93 @@
+import type { Contract } from "../../src/contract/contract.ts";
+import { Outage, shortfalls, sitExam } from "../../src/evals/exam.ts";
+import { type GoldenSet, readGolden } from "../../src/evals/golden.ts";
+import { mutationsOf } from "../../src/evals/mutations.ts";
+import { describeRun, flakyIn, junitOf } from "../../src/evals/report.ts";
+import { type Run, runExam } from "../../src/evals/run.ts";
+import { createLog } from "../../src/log.ts";
+import { SetupError } from "../../src/outcomes.ts";
+import type { Engine } from "../../src/pipeline/engine.ts";
+import { Exams } from "../../src/store/exams.ts";
+import { contractsNamed, withEngine } from "../engine.ts";
+import { goldenDirOf, type Settings } from "../settings.ts";
+import { inert, progressBar, writeOut } from "../terminal.ts";
+
+export interface EvalOptions {
+  contracts?: string;
+  golden?: string;
+  client?: string;
+  json?: boolean;
+  junit?: string;
+  mutate?: boolean;
+  live?: boolean;
+  repeat?: number;
+  bypassRules?: boolean;
+}
+
+const COULD_NOT_RUN = 2;
+
+/** Returns the exit code: 1 for a failed exam, and 2 for one that could not be sat. */
+export function evaluate(options: EvalOptions, settings: Settings): Promise<number> {
+  const { live, bypassRules, repeat = 1, mutate } = options;
+  if (!live && (bypassRules || options.repeat)) throw new SetupError("--repeat and --bypass-rules go with --live.");
+  if (live && mutate) throw new SetupError("--mutate is for the run without a model.");
+  const say = (text: string): void => (options.json ? console.error : console.log)(`${inert(text)}\n`);
+
+  return withEngine(settings, options, createLog(settings.LOG_LEVEL ?? "silent"), async (engine, db) => {
+    if (live && !engine.model) throw new SetupError("--live needs a model. See docs/models.md.");
+    const exams = new Exams(await db());
+    const runs: (Run & { unnoticed?: string[] })[] = [];
+    try {
+      for (const contract of contractsNamed(options.client, engine)) {
+        const { client } = contract;
+        const earlierIds = (await exams.previous(client, null))?.cases.map(({ id }) => id);
+        const golden = readGolden(goldenDirOf(options, settings), client, earlierIds);
+        for (let round = 0; round < repeat; round++) {
+          const run = await runExam(golden, contract, engine, {
+            live,
+            bypassRules,
+            onResult: progressBar(client, golden.set?.cases.length ?? 0),
+          });
+          say(describeRun(run, await exams.previous(client, run.model)));
+          await exams.record(run);
+          runs.push(
+            mutate && run.passed && golden.set
+              ? { ...run, unnoticed: await unnoticedBy(golden.set, contract, engine, say) }
+              : run,
+          );
+        }
+        if (repeat > 1) say(`Cases whose verdict varied: ${flakyIn(runs.slice(-repeat)).join("; ") || "none"}.`);
+      }
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      console.error(`The exam could not be sat, so nothing was recorded for it. Try again. Cause: ${error.message}`);
+      return COULD_NOT_RUN;
+    }
+    if (options.json) console.log(JSON.stringify(runs));
+    if (options.junit) writeOut(options.junit, junitOf(runs));
+    // A live run is for a person to read, and never gates a build.
+    return live || runs.every((run) => run.passed) ? 0 : 1;
+  });
+}
+
+async function unnoticedBy(
+  set: GoldenSet,
+  contract: Contract,
+  engine: Engine,
+  say: (text: string) => void,
+): Promise<string[]> {
+  const mutations = mutationsOf(contract);
+  const advance = progressBar(`${contract.client}, broken`, mutations.length);
+  const unnoticed: string[] = [];
+  for (const { what, contract: broken } of mutations) {
+    if (shortfalls(await sitExam(set, broken, engine)).length === 0) unnoticed.push(what);
+    advance();
+  }
+  say(
+    [
+      `The golden set noticed ${mutations.length - unnoticed.length} of ${mutations.length} deliberate breaks.`,
+      ...unnoticed.map((what) => `not noticed: ${what}`),
+    ].join("\n"),
+  );
+  return unnoticed;
+}

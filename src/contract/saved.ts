@@ -1,0 +1,24 @@
+import { buildContract } from "./build.ts";
+import type { Contract } from "./contract.ts";
+import { type ContractFile, contractSchema } from "./schema.ts";
+
+/** A valid contract as plain data, from which it can be built again when its files have changed. */
+export interface SavedContract {
+  file: ContractFile;
+  /** The file that the warehouse's folder is relative to. */
+  origin: string;
+}
+
+export function restoreContract({ file, origin }: SavedContract): Contract {
+  const layers = { data: file, locate: () => ({ file: origin, line: 1 }), owns: () => false };
+  return buildContract(contractSchema.parse(file), layers, (_, message) => {
+    throw new Error(`The saved contract of ${file.client} is no longer valid: ${message}`);
+  });
+}
+
+/** One contract's definitions under another's access, targets and budget, which need no exam. */
+export function withSettingsOf(current: SavedContract, definitions: SavedContract): SavedContract {
+  const { access, targets, budget } = current.file;
+  const kept = Object.entries(targets).filter(([metric]) => metric in definitions.file.metrics);
+  return { ...definitions, file: { ...definitions.file, access, budget, targets: Object.fromEntries(kept) } };
+}

@@ -1,0 +1,29 @@
+import { type Contract, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
+import type { Formula } from "../contract/formula.ts";
+import { stringLiteral } from "../sql/statement.ts";
+import type { Slice } from "./facts.ts";
+
+/** A metric as plain scalar subqueries. It shares no code with the compiler, so that the two can disagree. */
+export function referenceExpression(metric: Metric, { range, filter }: Slice, contract: Contract): string {
+  const subquery = (measure: string, source: Source): string => {
+    const { kind, sql } = source.measures.get(measure) ?? { kind: "sum", sql: "0" };
+    const conditions = [
+      source.where && `(${source.where})`,
+      range && `(${source.date}) BETWEEN DATE '${range.from}' AND DATE '${range.to}'`,
+      filter && `CAST(${source.dimensions.get(filter.dimension)} AS STRING) = ${stringLiteral(filter.value)}`,
+    ].filter(Boolean);
+    const from = "table" in source.from ? `\`${source.from.table}\`` : `(${source.from.sql})`;
+    const aggregate = kind === "count_distinct" ? `COUNT(DISTINCT ${sql})` : `IFNULL(SUM(${sql}), 0)`;
+    return `(SELECT ${aggregate} FROM ${from} AS source_row WHERE ${conditions.join(" AND ") || "TRUE"})`;
+  };
+  const write = (formula: Formula): string => {
+    if (formula.kind === "number") return String(formula.value);
+    if (formula.kind === "name")
+      return `(${sourcesOf(contract, formula.name)
+        .map((source) => subquery(formula.name, source))
+        .join("\n  + ")})`;
+    const [left, right] = [write(formula.left), write(formula.right)];
+    return formula.operator === "/" ? `SAFE_DIVIDE(${left},\n  ${right})` : `(${left} ${formula.operator} ${right})`;
+  };
+  return write(metric.expression);
+}
