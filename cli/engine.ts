@@ -11,6 +11,7 @@ import { refreshSampleData } from "../src/sample/agency.ts";
 import type { Database, Db } from "../src/store/database.ts";
 import { PostgresLedger } from "../src/store/ledger.ts";
 import { PostgresPlanCache } from "../src/store/plan-cache.ts";
+import type { Stores } from "../src/store/stores.ts";
 import { listOf } from "../src/text/english.ts";
 import { Warehouses } from "../src/warehouse/warehouses.ts";
 import type { Settings } from "./settings.ts";
@@ -19,7 +20,7 @@ export function openWarehouses({ BIGQUERY_EMULATOR_HOST: apiEndpoint }: Settings
   return new Warehouses(apiEndpoint ? { apiEndpoint, anonymous: true } : {});
 }
 
-export function openContracts(dir: string, log: Log): Contracts {
+function openContracts(dir: string, log: Log): Contracts {
   const contracts = loadContracts(dir);
   if (refreshSampleData(contracts.values(), new Date()))
     log.info("These contracts read the sample agency's invented data");
@@ -96,6 +97,16 @@ export async function withEngine<T>(
   } finally {
     await (await database)?.close();
   }
+}
+
+/** For commands that only read or write the record. */
+export async function withStores<T>(settings: Settings, log: Log, work: (stores: Stores) => Promise<T>): Promise<T> {
+  const [{ openDatabase }, { Stores }] = await Promise.all([
+    import("../src/store/database.ts"),
+    import("../src/store/stores.ts"),
+  ]);
+  const database = await openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "command", log);
+  return work(new Stores(database.db)).finally(() => database.close());
 }
 
 /** The client that was named, or else all of them. */

@@ -38,12 +38,3 @@ export async function listen(
     },
   };
 }
-
-export function healthListener(probe: () => Promise<unknown>): RequestListener {
-  return (_, response) => {
-    probe().then(
-      () => response.end("ok\n"),
-      () => response.writeHead(503).end("The database is not answering.\n"),
-    );
-  };
-}

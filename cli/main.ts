@@ -14,6 +14,11 @@ function parseCount(value: string): number {
   throw new InvalidArgumentError("Use a whole number from 1 to 9999.");
 }
 
+function parseId(value: string): number {
+  if (/^\d{1,9}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Use its number, such as 12.");
+}
+
 /** Commands load when they run, so that one does not pay for another's libraries. */
 async function run(command: (settings: Settings) => Promise<number>): Promise<void> {
   try {
@@ -103,6 +108,50 @@ program
   .option("--seed <text>", "another seed gives other questions", "1")
   .option("--today <date>", "the day to pin", parseDay)
   .action((options) => run(async (settings) => (await import("./commands/generate.ts")).generate(options, settings)));
+
+const triage = program.command("triage").description("review feedback");
+const triaging = (): Promise<typeof import("./commands/triage.ts")> => import("./commands/triage.ts");
+const DEMO = ["--demo", "use the demo's items and files"] as const;
+
+triage
+  .command("list")
+  .description("list the items that are waiting")
+  .option("--client <id>", "only this client")
+  .option("--all", "include those that are resolved or withdrawn")
+  .option("--json", "print an array")
+  .option(...DEMO)
+  .action((options) => run(async (settings) => (await triaging()).list(options, settings)));
+
+triage
+  .command("show")
+  .description("print an item's evidence")
+  .argument("<item>", "its number", parseId)
+  .option("--json", "print it as JSON")
+  .option(...DEMO)
+  .action((id, options) => run(async (settings) => (await triaging()).show(id, options, settings)));
+
+triage
+  .command("resolve")
+  .description("give a verdict, which the asker is sent")
+  .argument("<item>", "its number", parseId)
+  .addOption(
+    new Option("--verdict <verdict>").choices(["right", "wrong", "data-problem", "out-of-scope"]).makeOptionMandatory(),
+  )
+  .option("--note <text>", "the correction, or a note")
+  .option("--by <who>", "who gives it (default: PLUMBLINE_OPERATOR, or your user name)")
+  .option("--report <number>", "which result, where the item holds several", parseId)
+  .option(...DEMO)
+  .action((id, options) => run(async (settings) => (await triaging()).resolve(id, options, settings)));
+
+triage
+  .command("apply")
+  .description("write approved changes into the contracts and golden sets")
+  .option(...CONTRACTS)
+  .option(...GOLDEN)
+  .option("--client <id>", "only this client")
+  .option("--dry-run", "print the patches and write nothing")
+  .option(...DEMO)
+  .action((options) => run(async (settings) => (await triaging()).apply(options, settings)));
 
 const manifest = program.command("manifest").description("write the file that installs the bot");
 const manifests = (): Promise<typeof import("./commands/manifest.ts")> => import("./commands/manifest.ts");

@@ -16,8 +16,9 @@ export async function openPlatforms(
   settings: Settings,
   contacts: Contacts,
   log: Log,
+  demo = false,
 ): Promise<{ chats: Chats; receivers: ((desk: Desk) => Promise<Receiver>)[] }> {
-  const chats: Chats = { web: webChat };
+  const chats: Chats = { web: webChat(demo) };
   const receivers: ((desk: Desk) => Promise<Receiver>)[] = [];
 
   if (settings.SLACK_BOT_TOKEN) {

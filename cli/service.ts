@@ -1,58 +1,55 @@
 import type { RequestListener } from "node:http";
-import { sql } from "kysely";
+import { signInUrl } from "../adapters/web/sign-in.tsx";
 import type { Day } from "../src/calendar/days.ts";
 import { Charts } from "../src/chart/charts.ts";
-import type { Chats } from "../src/chat/chat.ts";
 import { Intake } from "../src/chat/intake.ts";
 import { Interactions } from "../src/chat/interactions.ts";
-import type { Contracts } from "../src/contract/load.ts";
-import { untilAborted } from "../src/deadline.ts";
+import { Messenger } from "../src/chat/messenger.ts";
 import { Gate } from "../src/gate/gate.ts";
+import { Metrics } from "../src/health/metrics.ts";
 import type { Log } from "../src/log.ts";
 import { type Closable, postgresBackend, redisBackend } from "../src/queue/backend.ts";
-import { ANSWERS, DELIVERIES, EXAMS, Queues } from "../src/queue/queues.ts";
+import { Queues } from "../src/queue/queues.ts";
 import { repeating } from "../src/repeating.ts";
+import type { Folders, Runtime } from "../src/runtime.ts";
 import { PostgresShelf } from "../src/store/catalogue-shelf.ts";
-import { Contacts } from "../src/store/contacts.ts";
 import { type Database, openDatabase } from "../src/store/database.ts";
-import { Deliveries } from "../src/store/deliveries.ts";
-import { Exams } from "../src/store/exams.ts";
-import { Questions } from "../src/store/questions.ts";
-import { Votes } from "../src/store/votes.ts";
-import { answerHandler } from "../workers/answer.ts";
-import { deliveryHandler } from "../workers/delivery.ts";
-import { examHandler } from "../workers/exam.ts";
-import { startSweeper } from "../workers/sweeper.ts";
+import { Stores } from "../src/store/stores.ts";
+import type { LinkMaker } from "../workers/delivery.ts";
 import { createEngine, openModel } from "./engine.ts";
-import { healthListener, listen } from "./http.ts";
+import { healthRoutes } from "./health.ts";
+import { listen } from "./http.ts";
 import { openPlatforms } from "./platforms.ts";
 import type { Settings } from "./settings.ts";
+import { startWorkers } from "./workers.ts";
 
 export type Role = "all" | "receiver" | "worker";
 
 export interface ServiceOptions {
   settings: Settings;
-  /** Folders to watch, behind the golden gate; or, for the demo, contracts to serve as they are. */
-  contracts: { contractsDir: string; goldenDir: string } | Contracts;
+  folders: Folders;
   role: Role;
   log: Log;
-  chatPage?: boolean;
+  /** Serves contracts with no exam. */
+  ungated?: boolean;
+  /** Says on each page that the data is invented, and sends direct messages to the chat page. */
+  demo?: boolean;
   today?: Day;
   sweepEveryMs?: number;
   reloadEveryMs?: number;
 }
 
-export interface Service extends Closable {
+export interface Service extends Closable, Runtime {
   url: string;
   database: Database;
   intake: Intake;
-  questions: Questions;
-  chats: Chats;
+  linkFor: LinkMaker;
 }
 
 /** The one place where everything is wired together. Parts close in reverse: no new questions, then running jobs, then stores. */
 export async function startService(options: ServiceOptions): Promise<Service> {
-  const { settings, contracts: source, role, log, today, sweepEveryMs = 15_000, reloadEveryMs = 2000 } = options;
+  const { settings, folders, role, log, today, ungated, demo = false } = options;
+  const { sweepEveryMs = 15_000, reloadEveryMs = 2000 } = options;
   const started: Closable[] = [];
   const keep = <T extends Closable>(part: T): T => {
     started.push(part);
@@ -73,21 +70,15 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     const backend = keep(
       await (settings.REDIS_URL ? redisBackend(settings.REDIS_URL, log) : postgresBackend(database.connection, log)),
     );
-    const queues = keep(new Queues(backend));
-    const questions = new Questions(db);
-    const exams = new Exams(db);
-    const gate = "contractsDir" in source ? new Gate({ ...source, exams, queues, model: model?.name, log }) : undefined;
-    const contracts = gate?.contracts ?? (source as Contracts);
-    if (gate) {
-      await gate.refresh();
-      keep(
-        repeating(
-          reloadEveryMs,
-          () => gate.refresh(),
-          (err) => log.error({ err }, "Could not reload the contracts; those in use stay"),
-        ),
-      );
-    }
+    const queues = keep(new Queues(backend, log));
+    const stores = new Stores(db);
+    const gate = new Gate({ ...folders, exams: stores.exams, queues, model: model?.name, ungated, log });
+    await gate.refresh();
+    const reloadFailed = (err: unknown): void =>
+      log.error({ err }, "Could not reload the contracts; those in use stay");
+    keep(repeating(reloadEveryMs, () => gate.refresh(), reloadFailed));
+
+    const { contracts } = gate;
     const engine = createEngine({
       settings,
       contracts,
@@ -97,51 +88,27 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       log,
       today,
     });
-
-    const intake = new Intake(engine, questions, queues);
+    const { chats, receivers } = await openPlatforms(settings, stores.contacts, log, demo);
+    const messenger = new Messenger(chats, stores, queues, settings.PLUMBLINE_OPERATOR);
+    const runtime = { engine, stores, queues, chats, messenger, folders, metrics: new Metrics() };
     const charts = keep(new Charts());
-    const { chats, receivers } = await openPlatforms(settings, new Contacts(db), log);
+    let url = `http://${settings.HOST}:${settings.PORT}`;
+    const linkFor: LinkMaker = async (email, path) =>
+      signInUrl(settings.PLUMBLINE_PUBLIC_URL ?? url, await stores.signIns.issue("link", email), path);
 
-    if (role !== "receiver") {
-      const concurrency = settings.PLUMBLINE_CONCURRENCY;
-      const limits = {
-        perClient: settings.PLUMBLINE_CLIENT_CONCURRENCY,
-        perPersonPerMinute: settings.PLUMBLINE_QUESTIONS_PER_MINUTE,
-      };
-      keep(
-        backend.worker(
-          DELIVERIES,
-          concurrency,
-          deliveryHandler({ questions, deliveries: new Deliveries(db), contracts, chats, charts, log }),
-        ),
-      );
-      keep(backend.worker(ANSWERS, concurrency, answerHandler({ engine, questions, queues, chats, ...limits })));
-      if (gate) {
-        const stop = new AbortController();
-        keep(
-          backend.worker(
-            EXAMS,
-            2,
-            examHandler({ gate, exams, engine, chats, retryMs: reloadEveryMs * 15, stop: stop.signal }),
-          ),
-        );
-        keep({ close: async () => stop.abort() });
-      }
-      keep(startSweeper({ questions, queues, database, everyMs: sweepEveryMs, log }));
-    }
+    if (role !== "receiver")
+      keep(startWorkers({ runtime, backend, database, gate, charts, linkFor, settings, sweepEveryMs, reloadEveryMs }));
 
-    const health = healthListener(() => untilAborted(sql`SELECT 1`.execute(db), AbortSignal.timeout(2000)));
-    const routes = new Map<string, RequestListener>([["/healthz", health]]);
-    const interactions = new Interactions({ contracts, chats, questions, votes: new Votes(db), intake, queues });
-    const desk = { intake, interactions, contracts, log };
+    const intake = new Intake(engine, stores.questions, queues);
+    const desk = { intake, interactions: new Interactions(runtime, intake), contracts, log };
+    const routes = new Map<string, RequestListener>(healthRoutes(runtime, db, settings.PLUMBLINE_METRICS_TOKEN));
     for (const start of role === "worker" ? [] : receivers) {
       for (const [path, listener] of keep(await start(desk)).routes) routes.set(path, listener);
     }
-    const page = options.chatPage
-      ? (await import("../adapters/web/app.tsx")).chatPageListener(desk, questions, charts)
-      : undefined;
-    const { url } = keep(await listen(settings.HOST, settings.PORT, routes, page));
-    return { url, database, intake, questions, chats, close };
+    const site = { ...runtime, ...desk, charts, demo, publicUrl: settings.PLUMBLINE_PUBLIC_URL };
+    const pages = role === "worker" ? undefined : (await import("../adapters/web/app.tsx")).siteListener(site);
+    url = keep(await listen(settings.HOST, settings.PORT, routes, pages)).url;
+    return { ...runtime, url, database, intake, linkFor, close };
   } catch (error) {
     await close();
     throw error;

@@ -4,12 +4,16 @@ import { parseEnv } from "node:util";
 import { z } from "zod";
 import { pricesSchema } from "../src/model/prices.ts";
 import { SetupError } from "../src/outcomes.ts";
+import type { Folders } from "../src/runtime.ts";
 import { decodeText } from "../src/text/decode.ts";
 
 const url = (...protocols: string[]): z.ZodString =>
   z.string().regex(new RegExp(`^(${protocols.join("|")})://.+`), `must be a URL starting with ${protocols[0]}://`);
 const count = (fallback: number): z.ZodDefault<z.ZodCoercedNumber> =>
   z.coerce.number("must be a number").int().min(1).default(fallback);
+
+const hours = (fallback: number): z.ZodDefault<z.ZodCoercedNumber> =>
+  z.coerce.number("must be a number").positive().max(10_000).default(fallback);
 
 const listOf = (item: z.ZodType<string, string>): z.ZodType<string[], string> =>
   z
@@ -53,6 +57,10 @@ export const settingsSchema = z.object({
   PLUMBLINE_CLIENT_CONCURRENCY: count(8),
   PLUMBLINE_QUESTIONS_PER_MINUTE: count(30),
   PLUMBLINE_PUBLIC_URL: url("https", "http").optional(),
+  PLUMBLINE_OPERATOR: z.email("must be an e-mail address").optional(),
+  PLUMBLINE_CHASE_HOURS: hours(4),
+  PLUMBLINE_ESCALATE_HOURS: hours(24),
+  PLUMBLINE_METRICS_TOKEN: z.string().optional(),
   DATABASE_URL: url("postgres", "postgresql").optional(),
   REDIS_URL: url("redis", "rediss").optional(),
   SLACK_BOT_TOKEN: z.string().startsWith("xoxb-", "must be a bot token, starting with xoxb-").optional(),
@@ -101,10 +109,20 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
 }
 
 /** By default, golden sets are in a folder beside the contracts. */
-export function goldenDirOf(options: { contracts?: string; golden?: string }, settings: Settings): string {
-  return (
-    options.golden ??
-    settings.PLUMBLINE_GOLDEN_DIR ??
-    resolve(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, "../golden")
-  );
+export function foldersOf(options: { contracts?: string; golden?: string }, settings: Settings): Folders {
+  const contractsDir = options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR;
+  return {
+    contractsDir,
+    goldenDir: options.golden ?? settings.PLUMBLINE_GOLDEN_DIR ?? resolve(contractsDir, "../golden"),
+  };
+}
+
+/** The demo takes none of the real settings, so it can never touch a real queue, database or workspace. */
+export function demoSettings({ PORT, PLUMBLINE_DATA_DIR }: Settings): Settings {
+  const dir = resolve(PLUMBLINE_DATA_DIR, "demo");
+  return readSettings({
+    PORT: String(PORT),
+    PLUMBLINE_DATA_DIR: dir,
+    PLUMBLINE_CONTRACTS_DIR: resolve(dir, "contracts"),
+  });
 }

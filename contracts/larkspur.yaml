@@ -12,7 +12,7 @@ attribution: The last paid click, on the day of the enquiry.
 access:
   slack_channels: [C0LARKSPUR]
   members: [planning@agency.example]
-  account_leads: [larkspur-lead@agency.example]
+  account_leads: [lead@agency.example]
 
 summary: [spend, leads, cpl, registrations]
 targets:

@@ -11,7 +11,7 @@ attribution: The first paid click, on the day that the trial began.
 
 access:
   slack_channels: [C0QUILLBY]
-  account_leads: [quillby-lead@agency.example]
+  account_leads: [lead@agency.example]
 
 summary: [spend, trials, cost_per_trial, deals, contract_value]
 targets:

@@ -12,7 +12,7 @@ attribution: The last paid click, on the day of the order.
 access:
   slack_channels: [C0TIDEWATER]
   members: [planning@agency.example]
-  account_leads: [tidewater-lead@agency.example]
+  account_leads: [lead@agency.example]
 
 summary: [spend, revenue, roas, orders]
 targets:

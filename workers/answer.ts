@@ -1,36 +1,32 @@
 import { isExternal } from "../src/access/admit.ts";
-import { type Audience, type Chats, RateLimited } from "../src/chat/chat.ts";
+import { isGap } from "../src/answer/answer.ts";
+import { type Audience, RateLimited } from "../src/chat/chat.ts";
+import type { Command } from "../src/chat/commands.ts";
 import { present } from "../src/collections.ts";
 import { Fault, messageOf, Refusal } from "../src/outcomes.ts";
 import type { Outcome } from "../src/pipeline/answer-question.ts";
-import type { Engine } from "../src/pipeline/engine.ts";
 import { outcomeOf, respond } from "../src/pipeline/respond.ts";
 import { afterAttempt, MAX_ATTEMPTS } from "../src/pipeline/retry.ts";
 import type { Handler } from "../src/queue/backend.ts";
-import type { Queues } from "../src/queue/queues.ts";
-import type { Question, Questions } from "../src/store/questions.ts";
+import type { Runtime } from "../src/runtime.ts";
+import type { Question } from "../src/store/questions.ts";
+import { reviewCommand } from "../src/triage/commands.ts";
+import { withVerdict } from "../src/triage/marks.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
 
-interface Dependencies {
-  engine: Engine;
-  questions: Questions;
-  queues: Queues;
-  chats: Chats;
+const COMMANDS: Command[] = [reviewCommand];
+
+export interface Limits {
   /** The most questions of one client that may run at once, so that a flood leaves room for the others. */
   perClient: number;
   perPersonPerMinute: number;
 }
 
-export function answerHandler({
-  engine,
-  questions,
-  queues,
-  chats,
-  perClient,
-  perPersonPerMinute,
-}: Dependencies): Handler {
+export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute }: Limits): Handler {
+  const { engine, stores, queues, chats, metrics } = runtime;
+  const { questions } = stores;
   const attemptAt = async (
     question: Question,
     attempt: number,
@@ -69,7 +65,15 @@ export function answerHandler({
         pauseMs: err instanceof RateLimited ? err.retryAfterMs : 0,
       };
     }
-    return { outcome: await respond(question, audience, last, engine), external: isExternal(audience) };
+    const external = isExternal(audience);
+    for (const command of COMMANDS) {
+      const outcome = await command({ question, audience, last }, runtime);
+      if (outcome) return { outcome, external };
+    }
+    return {
+      outcome: await withVerdict(await respond(question, audience, last, engine), external, stores.verdicts),
+      external,
+    };
   };
 
   return async (id) => {
@@ -83,7 +87,11 @@ export function answerHandler({
     const attempt = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
     if (attempt === undefined) return waitFor(question);
 
+    const pickedUp = Date.now();
+    if (attempt === 1) metrics.timed("wait", pickedUp - question.received_at.getTime());
     const { outcome, external, pauseMs = 0 } = await attemptAt(question, attempt);
+    metrics.timed("answer", Date.now() - pickedUp);
+    metrics.attempted(outcome.answer);
     const { client, status, reason, route, cost_usd, ms } = outcome.answer;
     const earlierUsd = attempt > 1 ? await questions.costSoFar(id) : 0;
     const { shown, retryInMs } = afterAttempt(
@@ -95,6 +103,7 @@ export function answerHandler({
     await questions.finishAttempt(id, attempt, outcome, { shown, final: retryInMs === undefined, external });
     engine.log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
+    if (isGap(outcome.answer)) await queues.triage("answer", id);
     return retryInMs && Math.max(retryInMs, pauseMs);
   };
 }

@@ -3,20 +3,22 @@ import { type Answer, answerOf } from "../src/answer/answer.ts";
 import { isLong } from "../src/answer/csv.ts";
 import type { Charts } from "../src/chart/charts.ts";
 import { chartOf } from "../src/chart/spec.ts";
-import { type Chats, RateLimited, Undeliverable } from "../src/chat/chat.ts";
+import { RateLimited, Undeliverable } from "../src/chat/chat.ts";
+import { personIn } from "../src/chat/commands.ts";
 import { present } from "../src/collections.ts";
-import type { Contracts } from "../src/contract/load.ts";
-import type { Log } from "../src/log.ts";
 import { messageOf } from "../src/outcomes.ts";
 import type { Handler } from "../src/queue/backend.ts";
-import type { Deliveries, Delivery } from "../src/store/deliveries.ts";
-import type { Questions } from "../src/store/questions.ts";
+import type { Runtime } from "../src/runtime.ts";
+import type { Delivery } from "../src/store/deliveries.ts";
 
 const LEASE_MS = 45_000;
 const LONGEST_PAUSE_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_FAILURES = 300;
 const MAX_FAILURES_OF_EXTRAS = 5;
+
+/** Makes a link that signs a person in and takes them to a path. */
+export type LinkMaker = (email: string, path: string) => Promise<string>;
 
 const WITHHELD: Answer = answerOf(
   {
@@ -27,21 +29,19 @@ const WITHHELD: Answer = answerOf(
   null,
 );
 
-interface Dependencies {
-  questions: Questions;
-  deliveries: Deliveries;
-  contracts: Contracts;
-  chats: Chats;
-  charts: Charts;
-  log: Log;
-}
-
 /**
  * Moves a question's reply on, whichever stage queued the job: placeholder, then text, then chart and CSV.
  * The placeholder always goes first: posting cannot be made safe to repeat and editing can,
  * so a lost reply may double a placeholder but never an answer.
  */
-export function deliveryHandler({ questions, deliveries, contracts, chats, charts, log }: Dependencies): Handler {
+export function deliveryHandler(
+  { engine, stores, chats, metrics }: Runtime,
+  charts: Charts,
+  linkFor: LinkMaker,
+): Handler {
+  const { questions, deliveries } = stores;
+  const { contracts, log } = engine;
+
   /** Resolves to 0 when there is more to do at once. */
   const deliver = async ({ question_id: id, message_id, shown_answer_id, state }: Delivery): Promise<0 | undefined> => {
     const question = present(await questions.find(id), "question");
@@ -52,20 +52,35 @@ export function deliveryHandler({ questions, deliveries, contracts, chats, chart
     const latest = await questions.latestAnswer(id);
     if (!latest || (latest.id === shown_answer_id && state === "open")) return void (await deliveries.save(id, {}));
 
-    const { client, reason } = latest.answer;
-    const saysNothingOfClients = client === null && reason !== "which_client";
-    const isAllowed =
-      saysNothingOfClients ||
-      mayStillRead(question, { client, external: latest.external }, await chat.audienceOf(to), contracts);
-    const reply = { to, messageId, questionId: id, answer: isAllowed ? latest.answer : WITHHELD };
+    const { client, reason, link } = latest.answer;
+    const saysNothingOfClients = client === null && reason !== "which_client" && !link;
+    const audience = saysNothingOfClients ? undefined : await chat.audienceOf(to);
+    const isAllowed = !audience || mayStillRead(question, { client, external: latest.external }, audience, contracts);
+    const reader = audience && personIn(audience);
+    const signedLink =
+      link && reader && isAllowed && platform !== "web" ? { ...link, url: await linkFor(reader, link.url) } : undefined;
+    const reply = {
+      to,
+      messageId,
+      questionId: id,
+      answer: isAllowed ? { ...latest.answer, link: signedLink } : WITHHELD,
+    };
     if (state === "shown") {
       if (isAllowed) await chat.showExtras?.(reply, await charts.draw(reply.answer));
       return void (await deliveries.save(id, { state: "delivered" }));
     }
-    const hasExtras = chat.showExtras !== undefined && (isLong(reply.answer) || chartOf(reply.answer) !== undefined);
+    const hasExtras =
+      chat.showExtras !== undefined &&
+      reply.answer.verdict !== "wrong" &&
+      (isLong(reply.answer) || chartOf(reply.answer) !== undefined);
     const next = !latest.final ? "open" : !isAllowed ? "withheld" : hasExtras ? "shown" : "delivered";
+    const startedAt = Date.now();
+    const shownIn = await chat.showAnswer(reply);
+    metrics.timed("post", Date.now() - startedAt);
+    if (latest.final && question.origin === "person" && !reply.answer.verdict)
+      metrics.timed("total", Date.now() - question.received_at.getTime());
     await deliveries.save(id, {
-      message_id: await chat.showAnswer(reply),
+      message_id: shownIn,
       shown_answer_id: latest.id,
       state: next,
       failures: 0,

@@ -1,24 +1,17 @@
-import { type Answer, answerOf } from "../src/answer/answer.ts";
-import { type Chats, Undeliverable } from "../src/chat/chat.ts";
 import { Outage } from "../src/evals/exam.ts";
 import { readGolden } from "../src/evals/golden.ts";
 import { type Run, runExam } from "../src/evals/run.ts";
 import type { Candidate, Gate } from "../src/gate/gate.ts";
-import type { Engine } from "../src/pipeline/engine.ts";
 import type { Handler } from "../src/queue/backend.ts";
-import type { Exams } from "../src/store/exams.ts";
-
-interface Dependencies {
-  gate: Gate;
-  exams: Exams;
-  engine: Engine;
-  chats: Chats;
-  retryMs: number;
-  stop: AbortSignal;
-}
+import type { Runtime } from "../src/runtime.ts";
 
 /** Examines a contract that has not passed, and tells its account leads if it fails. The gate queues it again until both are done. */
-export function examHandler({ gate, exams, engine, chats, retryMs, stop }: Dependencies): Handler {
+export function examHandler(
+  { engine, stores: { exams }, messenger }: Runtime,
+  gate: Gate,
+  retryMs: number,
+  stop: AbortSignal,
+): Handler {
   const examine = async ({ client, draft, goldenDir, goldenVersion }: Candidate): Promise<Run> => {
     if (!draft.valid)
       return {
@@ -34,7 +27,7 @@ export function examHandler({ gate, exams, engine, chats, retryMs, stop }: Depen
     return runExam(readGolden(goldenDir, client, earlierIds), draft.valid.contract, engine, { stop });
   };
 
-  const tellLeads = async ({ client, failures, cases }: Run): Promise<void> => {
+  const tellLeads = async (runId: string, { client, failures, cases }: Run): Promise<void> => {
     const contract = engine.contracts.get(client);
     const effect =
       contract?.standing === "passed"
@@ -43,32 +36,14 @@ export function examHandler({ gate, exams, engine, chats, retryMs, stop }: Depen
     const examples = cases.filter(({ verdict }) => verdict === "wrong" || verdict === "error").slice(0, 3);
     const notes = [...failures, ...examples.map(({ id, why }) => `${id}: ${why}`)];
     engine.log.error({ client, failures }, "A contract did not pass");
-    const answer = answerOf(
-      {
-        status: "error",
-        text: `The contract for ${contract?.name ?? client} did not pass its checks. ${effect}`,
-        notes,
-      },
-      client,
-    );
-    for (const email of contract?.access.account_leads ?? []) {
-      if (!(await sendDirect(email, answer))) engine.log.error({ client, email }, "Could not reach this account lead");
-    }
-  };
-
-  const sendDirect = async (email: string, answer: Answer): Promise<boolean> => {
-    for (const chat of Object.values(chats)) {
-      try {
-        const to = await chat.directAddress?.(email);
-        const audience = to && (await chat.audienceOf(to));
-        if (!to || audience?.kind !== "private" || audience.emails.includes(null)) continue;
-        await chat.showAnswer({ to, messageId: await chat.postPlaceholder(to), questionId: "", answer });
-        return true;
-      } catch (error) {
-        if (!(error instanceof Undeliverable)) throw error;
-      }
-    }
-    return false;
+    const text = `The contract for ${contract?.name ?? client} did not pass its checks. ${effect}`;
+    if (await messenger.tell(`exam ${runId}`, contract?.access.account_leads ?? [], { client, text, notes })) return;
+    if (
+      !(await messenger.tellOperator(`exam ${runId}`, text, [
+        "No account lead can be reached. For the reasons: plumbline eval",
+      ]))
+    )
+      engine.log.error({ client }, "Could not reach an account lead or the operator");
   };
 
   return async (id) => {
@@ -79,7 +54,7 @@ export function examHandler({ gate, exams, engine, chats, retryMs, stop }: Depen
       if (!(await exams.find(client, draft.version, goldenVersion))) await exams.record(await examine(candidate));
       const sat = await exams.find(client, draft.version, goldenVersion);
       if (!sat || sat.run.passed || sat.leads_told) return undefined;
-      await tellLeads(sat.run);
+      await tellLeads(sat.id, sat.run);
       return void (await exams.markLeadsTold(sat.id));
     } catch (err) {
       engine.log.warn(

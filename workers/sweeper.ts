@@ -1,36 +1,45 @@
 import { sql } from "kysely";
-import type { Log } from "../src/log.ts";
+import { unique } from "../src/collections.ts";
 import type { Closable } from "../src/queue/backend.ts";
-import type { Queues } from "../src/queue/queues.ts";
 import { repeating } from "../src/repeating.ts";
+import type { Runtime } from "../src/runtime.ts";
 import type { Database } from "../src/store/database.ts";
-import type { Questions } from "../src/store/questions.ts";
 
 const BATCH = 2000;
 const VACUUM_EVERY_MS = 60 * 60_000;
-
-interface Dependencies {
-  questions: Questions;
-  queues: Queues;
-  database: Database;
-  everyMs: number;
-  log: Log;
-}
+/** Few enough to stay inside Slack's limit on looking people up. */
+const LEADS_PER_SWEEP = 4;
 
 /** Queues again whatever Postgres says is unfinished. It runs on a timer, because a repeating job could be lost too. */
-export function startSweeper({ questions, queues, database, everyMs, log }: Dependencies): Closable {
-  let vacuumedAt = Date.now();
-  const sweep = async (): Promise<void> => {
-    for (const { id, settled } of await questions.unfinished(everyMs, BATCH)) {
+export function startSweeper(runtime: Runtime, database: Database, everyMs: number): Closable {
+  const { engine, stores, queues, messenger } = runtime;
+  const requeue = async (): Promise<void> => {
+    for (const { id, settled } of await stores.questions.unfinished(everyMs, BATCH)) {
       await (settled
         ? queues.deliver(id, "answer")
         : Promise.all([queues.answer(id), queues.deliver(id, "placeholder")]));
     }
-    // PGlite has no autovacuum.
-    if (database.isEmbedded && Date.now() - vacuumedAt > VACUUM_EVERY_MS) {
-      vacuumedAt = Date.now();
-      await sql`VACUUM ANALYZE`.execute(database.db);
-    }
+    for (const id of await stores.questions.untriaged(BATCH)) await queues.triage("answer", id);
+    for (const { id } of await stores.items.due()) await queues.triage("item", id);
+    for (const { id } of await stores.verdicts.unannounced()) await queues.triage("verdict", id);
+    for (const { id } of await stores.changes.inState("testing")) await queues.triage("change", id);
   };
-  return repeating(everyMs, sweep, (err) => log.warn({ err }, "The sweep failed"));
+
+  const findLeads = async (): Promise<void> => {
+    const leads = unique([...engine.contracts.values()].flatMap(({ access }) => access.account_leads));
+    for (const email of (await stores.contacts.toLookFor(leads)).slice(0, LEADS_PER_SWEEP)) await messenger.find(email);
+  };
+
+  let vacuumedAt = Date.now();
+  // PGlite has no autovacuum.
+  const vacuum = async (): Promise<void> => {
+    if (!database.isEmbedded || Date.now() - vacuumedAt < VACUUM_EVERY_MS) return;
+    vacuumedAt = Date.now();
+    await sql`VACUUM ANALYZE`.execute(database.db);
+  };
+
+  const chores = Object.entries({ requeue, findLeads, vacuum }).map(([chore, work]) =>
+    repeating(everyMs, work, (err) => engine.log.warn({ err, chore }, "A sweep failed")),
+  );
+  return { close: async () => void (await Promise.all(chores.map((chore) => chore.close()))) };
 }

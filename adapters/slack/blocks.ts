@@ -1,5 +1,5 @@
 import type { types } from "@slack/bolt";
-import type { Answer } from "../../src/answer/answer.ts";
+import { type Answer, takesFeedback } from "../../src/answer/answer.ts";
 import { isLong, SHOWN } from "../../src/answer/csv.ts";
 import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/answer/table.ts";
 import { ACTIONS, type Block, button, context, LIMITS, plain, section, sqlSections } from "./elements.ts";
@@ -17,11 +17,14 @@ export function answerBlocks(answer: Answer, questionId: string, style: Style): 
     ...(answer.notes.length > 0 ? [section(answer.notes.map((note) => `• ${note}`).join("\n"))] : []),
     ...(smallPrint ? [context(smallPrint)] : []),
   ];
-  const choices = (answer.choices ?? []).map((choice, i) => button(`${ACTIONS.choice}_${i}`, choice, questionId));
+  const choices = [
+    ...(answer.choices ?? []).map((choice, i) => button(`${ACTIONS.choice}_${i}`, choice, questionId)),
+    ...(answer.link ? [{ ...button(ACTIONS.link, answer.link.label, questionId), url: answer.link.url }] : []),
+  ];
   const sqlButton = button(ACTIONS.showSql, "Show SQL", questionId);
   const controls = (buttons: types.Button[]): Block[] => [
     ...(buttons.length > 0 ? [{ type: "actions", elements: buttons } as const] : []),
-    ...(answer.basis && style !== "plain" ? [thumbs(questionId)] : []),
+    ...(takesFeedback(answer) && style !== "plain" ? [thumbs(questionId)] : []),
   ];
   const room = LIMITS.message - sizeOf([...head, ...notes, ...controls([...choices, sqlButton])]);
   const table = tableOf(answer);

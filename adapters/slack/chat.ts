@@ -1,7 +1,15 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import { csvOf, isLong } from "../../src/answer/csv.ts";
-import { type Address, type Audience, type Chat, RateLimited, type Reply, Undeliverable } from "../../src/chat/chat.ts";
+import {
+  type Address,
+  type Audience,
+  type Chat,
+  RateLimited,
+  type Reply,
+  Undeliverable,
+  type Venue,
+} from "../../src/chat/chat.ts";
 import { present } from "../../src/collections.ts";
 import type { Log } from "../../src/log.ts";
 import { shortened } from "../../src/text/english.ts";
@@ -75,11 +83,12 @@ export class SlackChat implements Chat {
       .catch(translated);
   }
 
-  async directAddress(email: string): Promise<Address | undefined> {
+  async directChat(email: string): Promise<Venue | undefined> {
     try {
       const { user } = await this.client.users.lookupByEmail({ email });
       const { channel } = await this.client.conversations.open({ users: present(user?.id, "user id") });
-      return { channel: channel?.id };
+      const id = present(channel?.id, "channel id");
+      return { platform: "slack", channel: id, conversation: `slack ${id}`, replyTo: { channel: id } };
     } catch (error) {
       return codeOf(error) === "users_not_found" ? undefined : translated(error);
     }

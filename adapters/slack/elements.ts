@@ -15,7 +15,7 @@ export const LIMITS = {
   message: 12_000,
 };
 
-export const ACTIONS = { showSql: "show_sql", choice: "choice", vote: "vote", reason: "reason" };
+export const ACTIONS = { showSql: "show_sql", choice: "choice", link: "link", vote: "vote", reason: "reason" };
 
 /** Text from people and data goes only where Slack parses nothing, so it cannot ping or link. */
 export const plain = (text: string, most: number): types.PlainTextElement => ({

@@ -41,6 +41,9 @@ export function addListeners(
     await ack();
   });
 
+  // Slack opens the link itself, and still wants an acknowledgement.
+  app.action(ACTIONS.link, ({ ack }) => ack());
+
   // A click's trigger lasts three seconds, so modals are opened here and not by a worker.
   app.action<BlockButtonAction>(ACTIONS.showSql, async ({ ack, body, action }) => {
     await ack();

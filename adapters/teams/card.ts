@@ -1,4 +1,4 @@
-import type { Answer } from "../../src/answer/answer.ts";
+import { type Answer, takesFeedback } from "../../src/answer/answer.ts";
 import { SHOWN } from "../../src/answer/csv.ts";
 import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/answer/table.ts";
 import { shortened } from "../../src/text/english.ts";
@@ -47,8 +47,9 @@ export function answerCard(answer: Answer, questionId: string, { chart, csvUrl }
   const choices = (answer.choices ?? []).map((choice, index) => submit(choice, { action: "choice", index }));
   const controls = [
     ...(answer.sql ? [{ type: "Action.ToggleVisibility", title: "SQL", targetElements: ["sql"] }] : []),
+    ...(answer.link ? [{ type: "Action.OpenUrl", title: answer.link.label, url: answer.link.url }] : []),
     ...(csvUrl ? [{ type: "Action.OpenUrl", title: "Download CSV", url: csvUrl }] : []),
-    ...(answer.basis
+    ...(takesFeedback(answer)
       ? [
           { ...submit("👍", { action: "up" }), tooltip: "Right" },
           { type: "Action.ShowCard", title: "👎", tooltip: "Looks wrong", card: reasonCard(questionId) },

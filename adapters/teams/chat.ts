@@ -8,7 +8,15 @@ import {
 } from "botbuilder";
 import { z } from "zod";
 import { isLong } from "../../src/answer/csv.ts";
-import { type Address, type Audience, type Chat, RateLimited, type Reply, Undeliverable } from "../../src/chat/chat.ts";
+import {
+  type Address,
+  type Audience,
+  type Chat,
+  RateLimited,
+  type Reply,
+  Undeliverable,
+  type Venue,
+} from "../../src/chat/chat.ts";
 import { present } from "../../src/collections.ts";
 import { untilAborted } from "../../src/deadline.ts";
 import type { Contacts } from "../../src/store/contacts.ts";
@@ -80,7 +88,7 @@ export class TeamsChat implements Chat {
     }
   }
 
-  async directAddress(email: string): Promise<Address | undefined> {
+  async directChat(email: string): Promise<Venue | undefined> {
     const contact = await this.contacts.find("teams", email);
     if (!contact) return undefined;
     const {
@@ -102,7 +110,8 @@ export class TeamsChat implements Chat {
         this.adapter.createConversationAsync(this.settings.appId, "msteams", serviceUrl, "", parameters, logic),
       async (context) => context.activity.conversation.id,
     );
-    return { serviceUrl, bot, conversation: { id, tenantId, conversationType: "personal" } };
+    const replyTo = { serviceUrl, bot, conversation: { id, tenantId, conversationType: "personal" } };
+    return { platform: "teams", channel: id, conversation: `teams ${id}`, replyTo };
   }
 
   private isStaff({ userRole, tenantId, userPrincipalName }: TeamsChannelAccount): boolean {

@@ -1,103 +1,57 @@
-import { randomUUID } from "node:crypto";
 import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { csrf } from "hono/csrf";
-import { html } from "hono/html";
+import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
-import { CSV_HEADERS, csvOf } from "../../src/answer/csv.ts";
-import type { Charts } from "../../src/chart/charts.ts";
-import type { Message } from "../../src/chat/chat.ts";
-import type { Desk } from "../../src/chat/desk.ts";
-import type { Questions } from "../../src/store/questions.ts";
-import { SCRIPT, STYLESHEET } from "./assets.ts";
-import { ChatPage } from "./chat-page.tsx";
+import { Declined } from "../../src/triage/verdict.ts";
+import { chatRoutes } from "./chat/routes.tsx";
+import { problemPage } from "./layout.tsx";
+import { reviewRoutes } from "./review/routes.tsx";
+import { SCRIPT } from "./script.ts";
+import { requireSignIn, signInRoutes } from "./sign-in.tsx";
+import { type Env, type Site, viewerOf } from "./site.ts";
+import { STYLESHEET } from "./style.ts";
 
-const THREAD = "/chat/:client/:thread{[\\w-]{1,64}}";
-const ASKER = "local";
-const form = z.union([
-  z.object({
-    question: z.string().trim().min(1),
-    key: z.string().max(64).optional(),
-    follows: z.string().max(64).optional(),
-  }),
-  z.object({ on: z.string(), vote: z.enum(["up", "down", "withdrawn"]), reason: z.string().optional() }),
-]);
+const MAX_FORM_BYTES = 64_000;
 
-const conversationOf = (client: string, thread: string): string => `web ${client} ${thread}`;
-
-export function webMessage(client: string, thread: string, text: string, key: string = randomUUID()): Message {
-  const conversation = conversationOf(client, thread);
-  return {
-    platform: "web",
-    key: `${conversation} ${key} ${text}`,
-    channel: client,
-    conversation,
-    asker: ASKER,
-    text,
-    addressed: true,
-    replyTo: {},
-  };
-}
-
-/** The demo's chat page. It has no sign-in, so it answers only to this machine's own names. */
-export function chatPageListener(
-  { contracts, intake, interactions }: Desk,
-  questions: Questions,
-  charts: Charts,
-): RequestListener {
-  const app = new Hono();
-  // Checking the host stops a web page from reaching this server through a name that it controls.
-  app.use(async (c, next) =>
-    ["127.0.0.1", "localhost"].includes(new URL(c.req.url).hostname)
-      ? next()
-      : c.text("Open this page at localhost.", 403),
-  );
+/** The chat page and the review console, behind one sign-in. */
+export function siteListener(site: Site): RequestListener {
+  const app = new Hono<Env>();
+  const publicOrigin = site.publicUrl && new URL(site.publicUrl).origin;
   app.use(
-    secureHeaders({ referrerPolicy: "same-origin", contentSecurityPolicy: { defaultSrc: ["'self'"] } }),
-    csrf(),
-    bodyLimit({ maxSize: 64_000 }),
+    secureHeaders({
+      referrerPolicy: "same-origin",
+      contentSecurityPolicy: { defaultSrc: ["'self'"], frameAncestors: ["'none'"], formAction: ["'self'"] },
+    }),
+    csrf({ origin: (origin, c) => origin === publicOrigin || origin === new URL(c.req.url).origin }),
+    bodyLimit({ maxSize: MAX_FORM_BYTES }),
+    async (c, next) => {
+      c.set("demo", site.demo);
+      c.header("cache-control", "no-store");
+      await next();
+    },
   );
+  const kept = { "cache-control": "max-age=300" };
+  app.get("/style.css", (c) => c.body(STYLESHEET, 200, { "content-type": "text/css", ...kept }));
+  app.get("/script.js", (c) => c.body(SCRIPT, 200, { "content-type": "text/javascript", ...kept }));
+  app.route("/", signInRoutes(site));
 
-  app.get("/style.css", (c) => c.body(STYLESHEET, 200, { "content-type": "text/css" }));
-  app.get("/script.js", (c) => c.body(SCRIPT, 200, { "content-type": "text/javascript" }));
-  app.get("/", (c) => c.redirect(`/chat/${[...contracts.keys()][0]}`));
-  app.get("/chat/:client", (c) =>
-    contracts.has(c.req.param("client")) ? c.redirect(`/chat/${c.req.param("client")}/${randomUUID()}`) : c.notFound(),
-  );
-  app.get(THREAD, async (c) => {
-    const contract = contracts.get(c.req.param("client"));
-    if (!contract) return c.notFound();
-    const turns = await questions.turnsOf(conversationOf(contract.client, c.req.param("thread")));
-    return c.html(
-      html`<!doctype html>${<ChatPage contract={contract} clients={[...contracts.values()]} turns={turns} />}`,
-    );
-  });
-  app.post(THREAD, async (c) => {
-    const { client, thread } = c.req.param();
-    const sent = form.safeParse(await c.req.parseBody());
-    if (!contracts.has(client)) return c.notFound();
-    if (!sent.success) return c.text("Type a question first.", 400);
-    const { data } = sent;
-    if ("question" in data)
-      await intake.receive({ ...webMessage(client, thread, data.question, data.key), follows: data.follows });
-    else
-      await interactions.vote(
-        { platform: "web", channel: client, questionId: data.on },
-        { ...data, voter: ASKER, at: new Date() },
-      );
-    return c.redirect(c.req.path, 303);
-  });
-  app.get("/files/:client/:question/:name", async (c) => {
-    const { client, question, name } = c.req.param();
-    const answer = (await interactions.open({ platform: "web", channel: client, questionId: question }))?.answer;
-    if (answer && name === "rows.csv") return c.body(csvOf(answer), 200, CSV_HEADERS);
-    const chart = answer && name === "chart.png" ? await charts.draw(answer) : undefined;
-    return chart
-      ? c.body(new Uint8Array(chart), 200, { "content-type": "image/png", "cache-control": "private, max-age=3600" })
-      : c.notFound();
+  app.use(requireSignIn(site));
+  app.get("/", (c) => c.redirect(viewerOf(c).led.length > 0 ? "/review" : "/chat"));
+  app.route("/", chatRoutes(site));
+  app.route("/", reviewRoutes(site));
+
+  // Another client's page and a page that does not exist look the same.
+  app.notFound((c) => problemPage(c, 404, "Not found", "There is no such page among your clients."));
+  app.onError((err, c) => {
+    if (err instanceof HTTPException) return err.getResponse();
+    if (err instanceof Declined) return problemPage(c, 409, "That was not done", err.message);
+    if (err instanceof z.ZodError) return problemPage(c, 400, "That was not done", "Something in the form is missing.");
+    site.log.error({ err, path: c.req.path }, "A page failed");
+    return problemPage(c, 503, "This cannot be shown", "The live state could not be read. Please try again shortly.");
   });
   return getRequestListener(app.fetch, { overrideGlobalObjects: false });
 }

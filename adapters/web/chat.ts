@@ -1,8 +1,27 @@
-import type { Chat } from "../../src/chat/chat.ts";
+import type { Chat, Message, Venue } from "../../src/chat/chat.ts";
+
+/** The chat page has a channel for each client, and a direct chat for each person. */
+export function channelVenue(client: string, thread: string): Venue {
+  return { platform: "web", channel: client, conversation: `web ${client} ${thread}`, replyTo: {} };
+}
+
+export function directVenue(email: string): Venue {
+  return { platform: "web", channel: `@${email}`, conversation: `web @${email}`, replyTo: { email } };
+}
+
+/** A form that is sent twice has the same `key`, and asks once. */
+export function webMessage(venue: Venue, asker: string, text: string, key: string): Message {
+  return { ...venue, key: `${venue.conversation} ${key} ${text}`, asker, text, addressed: true };
+}
 
 /** The page reads delivered answers from the store, so delivering one only has to be recorded. */
-export const webChat: Chat = {
-  audienceOf: async () => ({ kind: "channel", external: false }),
-  postPlaceholder: async () => "page",
-  showAnswer: async ({ messageId }) => messageId,
-};
+export function webChat(startsDirectChats: boolean): Chat {
+  return {
+    audienceOf: async ({ email }) =>
+      typeof email === "string" ? { kind: "private", emails: [email] } : { kind: "channel", external: false },
+    postPlaceholder: async () => "page",
+    showAnswer: async ({ messageId }) => messageId,
+    // A page alerts nobody, so outside the demo it does not count as reaching someone.
+    directChat: async (email) => (startsDirectChats ? directVenue(email.toLowerCase()) : undefined),
+  };
+}

@@ -1,34 +1,32 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { webMessage } from "../../adapters/web/app.tsx";
+import { channelVenue, webMessage } from "../../adapters/web/chat.ts";
 import type { Answer } from "../../src/answer/answer.ts";
+import type { Venue } from "../../src/chat/chat.ts";
 import { createLog } from "../../src/log.ts";
-import { SAMPLE_CONTRACTS_DIR, sampleTour } from "../../src/sample/agency.ts";
-import { openContracts } from "../engine.ts";
+import { copySampleAgency, sampleTour } from "../../src/sample/agency.ts";
 import { type Service, startService, untilStopped } from "../service.ts";
-import { readSettings, type Settings } from "../settings.ts";
+import { demoSettings, foldersOf, type Settings } from "../settings.ts";
 import { renderAnswer, styled } from "../terminal.ts";
 
 const PATIENCE_MS = 60_000;
 
 export async function demo({ once }: { once?: boolean }, own: Settings): Promise<number> {
-  // The demo takes none of the real settings, so it can never touch a real queue, database or workspace.
-  const settings = readSettings({
-    PORT: once ? "0" : String(own.PORT),
-    PLUMBLINE_DATA_DIR: join(own.PLUMBLINE_DATA_DIR, "demo"),
-  });
+  const settings = demoSettings(once ? { ...own, PORT: 0 } : own);
   const log = createLog(own.LOG_LEVEL ?? "warn");
   console.log("Starting Plumbline on the sample agency. The clients and their numbers are invented.");
   console.log("The demo uses no language model, so questions are read by rules only.");
-  const contracts = openContracts(SAMPLE_CONTRACTS_DIR, log);
-  const service = await startService({ settings, contracts, role: "all", log, chatPage: true });
+  const folders = foldersOf({}, settings);
+  copySampleAgency(folders, new Date());
+  const service = await startService({ settings, folders, role: "all", log, ungated: true, demo: true });
   try {
+    const { contracts } = service.engine;
+    const [lead = ""] = [...contracts.values()].flatMap(({ access }) => access.account_leads);
     let failed = false;
     for (const { client, questions } of sampleTour()) {
-      const thread = randomUUID();
+      const venue = channelVenue(client, randomUUID());
       for (const question of questions) {
-        const answer = await askThroughQueue(service, client, thread, question);
+        const answer = await askThroughQueue(service, venue, lead, question);
         console.log(
           `\n${styled("cyan", `[${contracts.get(client)?.name}] ${question}`)}\n\n${renderAnswer(answer, false).replace(/^(?=.)/gm, "  ")}`,
         );
@@ -36,8 +34,10 @@ export async function demo({ once }: { once?: boolean }, own: Settings): Promise
       }
     }
     if (!once) {
-      console.log(`\nAsk your own, and see the SQL, at ${styled("bold", service.url)}  (Ctrl-C to stop)`);
-      await untilStopped();
+      const stopped = untilStopped();
+      console.log(`\nAsk your own, and review feedback, as the sample lead (${lead}):`);
+      console.log(`${styled("bold", await service.linkFor(lead, "/chat"))}\nCtrl-C to stop.`);
+      await stopped;
     }
     return failed ? 1 : 0;
   } finally {
@@ -46,15 +46,14 @@ export async function demo({ once }: { once?: boolean }, own: Settings): Promise
 }
 
 async function askThroughQueue(
-  { intake, questions }: Service,
-  client: string,
-  thread: string,
+  { intake, stores }: Service,
+  venue: Venue,
+  asker: string,
   text: string,
 ): Promise<Answer> {
-  const message = webMessage(client, thread, text);
-  await intake.receive(message);
+  await intake.receive(webMessage(venue, asker, text, randomUUID()));
   for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(25)) {
-    const turn = (await questions.turnsOf(message.conversation)).at(-1);
+    const turn = (await stores.questions.turnsOf(venue.conversation)).at(-1);
     if (turn?.settled && turn.answer) return turn.answer;
   }
   throw new Error(`No answer came through the queue for "${text}".`);

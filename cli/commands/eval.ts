@@ -9,7 +9,7 @@ import { SetupError } from "../../src/outcomes.ts";
 import type { Engine } from "../../src/pipeline/engine.ts";
 import { Exams } from "../../src/store/exams.ts";
 import { contractsNamed, withEngine } from "../engine.ts";
-import { goldenDirOf, type Settings } from "../settings.ts";
+import { foldersOf, type Settings } from "../settings.ts";
 import { inert, progressBar, writeOut } from "../terminal.ts";
 
 export interface EvalOptions {
@@ -41,7 +41,7 @@ export function evaluate(options: EvalOptions, settings: Settings): Promise<numb
       for (const contract of contractsNamed(options.client, engine)) {
         const { client } = contract;
         const earlierIds = (await exams.previous(client, null))?.cases.map(({ id }) => id);
-        const golden = readGolden(goldenDirOf(options, settings), client, earlierIds);
+        const golden = readGolden(foldersOf(options, settings).goldenDir, client, earlierIds);
         for (let round = 0; round < repeat; round++) {
           const run = await runExam(golden, contract, engine, {
             live,

@@ -10,7 +10,7 @@ import { detailOf, Fault, Refusal, SetupError } from "../../src/outcomes.ts";
 import type { Engine } from "../../src/pipeline/engine.ts";
 import { formatProblems, shortPath } from "../../src/yaml/problem.ts";
 import { contractsNamed, withEngine } from "../engine.ts";
-import { goldenDirOf, type Settings } from "../settings.ts";
+import { foldersOf, type Settings } from "../settings.ts";
 import { inert, progressBar, writeOut } from "../terminal.ts";
 
 export interface GenerateOptions {
@@ -27,7 +27,7 @@ const CAVEAT =
 
 /** Returns the exit code: 1 if the product gets any generated case wrong. */
 export function generate(options: GenerateOptions, settings: Settings): Promise<number> {
-  const dir = goldenDirOf(options, settings);
+  const dir = foldersOf(options, settings).goldenDir;
   return withEngine(settings, options, createLog(settings.LOG_LEVEL ?? "silent"), async (engine) => {
     const contracts = contractsNamed(options.client, engine).filter(
       ({ client }) => !existsSync(goldenFileOf(dir, client)),

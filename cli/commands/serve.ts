@@ -3,7 +3,7 @@ import { createLog } from "../../src/log.ts";
 import { SetupError } from "../../src/outcomes.ts";
 import { refreshSampleData } from "../../src/sample/agency.ts";
 import { type Role, startService, untilStopped } from "../service.ts";
-import { goldenDirOf, type Settings } from "../settings.ts";
+import { foldersOf, type Settings } from "../settings.ts";
 
 export async function serve(
   options: { role: Role; contracts?: string; golden?: string; embedded?: boolean },
@@ -24,21 +24,17 @@ export async function serve(
     throw new SetupError("To receive Slack events, set SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).");
   }
   const log = createLog(settings.LOG_LEVEL ?? "info");
-  const contracts = {
-    contractsDir: options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR,
-    goldenDir: goldenDirOf(options, settings),
-  };
-  const drafts = inspectContracts(contracts.contractsDir).loaded.map(({ contract }) => contract);
+  const folders = foldersOf(options, settings);
+  const drafts = inspectContracts(folders.contractsDir).loaded.map(({ contract }) => contract);
   if (refreshSampleData(drafts, new Date())) log.warn("These contracts read the sample agency's invented data");
   if (!settings.DATABASE_URL)
     log.warn(`No DATABASE_URL: state is embedded in ${settings.PLUMBLINE_DATA_DIR} and does not survive power loss`);
   const stopped = untilStopped();
-  const service = await startService({ settings, contracts, role, log });
+  const service = await startService({ settings, folders, role, log });
   log.info(
     {
       role,
       url: service.url,
-
       queue: settings.REDIS_URL ? "redis" : "postgres",
     },
     "Ready",

@@ -20,3 +20,9 @@ export function clientsOfPeople(emails: (string | null)[], contracts: Contracts)
     (contract) => emails.length > 0 && emails.every((email) => admits(contract, email)),
   );
 }
+
+export function clientsLedBy(email: string, contracts: Contracts): Contract[] {
+  return [...contracts.values()].filter(({ access }) =>
+    access.account_leads.some((lead) => lead.toLowerCase() === email.toLowerCase()),
+  );
+}

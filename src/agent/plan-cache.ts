@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { fingerprint } from "../answer/fingerprint.ts";
 import type { Day } from "../calendar/days.ts";
 import type { Sentence } from "../question/grammar/sentence.ts";
 import { fold } from "../text/spelling.ts";
@@ -10,6 +10,7 @@ export interface PlanCache {
   get(key: string, today: Day): Promise<Submitted | undefined>;
   /** With `onlyOn`, it holds for that day alone. */
   put(key: string, client: string, submitted: Submitted, onlyOn: Day | null): Promise<void>;
+  forget(client: string): Promise<void>;
 }
 
 export function cacheKey({ message, thread, setting: { contract } }: Task, named: Sentence): string {
@@ -20,12 +21,7 @@ export function cacheKey({ message, thread, setting: { contract } }: Task, named
     .replace(/[?.! ]+$/, "")
     .trim();
   const parts = [contract.client, contract.version, contract.external, thread.plan, thread.withModel, wording, names];
-  // Keys are sorted because Postgres reorders those of a stored Plan.
-  const sorted = (_: string, value: unknown): unknown =>
-    value && typeof value === "object" && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort())
-      : value;
-  return createHash("sha256").update(JSON.stringify(parts, sorted)).digest("hex");
+  return fingerprint(parts);
 }
 
 /** Date words are stored as words, so they stay relative. Dates that the model worked out itself are right only today. */

@@ -41,6 +41,12 @@ export interface Answer {
   sql?: string;
   /** The checks that fired, including any that sent a model back. */
   checks?: Check[];
+  /** The labels of sources that had not loaded all of the period. */
+  stale_sources?: string[];
+  /** What an account lead has said of this same result. */
+  verdict?: "right" | "wrong" | "data_problem" | "out_of_scope";
+  /** A page of the console. It is stored as a path, and becomes a sign-in link as it is sent. */
+  link?: { label: string; url: string };
   cost_usd: number;
   ms: number;
 }
@@ -57,4 +63,14 @@ export function contentOf(outcome: AskBack | Refusal | Fault): Content {
 export function answerOf({ status, ...content }: Content, client: string | null, costUsd = 0, ms = 0): Answer {
   const { notes = [], columns = [], rows = [] } = content;
   return { status, client, route: "rules", ...content, notes, columns, rows, cost_usd: costUsd, ms };
+}
+
+/** Whether the bot failed to read a question, as opposed to reading it and finding no data. */
+export function isGap({ reason }: Answer): boolean {
+  return reason === "not_understood" || reason === "not_in_contract" || reason === "no_such_name";
+}
+
+/** A figure can be wrong, and so can a failure to read the question. */
+export function takesFeedback(answer: Answer): boolean {
+  return answer.basis !== undefined || isGap(answer);
 }

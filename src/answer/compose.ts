@@ -33,6 +33,7 @@ export function compose(query: Query, result: Result, setting: Setting): Content
     total: result.total,
     partial_dates: partialDates.length > 0 ? partialDates : undefined,
     basis: basisOf(scene),
+    stale_sources: query.stale.length > 0 ? query.stale.map(({ label }) => label) : undefined,
     checks: [
       ...result.cautions.flatMap((caution) => caution.check ?? []),
       ...(result.leftOut.some(({ why }) => why === "residual") ? (["residual_in_ranking"] as const) : []),

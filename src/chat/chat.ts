@@ -23,6 +23,9 @@ export interface Message {
   follows?: string;
 }
 
+/** Somewhere that the bot can post. */
+export type Venue = Pick<Message, "platform" | "channel" | "conversation" | "replyTo">;
+
 /** Who can read a reply. In a private chat that is each person's verified address, or null for a guest or outsider. */
 export type Audience = { kind: "channel"; external: boolean } | { kind: "private"; emails: (string | null)[] };
 
@@ -45,7 +48,7 @@ export interface Chat {
   /** Adds what would have delayed the text. Absent where the reader fetches those instead. */
   showExtras?(reply: Reply, chart: Buffer | undefined): Promise<void>;
   /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
-  directAddress?(email: string): Promise<Address | undefined>;
+  directChat?(email: string): Promise<Venue | undefined>;
 }
 
 export type Chats = Partial<Record<Platform, Chat>>;

@@ -12,7 +12,6 @@ import type { Message } from "./chat.ts";
 
 /** Platforms wait about three seconds for an acknowledgement. */
 const RECORD_MS = 2000;
-const ENQUEUE_MS = 500;
 
 const NO_CATALOGUE = new Catalogue({ sources: [], values: [] });
 
@@ -27,11 +26,7 @@ export class Intake {
   /** Resolves once the message is stored or known to be no question. Only then may the platform be acknowledged. */
   async receive(message: Message): Promise<void> {
     const id = await untilAborted(this.record(message), AbortSignal.timeout(RECORD_MS));
-    if (!id) return;
-    const enqueued = Promise.all([this.queues.answer(id), this.queues.deliver(id, "placeholder")]);
-    await untilAborted(enqueued, AbortSignal.timeout(ENQUEUE_MS)).catch((err: unknown) => {
-      this.engine.log.warn({ err, question: id }, "Stored the question but could not queue it; the sweeper will");
-    });
+    if (id) await this.queues.soon(Promise.all([this.queues.answer(id), this.queues.deliver(id, "placeholder")]));
   }
 
   private async record(message: Message): Promise<string | undefined> {

@@ -1,37 +1,29 @@
 import { mayStillRead, type Place } from "../access/admit.ts";
 import type { Answer } from "../answer/answer.ts";
 import { present } from "../collections.ts";
-import type { Contracts } from "../contract/load.ts";
-import type { Queues } from "../queue/queues.ts";
-import type { Question, Questions } from "../store/questions.ts";
-import type { Vote, Votes } from "../store/votes.ts";
-import type { Chats } from "./chat.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Question } from "../store/questions.ts";
+import type { Vote } from "../store/votes.ts";
 import type { Intake } from "./intake.ts";
 
 /** An answer that someone acted on: by its question's id for a button, or by its message for a reaction. */
 export type Target = Place & ({ questionId: string } | { messageId: string });
 
-interface Dependencies {
-  contracts: Contracts;
-  chats: Chats;
-  questions: Questions;
-  votes: Votes;
-  intake: Intake;
-  queues: Queues;
-}
-
 /** What people do to an answer. A button's value is only a claim, so each act checks the place and its access again. */
 export class Interactions {
-  constructor(private readonly dependencies: Dependencies) {}
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly intake: Intake,
+  ) {}
 
   /** The answer, if those who can read this place may still see it. */
   async open(target: Target): Promise<{ question: Question; answer: Answer } | undefined> {
-    const { chats, contracts } = this.dependencies;
+    const { chats, engine } = this.runtime;
     const found = await this.find(target);
     if (!found) return undefined;
     const { question, answer, external } = found;
     const audience = await present(chats[question.platform], "chat").audienceOf(question.reply_to);
-    return mayStillRead(question, { client: answer.client, external }, audience, contracts) ? found : undefined;
+    return mayStillRead(question, { client: answer.client, external }, audience, engine.contracts) ? found : undefined;
   }
 
   /** Asks one of an answer's choices. The worker checks access, as for any question. */
@@ -40,9 +32,10 @@ export class Interactions {
     const text = found?.answer.choices?.[index];
     if (!found || text === undefined) return;
     const { id, platform, channel, conversation, reply_to: replyTo } = found.question;
-    await this.dependencies.intake.receive({
+    await this.intake.receive({
       platform,
-      key: `choice ${id} ${index}`,
+      // A double click asks once. A button beside a sign-in link must work again later, when the link has expired.
+      key: `choice ${id} ${index} ${found.answer.link ? Math.floor(Date.now() / 60_000) : ""}`,
       channel,
       conversation,
       asker,
@@ -55,14 +48,15 @@ export class Interactions {
 
   /** Whether the vote was on an answer that the voter may see. */
   async vote(target: Target, vote: Vote): Promise<boolean> {
-    const { votes, queues } = this.dependencies;
+    const { stores, queues } = this.runtime;
     const question = (await this.open(target))?.question;
-    if (question && (await votes.cast(question.id, vote))) await queues.triage(question.id);
-    return question !== undefined;
+    if (!question || question.origin === "notice") return false;
+    if (await stores.votes.cast(question.id, vote)) await queues.soon(queues.triage("answer", question.id));
+    return true;
   }
 
   private async find(target: Target): Promise<{ question: Question; answer: Answer; external: boolean } | undefined> {
-    const { questions } = this.dependencies;
+    const { questions } = this.runtime.stores;
     const question = await ("questionId" in target
       ? questions.find(target.questionId)
       : questions.findByMessage(target.channel, target.messageId));

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { Answer } from "../answer/answer.ts";
-import { Budget } from "../budget/budget.ts";
 import type { Ledger } from "../budget/ledger.ts";
 import type { Day } from "../calendar/days.ts";
 import { Catalogues } from "../catalogue/catalogues.ts";
 import { present } from "../collections.ts";
 import { qualified } from "../compile/source-sql.ts";
-import { type Contract, calendarOf } from "../contract/contract.ts";
+import type { Contract } from "../contract/contract.ts";
 import { detailOf, Fault, Refusal } from "../outcomes.ts";
 import { answerQuestion } from "../pipeline/answer-question.ts";
+import { budgetFor } from "../pipeline/budget-for.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import { NEW_THREAD } from "../question/thread.ts";
 import { SqlError } from "../sql/tokens.ts";
@@ -52,16 +52,12 @@ export function examLedger(ledger: Ledger): Ledger {
   };
 }
 
-export function budgetFor(contract: Contract, { ledger, now }: Engine): Budget {
-  const { usd, daily_usd: dailyUsd, seconds } = contract.budget;
-  const account = {
-    client: contract.client,
-    question: `exam-${randomUUID()}`,
-    day: calendarOf(contract, now()).today,
-    usd,
-    dailyUsd,
-  };
-  return new Budget(ledger, account, seconds);
+/** An engine as of a pinned day, with no model. Its catalogue must not stand in for the live one. */
+export function examEngine(service: Engine, today: Day): Engine {
+  const ledger = examLedger(service.ledger);
+  const nothing = async (): Promise<undefined> => undefined;
+  const plans = { get: nothing, put: nothing, forget: nothing };
+  return { ...service, ledger, plans, catalogues: new Catalogues({ ...service, ledger }), today, model: undefined };
 }
 
 /** Puts every case through the same code as the workers. */
@@ -71,22 +67,10 @@ export async function sitExam(
   service: Engine,
   sitting: Sitting = {},
 ): Promise<CaseResult[]> {
-  const ledger = examLedger(service.ledger);
-  const plans = { get: async () => undefined, put: async () => undefined };
-  // A catalogue as of a pinned day must not stand in for the live one.
   const engines = new Map<Day, Engine>();
   const engineOn = (today: Day): Engine => {
-    const catalogues = new Catalogues({ ...service, ledger });
     const model = sitting.live ? service.model : undefined;
-    const engine = engines.get(today) ?? {
-      ...service,
-      ledger,
-      plans,
-      catalogues,
-      today,
-      model,
-      bypassRules: sitting.bypassRules,
-    };
+    const engine = engines.get(today) ?? { ...examEngine(service, today), model, bypassRules: sitting.bypassRules };
     engines.set(today, engine);
     return engine;
   };
@@ -133,7 +117,8 @@ async function sitCase(one: GoldenCase, contract: Contract, engine: Engine, live
 async function referenceRows(sql: string, contract: Contract, engine: Engine): Promise<Row[] | string> {
   try {
     const statement = { sql: qualified(contract, selfContained(sql)), parameters: {} };
-    return (await budgetFor(contract, engine).query(await engine.warehouses.for(contract), statement, MAX_ROWS)).rows;
+    return (await budgetFor(contract, "exam", engine).query(await engine.warehouses.for(contract), statement, MAX_ROWS))
+      .rows;
   } catch (error) {
     if (error instanceof Fault && isOutage(error.reason)) throw new Outage(detailOf(error));
     if (error instanceof Fault || error instanceof Refusal || error instanceof SqlError) return detailOf(error);

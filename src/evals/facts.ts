@@ -4,10 +4,11 @@ import { select } from "../compile/layout.ts";
 import { type Contract, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
 import type { Formula } from "../contract/formula.ts";
 import { SetupError } from "../outcomes.ts";
+import { budgetFor } from "../pipeline/budget-for.ts";
 import type { Engine } from "../pipeline/engine.ts";
 import { identifier } from "../sql/statement.ts";
 import type { Row } from "../warehouse/warehouse.ts";
-import { budgetFor, examLedger } from "./exam.ts";
+import { examLedger } from "./exam.ts";
 
 const MAX_FACTS = 300_000;
 
@@ -40,7 +41,7 @@ export class Facts {
         range,
         contract,
       );
-      const result = await budgetFor(contract, { ...engine, ledger: examLedger(engine.ledger) }).query(
+      const result = await budgetFor(contract, "exam", { ...engine, ledger: examLedger(engine.ledger) }).query(
         await engine.warehouses.for(contract),
         statement,
         MAX_FACTS,

@@ -17,6 +17,7 @@ import type { Setting } from "../plan/setting.ts";
 import { randomFor } from "../random.ts";
 import { identifier } from "../sql/statement.ts";
 import { capitalised, midSentence } from "../text/english.ts";
+import type { Alias } from "../triage/alias.ts";
 import type { Facts, Slice } from "./facts.ts";
 import type { WrittenCase } from "./golden.ts";
 import { referenceExpression } from "./reference-sql.ts";
@@ -95,6 +96,8 @@ export function generateCases(
   setting: Setting,
   count: number,
   seed: string,
+  /** Makes every question about this term, and call it by this phrase. */
+  wording?: Alias,
 ): { cases: WrittenCase[]; discarded: number } {
   const { contract, catalogue, calendar } = setting;
   const random = randomFor(contract.client, seed);
@@ -102,11 +105,15 @@ export function generateCases(
   const metrics = [...contract.metrics.values()].filter(
     (metric) => !metric.measures.some((measure) => isSingleRow(contract, measure)),
   );
+  const term = wording?.term;
+  const aboutMetric = metrics.find(({ name }) => term && "metric" in term && term.metric === name);
+  const about = term && "dimension" in term ? term : undefined;
+  if (term && !about && !aboutMetric) return { cases: [], discarded: 0 };
   const cases = new Map<string, WrittenCase>();
   let discarded = 0;
 
   for (let tries = 0; cases.size < count && tries < count * TRIES_PER_CASE; tries++) {
-    const metric = metrics[tries % metrics.length];
+    const metric = aboutMetric ?? metrics[tries % metrics.length];
     if (!metric) break;
     const sources = sourcesBehind(metric, contract);
     const covered = sources.every((source) => source.date) ? commonDays(sources, setting) : undefined;
@@ -117,13 +124,17 @@ export function generateCases(
       covered ? periodsNear(covered, calendar.today, random).filter(({ range }) => isCovered(range)) : allTime,
     );
     if (!when) continue;
-    const dimension =
-      random() < 0.6
-        ? pick([...contract.dimensions.keys()].filter((name) => sources.every((source) => source.dimensions.has(name))))
-        : undefined;
+    const splits = [...contract.dimensions.keys()].filter((name) =>
+      sources.every((source) => source.dimensions.has(name)),
+    );
+    if (about && !splits.includes(about.dimension)) continue;
+    const dimension = about?.dimension ?? (random() < 0.6 ? pick(splits) : undefined);
     const value =
-      dimension &&
-      pick(catalogue.valuesOf(dimension).filter((name) => !dimensionOf(contract, dimension).residual.includes(name)));
+      about?.value ??
+      (dimension &&
+        pick(
+          catalogue.valuesOf(dimension).filter((name) => !dimensionOf(contract, dimension).residual.includes(name)),
+        ));
     const slice: Slice = { range: when.range, filter: dimension && value ? { dimension, value } : undefined };
 
     const figure = facts.valueOf(metric, slice);
@@ -140,7 +151,9 @@ export function generateCases(
     }
     const baseline = random() < 0.25 && isCovered(when.before) ? { ...slice, range: when.before ?? null } : undefined;
     const compares = baseline !== undefined && Boolean(facts.valueOf(metric, baseline));
-    const subject = `${midSentence(pick([metric.label, ...metric.aka]) ?? metric.label)}${value ? ` for ${value}` : ""} ${when.words}${compares ? " vs the previous period" : ""}`;
+    const what = (aboutMetric && wording?.phrase) ?? midSentence(pick([metric.label, ...metric.aka]) ?? metric.label);
+    const whose = !about ? value : about.value === undefined ? `the ${value} ${wording?.phrase}` : wording?.phrase;
+    const subject = `${what}${whose ? ` for ${whose}` : ""} ${when.words}${compares ? " vs the previous period" : ""}`;
     const ask = pick([subject, `What was ${subject}?`, `Can you give me ${subject}, please?`]) ?? subject;
     const columns = [
       `${referenceExpression(metric, slice, contract)} AS ${identifier(metric.name)}`,

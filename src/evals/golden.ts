@@ -60,6 +60,8 @@ export interface ReadGolden {
   hash: string;
 }
 
+export const setOf = (today: string, cases: WrittenCase[]): GoldenSet => goldenSchema.parse({ today, cases });
+
 export const goldenFileOf = (dir: string, client: string): string => resolve(dir, `${client}.yaml`);
 
 /** A set that could pass without testing anything is a problem. `earlierIds` are the cases of the last run. */

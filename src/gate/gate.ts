@@ -20,6 +20,8 @@ interface Dependencies {
   exams: Exams;
   queues: Queues;
   model: string | undefined;
+  /** Serves every valid contract with no exam. Only the demo does. */
+  ungated?: boolean;
   log: Log;
 }
 
@@ -37,7 +39,7 @@ export class Gate {
 
   /** Reads the files if they have changed, serves what has passed, and asks for an exam of what has not. */
   async refresh(): Promise<void> {
-    const { contractsDir, goldenDir, exams, queues, model } = this.dependencies;
+    const { contractsDir, goldenDir, exams, queues, model, ungated } = this.dependencies;
     const stamp = stampOf(contractsDir, goldenDir);
     if (this.read?.stamp !== stamp) this.read = { stamp, drafts: readDrafts(contractsDir), goldenVersions: new Map() };
     const { drafts, goldenVersions } = this.read;
@@ -50,7 +52,9 @@ export class Gate {
       );
       const client = draft.valid?.contract.client ?? last?.client ?? draft.fileName;
       const own = passes.filter((pass) => pass.client === client);
-      const hasPassed = own.some((pass) => pass.model === null && pass.contract_version === draft.version);
+      const hasPassed =
+        (ungated === true && draft.valid !== undefined) ||
+        own.some((pass) => pass.model === null && pass.contract_version === draft.version);
       let standing: Standing = "passed";
       if (!hasPassed) {
         const goldenVersion = goldenVersions.get(client) ?? readGolden(goldenDir, client).hash;
@@ -69,7 +73,11 @@ export class Gate {
       const saved = await this.choose(draft, hasPassed, last);
       if (!saved || seen.has(client)) continue;
       seen.add(client);
-      this.serve(saved, standing, model !== undefined && own.some((pass) => pass.model === model));
+      this.serve(
+        saved,
+        standing,
+        ungated === true || (model !== undefined && own.some((pass) => pass.model === model)),
+      );
     }
     for (const client of this.contracts.keys()) if (!seen.has(client)) this.contracts.delete(client);
     for (const id of this.candidates.keys()) if (!wanted.has(id)) this.candidates.delete(id);

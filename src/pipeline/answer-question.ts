@@ -1,11 +1,11 @@
 import { type Answer, answerOf, type Content, contentOf } from "../answer/answer.ts";
-import { Budget } from "../budget/budget.ts";
 import { unique } from "../collections.ts";
 import { calendarOf } from "../contract/contract.ts";
 import { AskBack, detailOf, Fault, Refusal } from "../outcomes.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../question/thread.ts";
 import { FailedCheck } from "../verify/checks.ts";
 import { type Asked, Attempt } from "./attempt.ts";
+import { budgetOf } from "./budget-for.ts";
 import type { Engine } from "./engine.ts";
 
 export const MAX_QUESTION_LENGTH = 2000;
@@ -22,14 +22,7 @@ export interface Outcome {
 export async function answerQuestion(asked: Asked, engine: Engine): Promise<Outcome> {
   const started = performance.now();
   const { contract } = asked;
-  const { usd, daily_usd: dailyUsd, seconds } = contract.budget;
-  // Caps go by the real day, even when questions are read as of another.
-  const day = calendarOf(contract, engine.now()).today;
-  const budget = new Budget(
-    engine.ledger,
-    { client: contract.client, question: asked.id, day, usd, dailyUsd },
-    seconds,
-  );
+  const budget = budgetOf(asked.id, contract, engine);
   const attempt = new Attempt(asked, calendarOf(contract, engine.now(), engine.today), engine, budget);
   const finish = (content: Content, thread = attempt.thread, detail?: string): Outcome => {
     const traced = {

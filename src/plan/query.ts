@@ -15,6 +15,8 @@ export interface Query extends Omit<Plan, "metrics" | "period" | "comparison" | 
   order: (Omit<Order, "direction"> & { metric: string; descending: boolean }) | null;
   /** Read only to find rows with none of a metric, such as a campaign that ran and got nothing. */
   rosters: Source[];
+  /** Sources that stop before the period does. */
+  stale: Source[];
   notes: string[];
   /** Whether a fresher catalogue could change the dates, so that it is worth another look first. */
   leansOnCatalogue: boolean;

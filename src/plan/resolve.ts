@@ -15,6 +15,7 @@ import { AskBack } from "../outcomes.ts";
 import { listOf, midSentence } from "../text/english.ts";
 import { type Chosen, chooseSources, couldMatch, hasDimension, seenToMatch } from "./choose-sources.ts";
 import {
+  behind,
   extentOf,
   firstDayOf,
   intersection,
@@ -37,9 +38,25 @@ interface Choice {
 
 const sourcesIn = (chosen: Chosen): Source[] => [...chosen.bearing.values()].flat();
 
+/** A Plan from a thread or a schedule may be older than the contract. */
+function checkNames(plan: Plan, contract: Contract): void {
+  const metrics = [...plan.metrics, ...[...plan.thresholds, plan.order].flatMap((part) => part?.metric ?? [])];
+  const filters = [...plan.filters, ...(plan.share?.part ?? [])];
+  const gone = [
+    ...metrics.filter((name) => !contract.metrics.has(name)),
+    ...[...plan.dimensions, ...filters.map(({ dimension }) => dimension)].filter(
+      (name) => !contract.dimensions.has(name),
+    ),
+  ];
+  // The names are not given: where outsiders can read, one of them may be an internal metric's.
+  if (gone.length > 0)
+    throw new AskBack("not_in_contract", "That uses a metric or breakdown that I no longer have here.");
+}
+
 /** Decides how a Plan can be answered from this client's data, or asks back when it cannot. */
 export function resolvePlan(plan: Plan, setting: Setting): Query {
   const { contract, catalogue, calendar } = setting;
+  checkNames(plan, contract);
   const first = plan.metrics[0] ?? "";
   const thresholds = plan.thresholds.map((threshold) => ({ ...threshold, metric: threshold.metric ?? first }));
   const order =
@@ -86,6 +103,7 @@ export function resolvePlan(plan: Plan, setting: Setting): Query {
     thresholds,
     order,
     rosters: wantsZeros(order, thresholds, contract) ? rostersFor(plan, filters, dated, contract) : [],
+    stale: asked.dates ? behind(sources, asked.dates, setting).map(({ source }) => source) : [],
     notes: unique([
       ...lateness,
       ...choices.flatMap((choice) =>

@@ -8,7 +8,7 @@ import { assemble } from "./grammar/assemble.ts";
 import { Doubt, Sentence } from "./grammar/sentence.ts";
 import { chosenBy, fillingOf } from "./reply.ts";
 import { is, SUBJECTS } from "./tagging/spans.ts";
-import { tag } from "./tagging/tag.ts";
+import { type Tagged, tag } from "./tagging/tag.ts";
 import { Vocabulary } from "./tagging/vocabulary.ts";
 import { aboutPicked, followsOn, NEW_THREAD, type Thread } from "./thread.ts";
 import { doubtAboutUnknown } from "./unknown-words.ts";
@@ -24,7 +24,7 @@ export type Reading =
 interface Parsed {
   sentence: Sentence;
   notes: string[];
-  guessedSpelling: boolean;
+  guesses: Tagged["guesses"];
 }
 
 export function parse(message: string, { contract, catalogue, calendar }: Setting): Parsed {
@@ -34,7 +34,7 @@ export function parse(message: string, { contract, catalogue, calendar }: Settin
     ...tagged.guesses.map(({ typed, read }) => `I read "${typed}" as "${read}".`),
     ...asides.map((aside) => `I did not treat "${aside}" as part of the question.`),
   ];
-  return { sentence: new Sentence(message, spans), notes, guessedSpelling: tagged.guesses.length > 0 };
+  return { sentence: new Sentence(message, spans), notes, guesses: tagged.guesses };
 }
 
 /** The rules route: a message, in its thread, becomes a Plan or a question back. No model, and no side effects. */
@@ -70,7 +70,7 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
   return readParsed(parsed, thread, setting);
 }
 
-function readParsed({ sentence, notes, guessedSpelling }: Parsed, thread: Thread, setting: Setting): Reading {
+function readParsed({ sentence, notes, guesses }: Parsed, thread: Thread, setting: Setting): Reading {
   const { contract, catalogue, calendar } = setting;
   const aboutTheBot = readAboutTheBot(sentence);
   if (aboutTheBot) return aboutTheBot;
@@ -104,7 +104,7 @@ function readParsed({ sentence, notes, guessedSpelling }: Parsed, thread: Thread
       sideBySide: [],
       labels: new Set(),
     });
-    if (plan.metrics.length > 0) return { kind: "plan", plan, notes, guessedSpelling };
+    if (plan.metrics.length > 0) return { kind: "plan", plan, notes, guessedSpelling: guesses.length > 0 };
     const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";
     return ask(
       new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)),

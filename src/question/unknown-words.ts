@@ -6,15 +6,9 @@ import { closest } from "../text/spelling.ts";
 import { Doubt, gapAt, type Sentence } from "./grammar/sentence.ts";
 import { is, type Span } from "./tagging/spans.ts";
 
-/** Says what was not understood. Where it stands tells whether it was meant as a name, a breakdown or a metric. */
-export function doubtAboutUnknown(
-  sentence: Sentence,
-  contract: Contract,
-  catalogue: Catalogue,
-  hasMetric: boolean,
-): Doubt | undefined {
-  const unknown = sentence.all("unknown");
-  const [first] = unknown;
+/** The first word that was not understood, with whatever runs on from it. */
+export function unknownPhrase(sentence: Sentence): { run: Span[]; first: Span; last: Span; typed: string } | undefined {
+  const [first] = sentence.all("unknown");
   if (!first) return undefined;
   const run: Span[] = [first];
   for (
@@ -24,8 +18,21 @@ export function doubtAboutUnknown(
   )
     run.push(next);
   const last = run.at(-1) ?? first;
+  return { run, first, last, typed: sentence.message.slice(first.start, last.end) };
+}
+
+/** Says what was not understood. Where it stands tells whether it was meant as a name, a breakdown or a metric. */
+export function doubtAboutUnknown(
+  sentence: Sentence,
+  contract: Contract,
+  catalogue: Catalogue,
+  hasMetric: boolean,
+): Doubt | undefined {
+  const phrase = unknownPhrase(sentence);
+  if (!phrase) return undefined;
+  const { run, first, last, typed } = phrase;
+  const unknown = sentence.all("unknown");
   const place = { start: first.start, end: last.end };
-  const typed = sentence.message.slice(place.start, place.end);
   const [before, after] = [sentence.before(first), sentence.after(last)];
 
   if (is(after, "dimension") && sentence.touching(last, after)) {

@@ -20,6 +20,7 @@ export interface Closable {
 
 export interface JobQueue extends Closable {
   add(name: string, data: JobData, options: JobsOptions): Promise<unknown>;
+  getWaitingCount(): Promise<number>;
 }
 
 /** BullMQ on Redis or on Postgres. Their types differ, so this small interface stands in front. */

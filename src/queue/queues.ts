@@ -1,11 +1,17 @@
 import type { JobsOptions } from "bullmq";
 import { present } from "../collections.ts";
+import { untilAborted } from "../deadline.ts";
+import type { Log } from "../log.ts";
 import type { JobQueue, QueueBackend } from "./backend.ts";
 
 export const ANSWERS = "answers";
 export const DELIVERIES = "deliveries";
 export const EXAMS = "exams";
-const TRIAGE = "triage";
+export const TRIAGE = "triage";
+
+export type TriageStep = "answer" | "item" | "verdict" | "change";
+
+const ENQUEUE_MS = 500;
 
 /**
  * A job's id stops a second copy while the first is still queued. Finished jobs are removed,
@@ -22,7 +28,10 @@ const OPTIONS: JobsOptions = {
 export class Queues {
   private readonly open = new Map<string, JobQueue>();
 
-  constructor(backend: QueueBackend) {
+  constructor(
+    backend: QueueBackend,
+    private readonly log: Log,
+  ) {
     for (const name of [ANSWERS, DELIVERIES, EXAMS, TRIAGE]) this.open.set(name, backend.queue(name));
   }
 
@@ -30,7 +39,7 @@ export class Queues {
     return this.add(ANSWERS, id, id);
   }
 
-  deliver(id: string, stage: "placeholder" | "notice" | "answer"): Promise<void> {
+  deliver(id: string, stage: "placeholder" | "notice" | "answer" | "amendment"): Promise<void> {
     return this.add(DELIVERIES, id, `${id}-${stage}`);
   }
 
@@ -38,9 +47,19 @@ export class Queues {
     return this.add(EXAMS, id, id.replaceAll(":", "-"));
   }
 
-  /** Says that an answer's votes have changed. One waiting job stands for all its changes, since the votes are in Postgres. */
-  triage(id: string): Promise<void> {
-    return this.add(TRIAGE, id, id);
+  triage(step: TriageStep, id: string | number): Promise<void> {
+    return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`);
+  }
+
+  /** For work that Postgres already holds, when someone is waiting: a queue that is away only delays it. */
+  async soon(adding: Promise<unknown>): Promise<void> {
+    await untilAborted(adding, AbortSignal.timeout(ENQUEUE_MS)).catch((err: unknown) =>
+      this.log.warn({ err }, "Stored some work but could not queue it; the sweeper will"),
+    );
+  }
+
+  async ping(): Promise<void> {
+    await present(this.open.get(ANSWERS), "queue").getWaitingCount();
   }
 
   async close(): Promise<void> {

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Papa from "papaparse";
 import { parse } from "yaml";
 import type { Contract } from "../contract/contract.ts";
+import type { Folders } from "../runtime.ts";
 import { sampleTables } from "./generate.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
 
@@ -32,6 +33,14 @@ export function writeSampleData(dir: string, now: Date): void {
     writeFileSync(`${file}.${process.pid}`, text);
     renameSync(`${file}.${process.pid}`, file);
   }
+}
+
+/** A fresh copy, which the demo's changes can be written into. */
+export function copySampleAgency({ contractsDir, goldenDir }: Folders, now: Date): void {
+  const filter = (path: string): boolean => path !== SAMPLE_DATA_DIR;
+  cpSync(SAMPLE_CONTRACTS_DIR, contractsDir, { recursive: true, filter });
+  cpSync(join(SAMPLE_CONTRACTS_DIR, "../golden"), goldenDir, { recursive: true });
+  writeSampleData(join(contractsDir, "sample", "data"), now);
 }
 
 /** Brings the invented data up to date if any of these contracts reads it, and says whether one does. */

@@ -1,8 +1,10 @@
 import type { Address, Platform } from "../chat/chat.ts";
 import type { Db } from "./database.ts";
-import { json } from "./tables.ts";
+import { inMs, json } from "./tables.ts";
 
-/** How to reach people on a platform that cannot look them up by e-mail address. */
+const LOOK_AGAIN_MS = { reachable: 6 * 60 * 60_000, unreachable: 5 * 60_000 };
+
+/** Who can be reached, and how on a platform that cannot look people up by e-mail address. */
 export class Contacts {
   constructor(private readonly db: Db) {}
 
@@ -22,5 +24,29 @@ export class Contacts {
       .where("platform", "=", platform)
       .where("email", "=", email.toLowerCase());
     return (await query.executeTakeFirst())?.address;
+  }
+
+  async noteReach(email: string, reachable: boolean): Promise<void> {
+    const row = { email: email.toLowerCase(), reachable, checked_at: inMs(0) };
+    await this.db
+      .insertInto("reachability")
+      .values(row)
+      .onConflict((conflict) => conflict.column("email").doUpdateSet(row))
+      .execute();
+  }
+
+  /** By address, for those who have been looked for. */
+  async reach(): Promise<Map<string, { reachable: boolean; checked_at: Date }>> {
+    return new Map((await this.db.selectFrom("reachability").selectAll().execute()).map((row) => [row.email, row]));
+  }
+
+  /** Those of these people who have not been looked for lately, longest ago first. */
+  async toLookFor(emails: string[]): Promise<string[]> {
+    const known = await this.reach();
+    const dueAt = (email: string): number => {
+      const last = known.get(email.toLowerCase());
+      return last ? last.checked_at.getTime() + LOOK_AGAIN_MS[last.reachable ? "reachable" : "unreachable"] : 0;
+    };
+    return emails.filter((email) => dueAt(email) <= Date.now()).sort((a, b) => dueAt(a) - dueAt(b));
   }
 }

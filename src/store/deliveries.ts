@@ -1,4 +1,4 @@
-import type { Selectable, Updateable } from "kysely";
+import { type Selectable, sql, type Updateable } from "kysely";
 import type { Db } from "./database.ts";
 import { IS_UNCLAIMED, IS_UNFINISHED, inMs, type Tables } from "./tables.ts";
 
@@ -30,9 +30,15 @@ export class Deliveries {
 
   /** Saves progress, and keeps the claim for `holdMs` more. */
   async save(id: string, changes: Updateable<Tables["deliveries"]>, holdMs = 0): Promise<void> {
+    // An answer that was amended while it was being posted still has to be shown.
+    const isAmended = sql`EXISTS (SELECT FROM answers WHERE question_id = ${id} AND id > coalesce(${changes.shown_answer_id ?? null}, shown_answer_id))`;
+    const state =
+      changes.state === "delivered"
+        ? sql<"open" | "delivered">`CASE WHEN ${isAmended} THEN 'open' ELSE 'delivered' END`
+        : changes.state;
     await this.db
       .updateTable("deliveries")
-      .set({ ...changes, claimed_until: holdMs > 0 ? inMs(holdMs) : null })
+      .set({ ...changes, state, claimed_until: holdMs > 0 ? inMs(holdMs) : null })
       .where("question_id", "=", id)
       .execute();
   }

@@ -55,6 +55,11 @@ export class Exams {
       .executeTakeFirst();
   }
 
+  recent(client: string, limit: number): Promise<{ run: Run; ran_at: Date }[]> {
+    const query = this.db.selectFrom("exam_runs").select(["run", "ran_at"]).where("client", "=", client);
+    return query.orderBy("id", "desc").limit(limit).execute();
+  }
+
   async markLeadsTold(id: string): Promise<void> {
     await this.db.updateTable("exam_runs").set({ leads_told: true }).where("id", "=", id).execute();
   }

@@ -3,6 +3,7 @@ import { questions } from "./migrations/001-questions.ts";
 import { cachedPlans } from "./migrations/002-cached-plans.ts";
 import { audienceAndFeedback } from "./migrations/003-audience-and-feedback.ts";
 import { exams } from "./migrations/004-exams.ts";
+import { triage } from "./migrations/005-triage.ts";
 import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
@@ -11,6 +12,7 @@ const MIGRATIONS = {
   "002-cached-plans": cachedPlans,
   "003-audience-and-feedback": audienceAndFeedback,
   "004-exams": exams,
+  "005-triage": triage,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

@@ -27,4 +27,8 @@ export class PostgresPlanCache implements PlanCache {
       .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
       .execute();
   }
+
+  async forget(client: string): Promise<void> {
+    await (await this.open()).deleteFrom("cached_plans").where("client", "=", client).execute();
+  }
 }

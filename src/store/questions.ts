@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { type Selectable, sql } from "kysely";
-import type { Answer } from "../answer/answer.ts";
-import type { Message } from "../chat/chat.ts";
+import { type Answer, isGap } from "../answer/answer.ts";
+import { resultKey } from "../answer/fingerprint.ts";
+import type { Message, Platform, Venue } from "../chat/chat.ts";
 import type { Outcome } from "../pipeline/answer-question.ts";
 import type { Thread } from "../question/thread.ts";
 import { storable } from "../text/english.ts";
@@ -18,10 +19,12 @@ export interface Remembered {
 
 export interface Turn {
   id: string;
+  /** Empty for a notice. */
   text: string;
+  client: string | null;
   answer: Answer | null;
   settled: boolean;
-  /** The asker's own. */
+  /** The viewer's own. */
   vote: Tables["votes"]["vote"] | null;
 }
 
@@ -29,6 +32,12 @@ export interface Turn {
 export function questionId({ platform, key }: Pick<Message, "platform" | "key">): string {
   return `q${createHash("sha256").update(`${platform} ${key}`).digest("hex").slice(0, 31)}`;
 }
+
+export function venueOf({ platform, channel, conversation, reply_to }: Question): Venue {
+  return { platform, channel, conversation, replyTo: reply_to };
+}
+
+const THREAD_KEPT = 6;
 
 /** Questions, and the attempts and answers that are appended to them. */
 export class Questions {
@@ -73,6 +82,16 @@ export class Questions {
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")
       .selectAll("questions");
     return query.where("channel", "=", channel).where("message_id", "=", messageId).executeTakeFirst();
+  }
+
+  async lastConversation(platform: Platform, channel: string, asker: string): Promise<string | undefined> {
+    const query = this.db
+      .selectFrom("questions")
+      .select("conversation")
+      .where("platform", "=", platform)
+      .where("asker", "=", asker);
+    return (await query.where("channel", "=", channel).orderBy("received_at", "desc").limit(1).executeTakeFirst())
+      ?.conversation;
   }
 
   async hasAskedIn(conversation: string, asker: string): Promise<boolean> {
@@ -165,7 +184,12 @@ export class Questions {
         .execute();
       const open = await db
         .updateTable("questions")
-        .set({ settled: final, claimed_until: null, client: answer.client ?? undefined })
+        .set({
+          settled: final,
+          claimed_until: null,
+          client: answer.client ?? undefined,
+          triage_due: final && isGap(answer) ? 1 : undefined,
+        })
         .where("id", "=", id)
         .where("claims", "=", attempt)
         .where("settled", "=", false)
@@ -175,7 +199,14 @@ export class Questions {
       if (open && shown)
         await db
           .insertInto("answers")
-          .values({ question_id: id, final, external, answer: json(shown), thread: json(thread) })
+          .values({
+            question_id: id,
+            final,
+            external,
+            answer: json(shown),
+            thread: json(thread),
+            result_key: resultKey(shown, thread?.plan),
+          })
           .execute();
     });
   }
@@ -190,14 +221,57 @@ export class Questions {
       .executeTakeFirst();
   }
 
+  /** The final answer as it was first given. */
+  firstAnswer(id: string): Promise<Selectable<Tables["answers"]> | undefined> {
+    const query = this.db.selectFrom("answers").selectAll().where("question_id", "=", id).where("final", "=", true);
+    return query.where("amended_by", "is", null).executeTakeFirst();
+  }
+
+  /** The questions that got any of these results. */
+  async thatGave(resultKeys: string[]): Promise<string[]> {
+    const query = this.db
+      .selectFrom("answers")
+      .select("question_id")
+      .where(sql<boolean>`result_key = ANY(${resultKeys})`);
+    return (await query.execute()).map((row) => row.question_id);
+  }
+
+  /** The last few exchanges before a question. A direct chat may hold other clients' too, which are left out. */
+  async leadingUpTo({ conversation, client, sequence }: Question): Promise<{ question: string; answer: string }[]> {
+    const turns = await this.db
+      .selectFrom("questions")
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .select(["text as question", sql<string>`answer ->> 'text'`.as("answer")])
+      .where("conversation", "=", conversation)
+      .where("client", "=", client)
+      .where("sequence", "<", sequence)
+      .where("final", "=", true)
+      .where(sql<boolean>`thread <> 'null' AND answer ->> 'status' <> 'refused'`)
+      .orderBy("sequence", "desc")
+      .limit(THREAD_KEPT)
+      .execute();
+    return turns.reverse();
+  }
+
+  async untriaged(limit: number): Promise<string[]> {
+    const rows = await this.db.selectFrom("questions").select("id").where("triage_due", ">", 0).limit(limit).execute();
+    return rows.map(({ id }) => id);
+  }
+
+  /** False if its votes have changed again since it was read. */
+  async markTriaged({ id, triage_due }: Question): Promise<boolean> {
+    const query = this.db.updateTable("questions").set({ triage_due: 0 }).where("id", "=", id);
+    return (await query.where("triage_due", "=", triage_due).executeTakeFirst()).numUpdatedRows > 0;
+  }
+
   /** A conversation's questions in order, each with the answer that has been delivered for it. */
-  turnsOf(conversation: string): Promise<Turn[]> {
+  turnsOf(conversation: string, viewer = ""): Promise<Turn[]> {
     return this.db
       .selectFrom("questions")
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")
       .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
-      .leftJoin("votes", (join) => join.onRef("votes.question_id", "=", "questions.id").onRef("voter", "=", "asker"))
-      .select(["questions.id", "text", "answer", "vote", sql<boolean>`state <> 'open'`.as("settled")])
+      .leftJoin("votes", (join) => join.onRef("votes.question_id", "=", "questions.id").on("voter", "=", viewer))
+      .select(["questions.id", "text", "client", "answer", "vote", sql<boolean>`state <> 'open'`.as("settled")])
       .where("conversation", "=", conversation)
       .orderBy("sequence")
       .execute();

@@ -6,6 +6,9 @@ import type { SavedContract } from "../contract/saved.ts";
 import type { Run } from "../evals/run.ts";
 import type { Thread } from "../question/thread.ts";
 import { storable } from "../text/english.ts";
+import type { Cause } from "../triage/cause.ts";
+import type { Edit } from "../triage/edits.ts";
+import type { Evidence, Flag } from "../triage/evidence.ts";
 
 /** Written as a JSON string, read back parsed. */
 type Json<T> = ColumnType<T, string, string>;
@@ -26,6 +29,10 @@ export interface Tables {
     received_at: Generated<Date>;
     /** It has its final answer. */
     settled: Generated<boolean>;
+    /** A notice has no question: the bot began it. */
+    origin: Generated<"person" | "notice">;
+    /** Counts changes to its votes that triage has not seen. */
+    triage_due: Generated<number>;
     claims: Generated<number>;
     claimed_until: Date | null;
   };
@@ -48,6 +55,10 @@ export interface Tables {
     thread: Json<Thread | null>;
     /** Whether it is fit for people outside the agency. */
     external: boolean;
+    /** The same for the same Plan, dates and rows. */
+    result_key: string | null;
+    /** The verdict that made this new version of the answer. */
+    amended_by: number | null;
     created_at: Generated<Date>;
   };
   deliveries: {
@@ -95,6 +106,52 @@ export interface Tables {
     leads_told: Generated<boolean>;
     ran_at: Generated<Date>;
   };
+  items: {
+    id: Generated<number>;
+    client: string;
+    cause_key: string;
+    cause: Json<Cause>;
+    state: Generated<"open" | "claimed" | "withdrawn" | "resolved">;
+    claimed_by: string | null;
+    /** Who has been told. A quiet item is a gap that is not yet worth a message. */
+    stage: Generated<"quiet" | "new" | "told" | "chased" | "escalated">;
+    due_at: Date | null;
+    opened_at: Generated<Date>;
+  };
+  reports: {
+    id: Generated<number>;
+    item_id: number;
+    question_id: string;
+    result_key: string | null;
+    evidence: Json<Evidence>;
+    flags: Json<Flag[]>;
+    withdrawn: Generated<boolean>;
+    verdict_id: number | null;
+    reported_at: Generated<Date>;
+  };
+  verdicts: {
+    id: Generated<number>;
+    item_id: number;
+    verdict: NonNullable<Answer["verdict"]>;
+    note: string | null;
+    given_by: string;
+    given_at: Generated<Date>;
+    announced: Generated<boolean>;
+  };
+  changes: {
+    id: Generated<number>;
+    item_id: number;
+    client: string;
+    edit: Json<Edit>;
+    /** Tests reject a change, and a lead declines one. */
+    state: "testing" | "rejected" | "proposed" | "declined" | "approved" | "applied";
+    findings: Json<string[]>;
+    diff: string | null;
+    decided_by: string | null;
+    created_at: Generated<Date>;
+  };
+  sign_ins: { token_hash: string; kind: "link" | "cookie"; email: string; expires_at: Date };
+  reachability: { email: string; reachable: boolean; checked_at: Date };
   live_contracts: { client: string; file_name: string; saved: Json<SavedContract> };
   contacts: { platform: Platform; email: string; address: Json<Address> };
   catalogues: { client: string; definition: string; data: Json<CatalogueData>; checked_at: Date };

@@ -26,7 +26,7 @@ const env = {
   BIGQUERY_EMULATOR_HOST: bigQuery.url,
   PLUMBLINE_DATA_DIR: scratch(),
 };
-const start = () => serviceWith(env, { contracts: { contractsDir, goldenDir }, reloadEveryMs: 100 });
+const start = () => serviceWith(env, { folders: { contractsDir, goldenDir }, ungated: false, reloadEveryMs: 100 });
 let service = await start();
 afterAll(async () => {
   await service.close();

@@ -14,6 +14,8 @@ test("a newcomer asks, follows up and opens the SQL in the demo's chat page", { 
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(/http:\/\/127\S+/.exec(demo.output.stdout)?.[0] ?? "");
+  await page.getByRole("button", { name: /^Continue as/ }).click();
+  await page.getByRole("link", { name: "New thread" }).click();
   expect(await page.getByText("This is sample data").isVisible()).toBe(true);
 
   const ask = async (question: string, answer: RegExp) => {

@@ -86,10 +86,10 @@ test.each([
   await install();
   const chat = service.chats[platform];
   await chat?.postPlaceholder(
-    (await chat.directAddress?.(`${platform === "slack" ? "lead" : "newcomer"}@agency.example`)) ?? {},
+    (await chat.directChat?.(`${platform === "slack" ? "lead" : "newcomer"}@agency.example`))?.replyTo ?? {},
   );
   expect(lastPlace()).toBe(place);
-  expect(await chat?.directAddress?.("stranger@agency.example")).toBeUndefined();
+  expect(await chat?.directChat?.("stranger@agency.example")).toBeUndefined();
 });
 
 describe("who can read it", () => {

@@ -1,10 +1,10 @@
 import { appendFileSync } from "node:fs";
-import { sql } from "kysely";
 import { afterAll, describe, expect, test } from "vitest";
 import { startSlack } from "../stand-ins/slack.ts";
 import { startTeams } from "../stand-ins/teams.ts";
 import { agencyWith } from "../support/agency.ts";
 import { serviceWith } from "../support/service.ts";
+import { signedIn } from "../support/signed-in.ts";
 import { inSlack, inTeams, onThePage, replyTo } from "../support/users.ts";
 
 const dir = agencyWith();
@@ -16,8 +16,9 @@ const rows = [
 appendFileSync(`${dir}/data/social.csv`, `${rows.join("\n")}\n`);
 
 const [slack, teams] = await Promise.all([startSlack(), startTeams()]);
-const service = await serviceWith({ ...slack.httpSettings, ...teams.settings }, { dir, chatPage: true });
+const service = await serviceWith({ ...slack.httpSettings, ...teams.settings }, { dir });
 const { db } = service.database;
+const member = await signedIn(service, "member@agency.example");
 afterAll(async () => {
   await service.close();
   await Promise.all([slack.close(), teams.close()]);
@@ -40,7 +41,7 @@ const ADAPTERS = [
     stumble: () => teams.failures.push({ method: "PUT", ...LIMITED }, { method: "PUT", status: 502 }),
     edits: () => teams.calls.filter(({ method }) => method === "PUT"),
   },
-  { name: "the chat page", newUser: () => onThePage(service.url) },
+  { name: "the chat page", newUser: () => onThePage(member) },
 ];
 
 describe.each(ADAPTERS)("$name", ({ newUser, stumble, edits }) => {
@@ -80,9 +81,9 @@ describe.each(ADAPTERS)("$name", ({ newUser, stumble, edits }) => {
     expect(await db.selectFrom("votes").select("vote").where("question_id", "=", question_id).execute()).toEqual([
       { vote: "down" },
     ]);
-    expect((await sql`SELECT queue FROM bullmq.job WHERE id = ${question_id}`.execute(db)).rows).toEqual([
-      { queue: "triage" },
-    ]);
+    await expect
+      .poll(async () => (await service.stores.items.latestReportOn(question_id))?.flags.map((flag) => flag.reason))
+      .toEqual([reason.replace("\u0000", "")]);
   });
 
   test.each(["spend by campaign in October", "weekly spend by platform in October"])(

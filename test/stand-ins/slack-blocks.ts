@@ -12,6 +12,7 @@ const block = <T extends string>(type: T, shape: z.ZodRawShape) =>
 
 const button = z.strictObject({
   type: z.literal("button"),
+  url: z.url().max(3000).optional(),
   action_id: z.string().max(255),
   text: plainText(75),
   value: z.string().max(2000).optional(),

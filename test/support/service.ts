@@ -1,7 +1,7 @@
 import { type ServiceOptions, startService } from "../../cli/service.ts";
 import { readSettings } from "../../cli/settings.ts";
-import { loadContracts } from "../../src/contract/load.ts";
-import { AGENCY, quietLog, TODAY } from "./agency.ts";
+
+import { AGENCY, GOLDEN, quietLog, TODAY } from "./agency.ts";
 import { scratch } from "./scratch.ts";
 
 /** The whole service in this process, on a free port. */
@@ -14,7 +14,8 @@ export function serviceWith(env: Record<string, string>, options: Partial<Servic
   });
   return startService({
     settings,
-    contracts: loadContracts(options.dir ?? AGENCY),
+    folders: { contractsDir: options.dir ?? AGENCY, goldenDir: GOLDEN },
+    ungated: true,
     role: "all",
     log: quietLog,
     today: TODAY,

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { click, controlsOf, envelope, mention, nextTs, type Slack, sendSigned } from "../stand-ins/slack.ts";
 import { liveMarkup } from "../stand-ins/slack-blocks.ts";
 import { nodesOf, type Teams } from "../stand-ins/teams.ts";
+import type { Visitor } from "./signed-in.ts";
 
 /** What a person sees of one reply, and can do with it, whatever the platform. */
 export interface Seen {
@@ -110,11 +111,9 @@ export function inTeams(
   };
 }
 
-export function onThePage(url: string): User {
-  const page = `${url}/chat/acme/${randomUUID()}`;
-  const post = (fields: Record<string, string>) =>
-    fetch(page, { method: "POST", body: new URLSearchParams(fields), headers: { origin: url } });
-  const turns = async () => [...(await (await fetch(page)).text()).matchAll(/<section id="(\w+)"(.*?)<\/section>/gs)];
+export function onThePage(visitor: Visitor, page = `/chat/acme/${randomUUID()}`): User {
+  const post = (fields: Record<string, string>) => visitor.post(page, fields);
+  const turns = async () => [...(await visitor.read(page)).matchAll(/<section id="(\w+)"(.*?)<\/section>/gs)];
   return {
     say: (question, deliveries = 1) => {
       const key = randomUUID();
@@ -129,9 +128,9 @@ export function onThePage(url: string): User {
           live: html.match(/<(script|!channel|https:)/g) ?? [],
           choose: (question) => post({ question, follows: id }),
           thumbsDown: (reason) => post({ on: id, vote: "down", reason }),
-          csv: async () => (await fetch(url + /href="([^"]*rows.csv)/.exec(html)?.[1])).text(),
+          csv: async () => (await visitor.get(/href="([^"]*rows.csv)/.exec(html)?.[1] ?? "")).text(),
           chart: async () =>
-            Buffer.from(await (await fetch(url + /src="([^"]*chart.png)/.exec(html)?.[1])).arrayBuffer()),
+            Buffer.from(await (await visitor.get(/src="([^"]*chart.png)/.exec(html)?.[1] ?? "")).arrayBuffer()),
         })),
   };
 }

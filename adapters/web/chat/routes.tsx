@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { Hono } from "hono";
+import { z } from "zod";
+import { CSV_HEADERS, csvOf } from "../../../src/answer/csv.ts";
+import type { Venue } from "../../../src/chat/chat.ts";
+import type { Contract } from "../../../src/contract/contract.ts";
+import { channelVenue, directVenue, webMessage } from "../chat.ts";
+import { page, problemPage } from "../layout.tsx";
+import { type Env, idsOf, type Request, type Site, viewerOf } from "../site.ts";
+import { ChatPage } from "./page.tsx";
+
+/** No client's id has an underscore first. */
+const DIRECT = "/chat/_direct";
+const PLACES = [DIRECT, "/chat/:client/:thread{[\\w-]{1,64}}"];
+
+const form = z.union([
+  z.object({
+    question: z.string().trim().min(1),
+    key: z.string().max(64).default(randomUUID),
+    follows: z.string().max(64).optional(),
+  }),
+  z.object({ on: z.string(), vote: z.enum(["up", "down", "withdrawn"]), reason: z.string().optional() }),
+]);
+
+/** Undefined for a client that the viewer has no access to. */
+function placeOf(c: Request): { venue: Venue; contract?: Contract } | undefined {
+  const { email, clients } = viewerOf(c);
+  if (c.req.path.startsWith(DIRECT)) return { venue: directVenue(email) };
+  const contract = clients.find(({ client }) => client === c.req.param("client"));
+  return contract && { contract, venue: channelVenue(contract.client, c.req.param("thread") ?? "") };
+}
+
+export function chatRoutes({ intake, interactions, stores, charts }: Site): Hono<Env> {
+  const app = new Hono<Env>();
+  app.get("/chat", (c) => {
+    const [first] = viewerOf(c).clients;
+    return first
+      ? c.redirect(`/chat/${first.client}`)
+      : problemPage(c, 403, "No clients", "No contract lists your address.");
+  });
+  app.on(
+    "GET",
+    PLACES.map((place) => `${place}/files/:question/:name`),
+    async (c) => {
+      const [venue, name] = [placeOf(c)?.venue, c.req.param("name")];
+      const answer =
+        venue && (await interactions.open({ ...venue, questionId: c.req.param("question") ?? "" }))?.answer;
+      if (answer && name === "rows.csv") return c.body(csvOf(answer), 200, CSV_HEADERS);
+      const chart = answer && name === "chart.png" ? await charts.draw(answer) : undefined;
+      return chart
+        ? c.body(new Uint8Array(chart), 200, { "content-type": "image/png", "cache-control": "private, max-age=3600" })
+        : c.notFound();
+    },
+  );
+  app.on("GET", PLACES, async (c) => {
+    const [place, { clients, email }] = [placeOf(c), viewerOf(c)];
+    if (!place) return c.notFound();
+    const turns = (await stores.questions.turnsOf(place.venue.conversation, email)).filter(
+      ({ client }) => client === null || idsOf(clients).includes(client),
+    );
+    const title = place.contract?.name ?? "Direct messages";
+    return page(
+      c,
+      { title },
+      <ChatPage path={c.req.path} direct={DIRECT} contract={place.contract} clients={clients} turns={turns} />,
+    );
+  });
+  app.on("POST", PLACES, async (c) => {
+    const [venue, { email }] = [placeOf(c)?.venue, viewerOf(c)];
+    if (!venue) return c.notFound();
+    const data = form.parse(await c.req.parseBody());
+    if ("question" in data)
+      await intake.receive({ ...webMessage(venue, email, data.question, data.key), follows: data.follows });
+    else await interactions.vote({ ...venue, questionId: data.on }, { ...data, voter: email, at: new Date() });
+    return c.redirect(c.req.path, 303);
+  });
+  // A person comes back to the thread that they were last in, where a verdict may be waiting.
+  app.get("/chat/:client", async (c) => {
+    const { contract } = placeOf(c) ?? {};
+    if (!contract) return c.notFound();
+    const last =
+      "new" in c.req.query()
+        ? undefined
+        : await stores.questions.lastConversation("web", contract.client, viewerOf(c).email);
+    return c.redirect(`/chat/${contract.client}/${last?.split(" ").at(-1) ?? randomUUID()}`);
+  });
+  return app;
+}

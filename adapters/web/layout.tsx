@@ -1,0 +1,102 @@
+import { html } from "hono/html";
+import type { Child, FC } from "hono/jsx";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Contract } from "../../src/contract/contract.ts";
+import type { Request } from "./site.ts";
+
+const SECTIONS = [
+  { path: "/review", label: "Inbox", forLeads: true },
+  { path: "/library", label: "Library", forLeads: true },
+  { path: "/clients", label: "Clients", forLeads: true },
+  { path: "/chat", label: "Chat", forLeads: false },
+];
+
+export async function page(
+  c: Request,
+  { title, status = 200 }: { title: string; status?: ContentfulStatusCode },
+  content: Child,
+): Promise<Response> {
+  const viewer = c.get("viewer");
+  const sections = SECTIONS.filter(({ forLeads }) => viewer && (!forLeads || viewer.led.length > 0));
+  const document = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{title} · Plumbline</title>
+        <link rel="stylesheet" href="/style.css" />
+        <script src="/script.js" defer />
+      </head>
+      <body>
+        <a href="#main" class="skip">
+          Skip to the content
+        </a>
+        <header>
+          <a href="/" class="brand">
+            Plumbline
+          </a>
+          <nav aria-label="Sections">
+            {sections.map(({ path, label }) => (
+              <a href={path} aria-current={c.req.path.startsWith(path) ? "page" : undefined}>
+                {label}
+              </a>
+            ))}
+          </nav>
+          {viewer && (
+            <form method="post" action="/sign-out">
+              <span class="soft who">{viewer.email}</span>{" "}
+              <button type="submit" class="quiet">
+                Sign out
+              </button>
+            </form>
+          )}
+        </header>
+        <main id="main">
+          {c.get("demo") && <p class="notice">This is sample data. The clients and their numbers are invented.</p>}
+          {content}
+        </main>
+      </body>
+    </html>
+  );
+  return c.html(html`<!doctype html>${document}`, status);
+}
+
+export function problemPage(c: Request, status: ContentfulStatusCode, title: string, text: string): Promise<Response> {
+  const back = /^\/review\/\d+/.exec(c.req.path)?.[0];
+  return page(
+    c,
+    { title, status },
+    <section class="card narrow" role="alert">
+      <h1>{title}</h1>
+      <p>{text}</p>
+      {back && status !== 404 ? <a href={back}>Back to the item</a> : <a href="/">Back to the start</a>}
+    </section>,
+  );
+}
+
+/** A link for each client, under `base`. */
+export const ClientTabs: FC<{ base: string; clients: Contract[]; current?: string; children?: Child }> = ({
+  base,
+  clients,
+  current,
+  children,
+}) => (
+  <nav class="tabs" aria-label="Clients">
+    {clients.map(({ client, name }) => (
+      <a href={`${base}/${client}`} aria-current={client === current ? "page" : undefined}>
+        {name}
+      </a>
+    ))}
+    {children}
+  </nav>
+);
+
+export const Badge: FC<{ tone?: "good" | "warn" | "bad"; children: Child }> = ({ tone = "", children }) => (
+  <span class={`badge ${tone}`}>{children}</span>
+);
+
+export const When: FC<{ at: Date; contract: Contract }> = ({ at, contract: { locale, timezone } }) => (
+  <time datetime={at.toISOString()}>
+    {at.toLocaleString(locale, { timeZone: timezone, dateStyle: "medium", timeStyle: "short" })}
+  </time>
+);

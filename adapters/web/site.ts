@@ -1,0 +1,35 @@
+import type { Context } from "hono";
+import type { Charts } from "../../src/chart/charts.ts";
+import type { Desk } from "../../src/chat/desk.ts";
+import type { Contract } from "../../src/contract/contract.ts";
+import type { Runtime } from "../../src/runtime.ts";
+
+/** All that the pages are given. */
+export interface Site extends Runtime, Desk {
+  charts: Charts;
+  demo: boolean;
+  publicUrl: string | undefined;
+}
+
+/** Who is signed in. Their clients are read from the contracts on each request, so losing access takes effect at once. */
+export interface Viewer {
+  email: string;
+  /** Those that they may ask about. */
+  clients: Contract[];
+  /** Those whose feedback they may review. */
+  led: Contract[];
+}
+
+export interface Env {
+  Variables: { viewer?: Viewer; demo: boolean };
+}
+
+export type Request = Context<Env>;
+
+export function viewerOf(c: Request): Viewer {
+  const viewer = c.get("viewer");
+  if (!viewer) throw new Error("This route is not behind the sign-in.");
+  return viewer;
+}
+
+export const idsOf = (contracts: Contract[]): string[] => contracts.map(({ client }) => client);

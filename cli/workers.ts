@@ -1,0 +1,55 @@
+import type { Charts } from "../src/chart/charts.ts";
+import type { Gate } from "../src/gate/gate.ts";
+import type { Closable, QueueBackend } from "../src/queue/backend.ts";
+import { ANSWERS, DELIVERIES, EXAMS, TRIAGE } from "../src/queue/queues.ts";
+import type { Runtime } from "../src/runtime.ts";
+import type { Database } from "../src/store/database.ts";
+import { answerHandler } from "../workers/answer.ts";
+import { deliveryHandler, type LinkMaker } from "../workers/delivery.ts";
+import { examHandler } from "../workers/exam.ts";
+import { startSweeper } from "../workers/sweeper.ts";
+import { triageHandler } from "../workers/triage.ts";
+import type { Settings } from "./settings.ts";
+
+const HOUR_MS = 60 * 60_000;
+
+interface Parts {
+  runtime: Runtime;
+  backend: QueueBackend;
+  database: Database;
+  gate: Gate;
+  charts: Charts;
+  linkFor: LinkMaker;
+  settings: Settings;
+  sweepEveryMs: number;
+  reloadEveryMs: number;
+}
+
+/** A worker for each queue. Deliveries close last, so that answers which are being finished still go out. */
+export function startWorkers(parts: Parts): Closable {
+  const { runtime, backend, database, gate, charts, linkFor, settings, sweepEveryMs, reloadEveryMs } = parts;
+  const concurrency = settings.PLUMBLINE_CONCURRENCY;
+  const limits = {
+    perClient: settings.PLUMBLINE_CLIENT_CONCURRENCY,
+    perPersonPerMinute: settings.PLUMBLINE_QUESTIONS_PER_MINUTE,
+  };
+  const patience = {
+    chaseMs: settings.PLUMBLINE_CHASE_HOURS * HOUR_MS,
+    escalateMs: settings.PLUMBLINE_ESCALATE_HOURS * HOUR_MS,
+  };
+  const stop = new AbortController();
+  const deliveries = backend.worker(DELIVERIES, concurrency, deliveryHandler(runtime, charts, linkFor));
+  const others = [
+    backend.worker(ANSWERS, concurrency, answerHandler(runtime, limits)),
+    backend.worker(TRIAGE, 4, triageHandler(runtime, patience)),
+    backend.worker(EXAMS, 2, examHandler(runtime, gate, reloadEveryMs * 15, stop.signal)),
+    startSweeper(runtime, database, sweepEveryMs),
+  ];
+  return {
+    close: async () => {
+      stop.abort();
+      await Promise.all(others.map((worker) => worker.close()));
+      await deliveries.close();
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import type { Plan } from "../plan/plan.ts";
+import type { Answer } from "./answer.ts";
+
+/** The same for equal data, whatever the order of its keys or the rounding in a sum. */
+export function fingerprint(data: unknown): string {
+  const steady = (_: string, value: unknown): unknown => {
+    if (typeof value === "number") return Number(value.toPrecision(11));
+    return value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  };
+  return createHash("sha256").update(JSON.stringify(data, steady)).digest("hex").slice(0, 32);
+}
+
+/** What was asked of the data, however it was worded: the Plan, with its dates as they came out. Null without figures. */
+export function askedKey(answer: Answer, plan: Plan | null | undefined): string | null {
+  if (!answer.basis || !plan) return null;
+  const { client, period, compare_period, route, sql } = answer;
+  return fingerprint([client, { ...plan, period, comparison: compare_period }, route === "sql" ? sql : null]);
+}
+
+/** The same Plan, dates and rows. */
+export function resultKey(answer: Answer, plan: Plan | null | undefined): string | null {
+  const asked = askedKey(answer, plan);
+  return asked && fingerprint([asked, answer.rows]);
+}

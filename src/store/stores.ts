@@ -1,0 +1,41 @@
+import { Changes } from "./changes.ts";
+import { Contacts } from "./contacts.ts";
+import type { Db } from "./database.ts";
+import { Deliveries } from "./deliveries.ts";
+import { Exams } from "./exams.ts";
+import { Items } from "./items.ts";
+import { Posts } from "./posts.ts";
+import { Questions } from "./questions.ts";
+import { SignIns } from "./sign-ins.ts";
+import { Usage } from "./usage.ts";
+import { Verdicts } from "./verdicts.ts";
+import { Votes } from "./votes.ts";
+
+/** Every part of the record, on one database. */
+export class Stores {
+  readonly questions: Questions;
+  readonly deliveries: Deliveries;
+  readonly posts: Posts;
+  readonly votes: Votes;
+  readonly items: Items;
+  readonly verdicts: Verdicts;
+  readonly changes: Changes;
+  readonly exams: Exams;
+  readonly contacts: Contacts;
+  readonly signIns: SignIns;
+  readonly usage: Usage;
+
+  constructor(db: Db) {
+    this.questions = new Questions(db);
+    this.deliveries = new Deliveries(db);
+    this.posts = new Posts(db);
+    this.votes = new Votes(db);
+    this.items = new Items(db);
+    this.verdicts = new Verdicts(db);
+    this.changes = new Changes(db);
+    this.exams = new Exams(db);
+    this.contacts = new Contacts(db);
+    this.signIns = new SignIns(db);
+    this.usage = new Usage(db);
+  }
+}

@@ -1,0 +1,55 @@
+import { forOutsiders } from "../access/external.ts";
+import { isGap } from "../answer/answer.ts";
+import { askedKey } from "../answer/fingerprint.ts";
+import { calendarOf } from "../contract/contract.ts";
+import { Fault } from "../outcomes.ts";
+import type { Setting } from "../plan/setting.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Question } from "../store/questions.ts";
+import { causeOf } from "./cause.ts";
+import { type Flag, notRun, type Rerun, rerun, settingOn } from "./evidence.ts";
+
+const RERUN_ATTEMPTS = 2;
+
+/** Brings the queue into line with the votes on one answer. Returns the item that it is in, if any. */
+export async function triageAnswer(question: Question, runtime: Runtime): Promise<number | undefined> {
+  const { engine, stores, messenger } = runtime;
+  const given = await stores.questions.firstAnswer(question.id);
+  if (!given) return undefined;
+  const flags = await stores.votes.flagsOn(question.id);
+  const isUnread = isGap(given.answer);
+  const last = await stores.items.latestReportOn(question.id);
+  if (last?.verdict_id === null && (await stores.items.reflag(last, flags, flags.length === 0 && !isUnread)))
+    return last.item_id;
+  // After a verdict, only another person or another reason opens it again.
+  const isNew = (flag: Flag): boolean =>
+    !last?.flags.some(({ voter, reason }) => voter === flag.voter && (reason === flag.reason || !flag.reason));
+  if (!flags.some(isNew) && (last || !isUnread)) return undefined;
+
+  const contract = engine.contracts.get(question.client ?? "");
+  if (!contract) {
+    const text = `A reply in ${question.platform} channel ${question.channel} got a thumbs-down. It is about no client, so no account lead will see it.`;
+    if (!(await messenger.tellOperator(`flag ${question.id}`, text))) engine.log.error({ question: question.id }, text);
+    return undefined;
+  }
+  const { answer, external, result_key } = given;
+  const plan = answer.basis ? (given.thread?.plan ?? null) : null;
+  const day = calendarOf(contract, question.received_at, engine.today).today;
+  let setting: Setting | undefined;
+  let again: Rerun | undefined;
+  // An outage delays nobody's reading for long: the item then says that the Plan could not be run.
+  for (let attempt = 1; !again; attempt++) {
+    try {
+      setting = await settingOn(day, external ? forOutsiders(contract) : contract, engine);
+      again = await rerun(answer, plan, setting, engine);
+    } catch (err) {
+      engine.log.warn({ err, question: question.id }, "Could not run a flagged Plan again");
+      if (!(err instanceof Fault) || attempt === RERUN_ATTEMPTS) again = notRun(err);
+    }
+  }
+  const thread = await stores.questions.leadingUpTo(question);
+  const { text, platform } = question;
+  const evidence = { question: text, thread, day, platform, external, plan, answer, rerun: again };
+  const [key, cause] = causeOf(evidence, askedKey(answer, plan), setting);
+  return stores.items.add(contract.client, key, cause, { question_id: question.id, result_key, evidence, flags });
+}
