@@ -13,7 +13,7 @@ import { reviewRoutes } from "./review/routes.tsx";
 import { SCRIPT } from "./script.ts";
 import { requireSignIn, signInRoutes } from "./sign-in.tsx";
 import { type Env, type Site, viewerOf } from "./site.ts";
-import { STYLESHEET } from "./style.ts";
+import { ICON, STYLESHEET } from "./style.ts";
 
 const MAX_FORM_BYTES = 64_000;
 
@@ -37,6 +37,7 @@ export function siteListener(site: Site): RequestListener {
   const kept = { "cache-control": "max-age=300" };
   app.get("/style.css", (c) => c.body(STYLESHEET, 200, { "content-type": "text/css", ...kept }));
   app.get("/script.js", (c) => c.body(SCRIPT, 200, { "content-type": "text/javascript", ...kept }));
+  app.get("/icon.svg", (c) => c.body(ICON, 200, { "content-type": "image/svg+xml", ...kept }));
   app.route("/", signInRoutes(site));
 
   app.use(requireSignIn(site));

@@ -110,3 +110,5 @@ rect.none { fill: var(--line); }
   .standing { display: flex; gap: .75rem; align-items: baseline; }
 }
 `;
+
+export const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#0b6b63" d="M7.3 0h1.4v6L12 9l-4 7-4-7 3.3-3z"/></svg>`;

@@ -34,7 +34,7 @@ test.each([
 });
 
 test.each([
-  ["only memorises its example", "burn last 30 days", "burn last 30 days", "spend", /does not carry beyond/],
+  ["only memorises its example", "outgoings last 30 days", "outgoings last 30 days", "spend", /does not carry beyond/],
   ["does not mend its example", "takings in October", "turnover", "revenue", /no figure either/],
   ["gives a word two meanings", "taps in October", "cost", "clicks", /names both/],
 ])("a proposal that %s is rejected, kept, and cannot be approved", async (_, question, phrase, means, why) => {
