@@ -13,12 +13,15 @@ import { PostgresLedger } from "../src/store/ledger.ts";
 import { PostgresPlanCache } from "../src/store/plan-cache.ts";
 import type { Stores } from "../src/store/stores.ts";
 import { listOf } from "../src/text/english.ts";
+import type { GoogleAccess } from "../src/warehouse/bigquery/connect.ts";
 import { Warehouses } from "../src/warehouse/warehouses.ts";
 import type { Settings } from "./settings.ts";
 
-export function openWarehouses({ BIGQUERY_EMULATOR_HOST: apiEndpoint }: Settings): Warehouses {
-  return new Warehouses(apiEndpoint ? { apiEndpoint, anonymous: true } : {});
+export function googleAccess({ BIGQUERY_EMULATOR_HOST: apiEndpoint }: Settings): GoogleAccess {
+  return apiEndpoint ? { apiEndpoint, anonymous: true } : {};
 }
+
+export const openWarehouses = (settings: Settings): Warehouses => new Warehouses(googleAccess(settings));
 
 function openContracts(dir: string, log: Log): Contracts {
   const contracts = loadContracts(dir);
@@ -74,14 +77,20 @@ export function createEngine({ settings, contracts, db, shelf, model, log, today
   };
 }
 
+type Work<T> = (engine: Engine, db: () => Promise<Db>) => Promise<T>;
+
 /** For commands that answer without the queue. The database opens only if something has to be paid for. */
-export async function withEngine<T>(
+export function withEngine<T>(
   settings: Settings,
   options: { contracts?: string; today?: Day },
   log: Log,
-  work: (engine: Engine, db: () => Promise<Db>) => Promise<T>,
+  work: Work<T>,
 ): Promise<T> {
   const contracts = openContracts(options.contracts ?? settings.PLUMBLINE_CONTRACTS_DIR, log);
+  return withEngineOn(contracts, settings, log, (engine, db) => work({ ...engine, today: options.today }, db));
+}
+
+export async function withEngineOn<T>(contracts: Contracts, settings: Settings, log: Log, work: Work<T>): Promise<T> {
   let database: Promise<Database> | undefined;
   const db = async (): Promise<Db> => {
     database ??= import("../src/store/database.ts").then((store) =>
@@ -89,7 +98,7 @@ export async function withEngine<T>(
     );
     return (await database).db;
   };
-  const engine = createEngine({ settings, contracts, db, model: await openModel(settings), log, today: options.today });
+  const engine = createEngine({ settings, contracts, db, model: await openModel(settings), log });
   try {
     // Opened now, so that a first-ever start does not use up a question's time.
     if (engine.model || [...contracts.values()].some((contract) => contract.warehouse.type === "bigquery")) await db();

@@ -46,6 +46,31 @@ const program = new Command("plumbline")
   .showHelpAfterError();
 
 program
+  .command("init")
+  .description("draft a client's contract and first golden set from its data")
+  .argument("<client>", "a short id, such as acme")
+  .option("--from <paths...>", "exports, or a folder of them")
+  .option("--bigquery <project.dataset>", "a BigQuery dataset")
+  .option(...CONTRACTS)
+  .option(...GOLDEN)
+  .option("--currency <code>", "what the client reports in, such as GBP")
+  .option("--timezone <zone>", "such as Europe/London")
+  .option("--locale <locale>", "such as en-GB")
+  .option("--account <ids...>", 'this client\'s accounts in a table that holds several, or "all"')
+  .option("--rate <rates...>", "what another currency is worth, such as USD=0.79")
+  .action((client, options) =>
+    run(async (settings) => (await import("./commands/init.ts")).init(client, options, settings)),
+  );
+
+program
+  .command("doctor")
+  .description("try every part for real, and say how to fix what fails")
+  .option(...CONTRACTS)
+  .option("--client <id>", "only this client")
+  .option("--json", "print an array of findings")
+  .action((options) => run(async (settings) => (await import("./commands/doctor.ts")).doctor(options, settings)));
+
+program
   .command("serve")
   .description("run the service")
   .addOption(

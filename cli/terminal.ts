@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
 import type { Answer } from "../src/answer/answer.ts";
 import { plainTable, smallPrintOf, tableOf } from "../src/answer/table.ts";
@@ -42,5 +43,18 @@ export function writeOut(file: string, content: string | Uint8Array): void {
     writeFileSync(file, content);
   } catch (error) {
     throw new SetupError(`Cannot write ${file}: ${messageOf(error)}`);
+  }
+}
+
+/** Undefined when there is no terminal, or the answer is empty. */
+export async function askInTerminal(question: string): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return (await terminal.question(`${inert(question)} `)).trim() || undefined;
+  } catch {
+    throw new SetupError("Stopped.");
+  } finally {
+    terminal.close();
   }
 }

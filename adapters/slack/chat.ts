@@ -11,9 +11,11 @@ import {
   type Venue,
 } from "../../src/chat/chat.ts";
 import { present } from "../../src/collections.ts";
+import type { Result } from "../../src/health/finding.ts";
 import type { Log } from "../../src/log.ts";
 import { shortened } from "../../src/text/english.ts";
 import { answerBlocks, STYLES } from "./blocks.ts";
+import { checkSlack } from "./check.ts";
 import { Directory } from "./directory.ts";
 import type { Block } from "./elements.ts";
 import { addressSchema } from "./events.ts";
@@ -92,6 +94,10 @@ export class SlackChat implements Chat {
     } catch (error) {
       return codeOf(error) === "users_not_found" ? undefined : translated(error);
     }
+  }
+
+  check(): Promise<Result[]> {
+    return checkSlack(this.client);
   }
 
   private async post(to: Address, content: { text: string; blocks?: Block[] }): Promise<string> {

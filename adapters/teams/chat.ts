@@ -19,10 +19,11 @@ import {
 } from "../../src/chat/chat.ts";
 import { present } from "../../src/collections.ts";
 import { untilAborted } from "../../src/deadline.ts";
+import type { Result } from "../../src/health/finding.ts";
 import type { Contacts } from "../../src/store/contacts.ts";
 import { addressSchema, channelOf, type TeamsAddress } from "./activities.ts";
 import { answerCard, PLACEHOLDER_CARD } from "./card.ts";
-import { connectTeams, isTrusted, type TeamsSettings } from "./connect.ts";
+import { connectTeams, isTrusted, loginFor, type TeamsSettings } from "./connect.ts";
 import { downloadUrl } from "./downloads.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -112,6 +113,11 @@ export class TeamsChat implements Chat {
     );
     const replyTo = { serviceUrl, bot, conversation: { id, tenantId, conversationType: "personal" } };
     return { platform: "teams", channel: id, conversation: `teams ${id}`, replyTo };
+  }
+
+  async check(): Promise<Result[]> {
+    await loginFor(this.settings).acquireTokenByClientCredential({ scopes: ["https://api.botframework.com/.default"] });
+    return [{ status: "ok", text: "Microsoft accepts the app's id, password and tenant." }];
   }
 
   private isStaff({ userRole, tenantId, userPrincipalName }: TeamsChannelAccount): boolean {

@@ -27,21 +27,19 @@ type SdkLogin = ConstructorParameters<typeof MsalServiceClientCredentialsFactory
 
 const LOGIN = "https://login.microsoftonline.com";
 
-/** A single-tenant bot. It has no `onTurnError`, which would turn a failure into a 200. */
-export function connectTeams({
-  appId,
-  appPassword,
-  tenantId,
-  openIdMetadataUrl,
-  loginUrl,
-}: TeamsSettings): CloudAdapter {
-  // The SDK takes an empty id to mean that nobody need sign their requests.
-  if (!appId.trim() || !appPassword || !tenantId)
-    throw new SetupError("Teams needs MicrosoftAppId, MicrosoftAppPassword and MicrosoftAppTenantId.");
-  const login = new ConfidentialClientApplication({
+export function loginFor({ appId, appPassword, tenantId, loginUrl }: TeamsSettings): ConfidentialClientApplication {
+  return new ConfidentialClientApplication({
     auth: { clientId: appId, clientSecret: appPassword, authority: `${LOGIN}/${tenantId}` },
     system: loginUrl ? { networkClient: redirectedTo(loginUrl) } : undefined,
   });
+}
+
+/** A single-tenant bot. It has no `onTurnError`, which would turn a failure into a 200. */
+export function connectTeams(settings: TeamsSettings): CloudAdapter {
+  const { appId, appPassword, tenantId, openIdMetadataUrl, loginUrl } = settings;
+  // The SDK takes an empty id to mean that nobody need sign their requests.
+  if (!appId.trim() || !appPassword || !tenantId)
+    throw new SetupError("Teams needs MicrosoftAppId, MicrosoftAppPassword and MicrosoftAppTenantId.");
   // Setting any one of these discards the defaults of them all.
   const addresses = openIdMetadataUrl && {
     ToBotFromChannelOpenIdMetadataUrl: openIdMetadataUrl,
@@ -57,7 +55,7 @@ export function connectTeams({
     MicrosoftAppTenantId: tenantId,
     ...addresses,
   };
-  const credentials = new MsalServiceClientCredentialsFactory(appId, login as unknown as SdkLogin);
+  const credentials = new MsalServiceClientCredentialsFactory(appId, loginFor(settings) as unknown as SdkLogin);
   // The SDK's own retries would repeat a post. The queue decides on retries instead.
   return new CloudAdapter(
     new ConfigurationBotFrameworkAuthentication(configuration, credentials, undefined, undefined, {

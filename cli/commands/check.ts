@@ -17,7 +17,8 @@ export async function check(options: { contracts?: string; offline?: boolean }, 
   for (const one of options.offline ? [] : loaded) {
     const warehouse = await warehouses.for(one.contract);
     problems.push(...(await checkAgainstData(one, warehouse)));
-    for (const remark of (await warehouse.remarks?.()) ?? []) console.log(`note: ${remark}`);
+    for (const remark of (await warehouse.remarks?.()) ?? [])
+      console.log(`${remark.isDoubt ? "warning" : "note"}: ${remark.text}`);
   }
 
   if (problems.length > 0) {

@@ -1,17 +1,15 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { stringify } from "yaml";
-import { type Contract, calendarOf } from "../../src/contract/contract.ts";
+import { existsSync } from "node:fs";
+import type { Contract } from "../../src/contract/contract.ts";
 import { Outage, sitExam } from "../../src/evals/exam.ts";
-import { Facts } from "../../src/evals/facts.ts";
-import { daysToFetch, generateCases } from "../../src/evals/generate.ts";
-import { goldenFileOf, readGolden } from "../../src/evals/golden.ts";
+import { goldenFileOf } from "../../src/evals/golden.ts";
+import { CAVEAT, writeGolden } from "../../src/evals/write-golden.ts";
 import { createLog } from "../../src/log.ts";
 import { detailOf, Fault, Refusal, SetupError } from "../../src/outcomes.ts";
 import type { Engine } from "../../src/pipeline/engine.ts";
-import { formatProblems, shortPath } from "../../src/yaml/problem.ts";
+import { shortPath } from "../../src/yaml/problem.ts";
 import { contractsNamed, withEngine } from "../engine.ts";
 import { foldersOf, type Settings } from "../settings.ts";
-import { inert, progressBar, writeOut } from "../terminal.ts";
+import { inert, progressBar } from "../terminal.ts";
 
 export interface GenerateOptions {
   contracts?: string;
@@ -21,9 +19,6 @@ export interface GenerateOptions {
   count: number;
   seed: string;
 }
-
-const CAVEAT =
-  "Generated cases test the reading and the SQL, not whether the contract's definitions are the right ones.";
 
 /** Returns the exit code: 1 if the product gets any generated case wrong. */
 export function generate(options: GenerateOptions, settings: Settings): Promise<number> {
@@ -36,7 +31,6 @@ export function generate(options: GenerateOptions, settings: Settings): Promise<
       throw new SetupError(
         `${shortPath(dir)} already has those golden sets, and none is ever overwritten. Use --golden for another folder.`,
       );
-    mkdirSync(dir, { recursive: true });
     let wrong = 0;
     for (const contract of contracts) {
       wrong += await generateFor(contract, dir, options, engine).catch((error: unknown) => {
@@ -50,30 +44,10 @@ export function generate(options: GenerateOptions, settings: Settings): Promise<
   });
 }
 
-async function generateFor(
-  contract: Contract,
-  dir: string,
-  { count, seed }: GenerateOptions,
-  engine: Engine,
-): Promise<number> {
+async function generateFor(contract: Contract, dir: string, options: GenerateOptions, engine: Engine): Promise<number> {
   const { client } = contract;
-  const calendar = calendarOf(contract, engine.now(), engine.today);
-  const setting = {
-    contract,
-    calendar,
-    catalogue: (await engine.catalogues.current(contract, calendar.today)).catalogue,
-  };
-  const { cases, discarded } = generateCases(
-    await Facts.fetch(contract, daysToFetch(setting), engine),
-    setting,
-    count,
-    seed,
-  );
-  if (!cases.some((one) => one.reference)) throw new SetupError(`${client} has too little data to write cases from.`);
-  writeOut(goldenFileOf(dir, client), `# ${CAVEAT}\n${stringify({ today: calendar.today, cases }, { lineWidth: 0 })}`);
-  const { set, problems } = readGolden(dir, client);
-  if (!set) throw new SetupError(formatProblems(problems));
-
+  const { set, discarded } = await writeGolden(contract, dir, options, engine);
+  const { cases } = set;
   const results = await sitExam(set, contract, engine, { onResult: progressBar(client, cases.length) });
   const findings = results.filter(({ verdict }) => verdict !== "right");
   console.log(

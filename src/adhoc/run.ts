@@ -7,7 +7,7 @@ import { tablePath } from "../compile/source-sql.ts";
 import { sourcesOf } from "../contract/contract.ts";
 import { tablesOf } from "../contract/tables.ts";
 import { AskBack, detailOf, Fault, Refusal } from "../outcomes.ts";
-import { behind, extentOf, latenessNotes, sourceNotes } from "../plan/coverage.ts";
+import { behind, checkNoDuplicates, extentOf, latenessNotes, sourceNotes } from "../plan/coverage.ts";
 import { EMPTY_PLAN } from "../plan/plan.ts";
 import { askedDates } from "../plan/resolve-dates.ts";
 import type { Setting } from "../plan/setting.ts";
@@ -87,6 +87,7 @@ function daysFor(
       "all time",
     ]);
   const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, allTime, sources, setting);
+  checkNoDuplicates(sources, dates ? [dates] : [], setting);
   if (!dates) return { range: null, notes: sourceNotes(sources, null, true, setting) };
   const coverage = sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []);
   const firstDays = [sources, ...measures.map((name) => sources.filter((source) => source.measures.has(name)))].flatMap(

@@ -1,7 +1,9 @@
 import type { Range } from "../calendar/days.ts";
 import { unique } from "../collections.ts";
 import { aliased, indent, select } from "../compile/layout.ts";
-import { dimensionSql, operand, rangeSql, selectScoped, tablePath } from "../compile/source-sql.ts";
+import { operand } from "../compile/operand.ts";
+import { pruning } from "../compile/prune.ts";
+import { dimensionSql, rangeSql, selectScoped, tablePath } from "../compile/source-sql.ts";
 import type { Contract, Source } from "../contract/contract.ts";
 import { tablesOf } from "../contract/tables.ts";
 import { identifier, Parameters, type Statement } from "../sql/statement.ts";
@@ -50,7 +52,13 @@ export function policyFor(contract: Contract, views: View[]): Policy {
 export function withViews(sql: string, views: View[], period: Range | null, contract: Contract): Statement {
   const parameters = new Parameters();
   const definitions = views.map(({ name, source, columns }) => {
-    const where = source.date && period ? [rangeSql(operand(source.date), [period], false, parameters)] : [];
+    const where =
+      source.date && period
+        ? [
+            rangeSql(operand(source.date), [period], false, parameters),
+            ...pruning(contract, source, [period], false, parameters),
+          ]
+        : [];
     return [
       name,
       selectScoped(

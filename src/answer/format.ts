@@ -8,6 +8,9 @@ export interface Locale {
   currency: string;
 }
 
+/** ISO 4217's code for none, which a draft has when nothing says what its amounts are in. */
+export const NO_CURRENCY = "XXX";
+
 const NO_VALUE = "no value";
 
 // Building an Intl formatter takes far longer than using one.
@@ -25,7 +28,12 @@ export function formatNumber(value: number | null, format: NumberFormat, { local
   const isTiny = value !== 0 && Math.abs(value) < (format === "percent" ? 0.001 : 0.1);
   const digits = isTiny ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
   const options: Record<NumberFormat, Intl.NumberFormatOptions> = {
-    currency: { style: "currency", currency, ...(isTiny && { minimumFractionDigits: 2, maximumFractionDigits: 4 }) },
+    currency: {
+      ...(currency === NO_CURRENCY
+        ? { minimumFractionDigits: 2, maximumFractionDigits: 2 }
+        : { style: "currency", currency }),
+      ...(isTiny && { minimumFractionDigits: 2, maximumFractionDigits: 4 }),
+    },
     number: digits,
     percent: { style: "percent", ...digits, ...(!isTiny && { minimumFractionDigits: 2 }) },
     multiple: { ...digits, ...(!isTiny && { minimumFractionDigits: 2 }) },

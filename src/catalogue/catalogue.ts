@@ -6,6 +6,8 @@ export interface CatalogueData {
   /** A source with no rows is absent. One with no date has no range. */
   sources: { source: string; range: Range | null; loadedThrough: Day | null }[];
   values: ValueEntry[];
+  /** The days on which a source has the same key more than once. */
+  duplicates?: { source: string; day: Day | null }[];
 }
 
 export interface ValueEntry {
@@ -39,6 +41,13 @@ export class Catalogue {
   /** The sources that hold a value, and when. */
   sightingsOf(dimension: string, value: string): ValueEntry[] {
     return this.entries.get(dimension)?.get(value) ?? [];
+  }
+
+  duplicatesIn(source: string): (Day | null)[] {
+    return (this.data.duplicates ?? [])
+      .filter((entry) => entry.source === source)
+      .map(({ day }) => day)
+      .sort();
   }
 
   hasRows(source: string): boolean {

@@ -125,6 +125,6 @@ export class Catalogues {
 
 function definitionOf(contract: Contract): string {
   return createHash("sha256")
-    .update(JSON.stringify([contract.warehouse, surveyStatement(contract, "").sql]))
+    .update(JSON.stringify([contract.warehouse, surveyStatement(contract, "2000-01-01").sql]))
     .digest("hex");
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Day } from "../calendar/days.ts";
 import { aliased, type Step, select, unionAll, withSteps } from "../compile/layout.ts";
-import { dimensionSql, operand, qualified, selectScoped } from "../compile/source-sql.ts";
+import { operand } from "../compile/operand.ts";
+import { pruning } from "../compile/prune.ts";
+import { dimensionSql, qualified, selectScoped } from "../compile/source-sql.ts";
 import type { Contract, Source } from "../contract/contract.ts";
 import { identifier, Parameters, type Statement, stringLiteral } from "../sql/statement.ts";
 import { type QueryResult, WarehouseFault } from "../warehouse/warehouse.ts";
@@ -9,6 +11,8 @@ import type { CatalogueData } from "./catalogue.ts";
 
 export const MAX_CATALOGUE_ROWS = 200_000;
 
+/** In place of a dimension's name, which cannot have brackets. */
+const DUPLICATES = "(duplicates)";
 const NO_DATE = "CAST(NULL AS DATE)";
 const NO_TEXT = "CAST(NULL AS STRING)";
 
@@ -16,8 +20,13 @@ const NO_TEXT = "CAST(NULL AS STRING)";
 export function surveyStatement(contract: Contract, today: Day): Statement {
   const parameters = new Parameters();
   // The date test also satisfies tables that require a partition filter.
-  const upToToday = ({ date }: Source): string[] =>
-    date ? [`(${operand(date)} <= ${parameters.date(today)} OR ${operand(date)} IS NULL)`] : [];
+  const upToToday = (source: Source): string[] =>
+    source.date
+      ? [
+          `(${operand(source.date)} <= ${parameters.date(today)} OR ${operand(source.date)} IS NULL)`,
+          ...pruning(contract, source, [{ from: "1970-01-01", to: today }], true, parameters),
+        ]
+      : [];
   const steps = contract.sources.map((source): Step => {
     const dimensions = [...source.dimensions.keys()].map((name) =>
       aliased(dimensionSql(contract, source, name) ?? "", identifier(name)),
@@ -45,9 +54,23 @@ export function surveyStatement(contract: Contract, today: Day): Statement {
         from: `${source.name}_rows`,
         groupBy: dimension ? 1 : 0,
       });
-    return [branch(), ...[...source.dimensions.keys()].map(branch)];
+    return [
+      branch(),
+      ...[...source.dimensions.keys()].map(branch),
+      ...duplicatesBranch(source, contract, upToToday(source)),
+    ];
   });
   return { sql: withSteps(steps, unionAll(branches)), parameters: parameters.bound };
+}
+
+/** A row for each day on which some key is there more than once. */
+function duplicatesBranch(source: Source, contract: Contract, where: string[]): string[] {
+  if (!source.key) return [];
+  const keys = source.key.map((sql, i) => `${sql} AS key_${i}`);
+  const rows = selectScoped(contract, source, [...keys, aliased(source.date ?? NO_DATE, "date")], where);
+  const repeated = `SELECT MAX(date) AS date FROM (${rows}) GROUP BY ${keys.map((_, i) => `key_${i}`).join(", ")} HAVING COUNT(*) > 1`;
+  const columns = [NO_TEXT, stringLiteral(DUPLICATES), stringLiteral(source.name), "date", "date", "COUNT(*)", NO_DATE];
+  return [`SELECT ${columns.join(", ")} FROM (${repeated}) GROUP BY date`];
 }
 
 const surveyRow = z.object({
@@ -73,11 +96,13 @@ export function readSurvey({ columns, rows, truncated }: QueryResult): Catalogue
       "A source's `date` is not a DATE. For a timestamp, write DATE(column, 'Area/City').",
     );
   }
-  const data: CatalogueData = { sources: [], values: [] };
+  const duplicates: CatalogueData["duplicates"] = [];
+  const data: CatalogueData = { sources: [], values: [], duplicates };
   for (const row of z.array(surveyRow).parse(rows)) {
     const { row_source: source, row_dimension: dimension, row_value: value } = row;
     const range = row.first_day && row.last_day ? { from: row.first_day, to: row.last_day } : null;
-    if (dimension !== null && value !== null) data.values.push({ source, dimension, value, range });
+    if (dimension === DUPLICATES) duplicates.push({ source, day: row.first_day });
+    else if (dimension !== null && value !== null) data.values.push({ source, dimension, value, range });
     else if (row.row_count > 0) data.sources.push({ source, range, loadedThrough: row.loaded_through });
   }
   data.values.sort((a, b) => (a.value < b.value ? -1 : a.value > b.value ? 1 : 0));

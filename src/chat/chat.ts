@@ -1,4 +1,5 @@
 import type { Answer } from "../answer/answer.ts";
+import type { Result } from "../health/finding.ts";
 
 export type Platform = "slack" | "teams" | "web";
 
@@ -49,6 +50,8 @@ export interface Chat {
   showExtras?(reply: Reply, chart: Buffer | undefined): Promise<void>;
   /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
   directChat?(email: string): Promise<Venue | undefined>;
+  /** Tries the credentials, and whatever else the platform can be asked about. */
+  check?(): Promise<Result[]>;
 }
 
 export type Chats = Partial<Record<Platform, Chat>>;

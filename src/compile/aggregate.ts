@@ -5,7 +5,9 @@ import { DATE, keysOf } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import { identifier, type Parameters, stringLiteral } from "../sql/statement.ts";
 import { aliased, indent, type Step, select, unionAll } from "./layout.ts";
-import { dimensionSql, filterSql, operand, rangeSql, selectScoped } from "./source-sql.ts";
+import { operand } from "./operand.ts";
+import { pruning } from "./prune.ts";
+import { dimensionSql, filterSql, rangeSql, selectScoped } from "./source-sql.ts";
 import { daysSuffix, suffixFor, type Tally, talliesOf } from "./tallies.ts";
 
 export const CALENDAR_UNITS = "calendar_units";
@@ -107,6 +109,7 @@ function rowsStep(source: Source, tallies: Tally[], { contract, query, parameter
   ];
   const where = [
     ...(source.date && ranges.length > 0 ? [rangeSql(operand(source.date), ranges, query.allTime, parameters)] : []),
+    ...pruning(contract, source, ranges, query.allTime, parameters),
     // A source whose constant fails a filter is not read at all.
     ...query.filters
       .filter((filter) => !source.constants.has(filter.dimension))

@@ -3,31 +3,21 @@ import { type Contract, dimensionOf, NOT_SET, type Source } from "../contract/co
 import type { Filter } from "../plan/plan.ts";
 import { type Parameters, stringLiteral } from "../sql/statement.ts";
 import { qualifyTables } from "../sql/tables.ts";
-import { isWord } from "../sql/tokens.ts";
-import { treeOf } from "../sql/tree.ts";
+
 import { indent, select } from "./layout.ts";
 
 /** The dataset that a files warehouse's tables are in. */
 export const FILES_DATASET = "files";
 
-export function tablePath({ warehouse }: Contract, table: string): string {
+export function tablePath({ warehouse }: Pick<Contract, "warehouse">, table: string): string {
   if (warehouse.type === "files") return `${FILES_DATASET}.${table}`;
   const missingParts = Math.max(0, 3 - table.split(".").length);
   return [...[warehouse.project, warehouse.dataset].slice(0, missingParts), table].join(".");
 }
 
 /** A piece of the contract's SQL, with its tables named in full. */
-export function qualified(contract: Contract, sql: string): string {
+export function qualified(contract: Pick<Contract, "warehouse">, sql: string): string {
   return qualifyTables(sql, (table) => `\`${tablePath(contract, table)}\``);
-}
-
-/** An expression that is safe beside an operator. */
-export function operand(sql: string): string {
-  const [first, second, ...rest] = treeOf(sql);
-  const isAtom =
-    rest.length === 0 &&
-    (second === undefined || (first?.kind === "word" && !isWord(first, "NOT") && second.kind === "group"));
-  return isAtom ? sql : `(${sql})`;
 }
 
 /** The one way in which a source is read: every query of it carries the row scope. */

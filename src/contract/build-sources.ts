@@ -2,6 +2,7 @@ import { SqlError, tokeniseSql } from "../sql/tokens.ts";
 import { selfContained } from "../sql/tree.ts";
 import type { Path, Report } from "../yaml/problem.ts";
 import type { Measure, Source } from "./contract.ts";
+import { converted } from "./currencies.ts";
 import type { ContractFile } from "./schema.ts";
 
 type SourceFile = ContractFile["sources"][string];
@@ -10,7 +11,9 @@ type SourceFile = ContractFile["sources"][string];
 const TAKEN = /^(date|calendar_units)$|^row_(type|count|place|volume|weight|most_added)$|_(previous|whole)$/;
 
 export function buildSources(file: ContractFile, report: Report): Source[] {
-  const sources = Object.entries(file.sources).map(([name, source]) => buildSource(name, source, report));
+  const sources = Object.entries(file.sources).map(([name, source]) =>
+    converted(buildSource(name, source, report), file, report),
+  );
   if (sources.length === 0) report(["sources"], "There are no sources.", "Add one, with a table and its measures.");
   for (const source of sources) {
     for (const [name, measure] of source.measures) {
@@ -44,7 +47,7 @@ function buildSource(name: string, file: SourceFile, report: Report): Source {
   if ((file.table === undefined) === (file.sql === undefined)) {
     report(["sources", name], `Source "${name}" needs exactly one of "table" and "sql".`, "Keep one of them.");
   }
-  for (const key of ["loaded_through", "ended", "settles_after_days"] as const) {
+  for (const key of ["loaded_through", "partition", "ended", "settles_after_days"] as const) {
     if (file[key] !== undefined && !file.date)
       report(["sources", name, key], `"${key}" needs a date.`, 'Add "date" to this source.');
   }
@@ -63,6 +66,8 @@ function buildSource(name: string, file: SourceFile, report: Report): Source {
     from: file.sql === undefined ? { table: file.table ?? name } : { sql: sql(file.sql, "sql") },
     where: file.where && sql(file.where, "where"),
     date: file.date && sql(file.date, "date"),
+    partition: Object.entries(file.partition ?? {}).map(([kind, text]) => ({ kind, sql: sql(text, "partition") }))[0],
+    key: file.key?.map((text) => sql(text, "key")),
     dimensions,
     constants: new Map([...dimensions].flatMap(([key, text]) => constantEntry(key, text))),
     measures: new Map(measures),

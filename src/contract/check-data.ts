@@ -1,3 +1,4 @@
+import { LITERALS, pruning } from "../compile/prune.ts";
 import { dimensionSql, selectScoped } from "../compile/source-sql.ts";
 import { Deadline } from "../deadline.ts";
 import { detailOf, Fault } from "../outcomes.ts";
@@ -41,7 +42,8 @@ export async function checkAgainstData({ contract, locate }: LoadedContract, war
       );
     };
     // A table that requires a partition filter refuses even a dry run without one.
-    const filters = [[], ...(source.date ? [[`(${source.date}) >= DATE '2000-01-01'`]] : [])];
+    const pruned = pruning(contract, source, [{ from: "2000-01-01", to: "2100-01-01" }], false, LITERALS);
+    const filters = [pruned, ...(source.date ? [[...pruned, `(${source.date}) >= DATE '2000-01-01'`]] : [])];
     let [where = []] = filters;
     let table = await attempt("*", where);
     if (table instanceof Fault && filters[1] && /partition/i.test(detailOf(table))) {
@@ -96,6 +98,7 @@ function probesOf(contract: Contract, source: Source): Probe[] {
       written: source.loadedThrough,
       sql: `CAST(${source.loadedThrough} AS DATE)`,
     });
+  for (const written of source.key ?? []) probes.push({ path: ["key"], written, sql: written });
   for (const [name, written] of source.dimensions)
     probes.push({ path: ["dimensions", name], written, sql: dimensionSql(contract, source, name) ?? written });
   for (const [name, { kind, sql }] of source.measures) {

@@ -18,6 +18,8 @@ export interface Source {
   from: { table: string } | { sql: string };
   where?: string;
   date?: string;
+  partition?: { kind: string; sql: string };
+  key?: string[];
   dimensions: Map<string, string>;
   /** Dimensions whose expression is a literal, which proves that a filter can or cannot match. */
   constants: Map<string, string>;

@@ -39,7 +39,10 @@ const measure = z.union(
   "Use an expression, {count_distinct: expression} or {single_row: expression}",
 );
 
-const source = z.strictObject({
+const currency = z.string().regex(/^[A-Z]{3}$/, "Use a currency code such as GBP");
+const rate = z.number().positive();
+
+export const sourceSchema = z.strictObject({
   label: text.optional().describe("How answers name this source."),
   table: z
     .string()
@@ -48,6 +51,22 @@ const source = z.strictObject({
   sql: text.optional().describe("A SELECT that stands in for `table`, for a join or de-duplication."),
   where: scalar.optional().describe("The row scope, which is always applied."),
   date: text.optional().describe("An expression giving the client's local date."),
+  partition: z
+    .union(
+      [z.strictObject({ date: text }), z.strictObject({ timestamp: text }), z.strictObject({ suffix: text })],
+      "Use {date: column}, {timestamp: column} or {suffix: _TABLE_SUFFIX}",
+    )
+    .optional()
+    .describe("The BigQuery partition or shard that holds each row's day, where `date` is not that column."),
+  key: z
+    .array(text)
+    .min(1)
+    .optional()
+    .describe("Expressions that no two rows share. Days on which two do get no number."),
+  currency: z
+    .union([currency, z.record(name, currency)], "Use a currency code, or one for each measure that is money")
+    .optional()
+    .describe("What its amounts are in, if not the client's currency."),
   dimensions: z.record(name, scalar).default({}).describe("Row-level expressions to split and filter by."),
   measures: z.record(name, measure).describe("Row-level expressions, which are summed."),
   settles_after_days: z.int().min(0).optional().describe("How many days the figures go on changing."),
@@ -115,13 +134,23 @@ export const contractSchema = z.strictObject({
     accepted((timeZone) => new Intl.DateTimeFormat("en", { timeZone })),
     "Use a time zone such as Europe/London",
   ),
-  currency: z.string().regex(/^[A-Z]{3}$/, "Use a currency code such as GBP"),
+  currency,
   week_starts: z.enum(WEEKDAYS).default("monday"),
   fiscal_year_starts: z.enum(MONTHS).default("january"),
   default_period: text.default("last 30 days").describe("The period of a question that names none."),
   attribution: text.optional().describe("How results are credited to ads, in a sentence."),
   warehouse,
-  sources: z.record(name, source),
+  rates: z
+    .record(
+      currency,
+      z.union(
+        [rate, z.record(z.iso.date(), rate).refine((dated) => Object.keys(dated).length > 0)],
+        "Use a number, or numbers by the date from which each holds",
+      ),
+    )
+    .default({})
+    .describe("What one unit of another currency is worth in the client's."),
+  sources: z.record(name, sourceSchema),
   metrics: z.record(name, metric),
   dimensions: z.record(name, dimension).default({}),
   summary: z.array(name).default([]).describe("The metrics that matter most."),

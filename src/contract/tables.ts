@@ -1,9 +1,11 @@
 import { unique } from "../collections.ts";
 import { tablesIn } from "../sql/tables.ts";
-import type { Contract, Source } from "./contract.ts";
+import type { Source } from "./contract.ts";
+
+export type SourceSql = Pick<Source, "from" | "where" | "date" | "dimensions" | "measures">;
 
 /** The tables that a source's own SQL and expressions name. */
-export function tablesInSql(source: Source): string[] {
+export function tablesInSql(source: SourceSql): string[] {
   const expressions = [
     source.where,
     source.date,
@@ -16,7 +18,7 @@ export function tablesInSql(source: Source): string[] {
 }
 
 /** Every table that these sources read, as the contract spells it. */
-export function tablesOf({ sources }: Pick<Contract, "sources">): string[] {
+export function tablesOf({ sources }: { sources: SourceSql[] }): string[] {
   return unique(
     sources.flatMap((source) => [...("table" in source.from ? [source.from.table] : []), ...tablesInSql(source)]),
   );

@@ -1,15 +1,17 @@
+import { LITERALS, pruning } from "../compile/prune.ts";
 import { type Contract, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
 import type { Formula } from "../contract/formula.ts";
 import { stringLiteral } from "../sql/statement.ts";
 import type { Slice } from "./facts.ts";
 
-/** A metric as plain scalar subqueries. It shares no code with the compiler, so that the two can disagree. */
+/** A metric as plain scalar subqueries. It shares only partition bounds with the compiler, so that the two can disagree. */
 export function referenceExpression(metric: Metric, { range, filter }: Slice, contract: Contract): string {
   const subquery = (measure: string, source: Source): string => {
     const { kind, sql } = source.measures.get(measure) ?? { kind: "sum", sql: "0" };
     const conditions = [
       source.where && `(${source.where})`,
       range && `(${source.date}) BETWEEN DATE '${range.from}' AND DATE '${range.to}'`,
+      ...pruning(contract, source, range ? [range] : [], false, LITERALS),
       filter && `CAST(${source.dimensions.get(filter.dimension)} AS STRING) = ${stringLiteral(filter.value)}`,
     ].filter(Boolean);
     const from = "table" in source.from ? `\`${source.from.table}\`` : `(${source.from.sql})`;

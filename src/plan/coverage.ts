@@ -83,6 +83,25 @@ export function usableDays(
   return { from, to };
 }
 
+/** A day that was loaded twice would double its figures, so a question that reads one gets no number. */
+export function checkNoDuplicates(sources: Source[], ranges: Range[], { catalogue, contract }: Setting): void {
+  for (const { name, label } of sources) {
+    const days = catalogue
+      .duplicatesIn(name)
+      .filter((day) => day === null || ranges.some(({ from, to }) => from <= day && day <= to));
+    if (days.length === 0) continue;
+    const when = listOf(
+      days.flatMap((day) => (day ? formatDay(day, contract.locale) : [])),
+      "and",
+      3,
+    );
+    throw new AskBack(
+      "no_data",
+      `${label} has some rows twice${when && `, on ${when}`}, so any figure would be too high. Someone who looks after the bot needs to run \`plumbline doctor\`.`,
+    );
+  }
+}
+
 /** Notes that a catalogue which is out of date could make untrue. */
 export function latenessNotes(sources: Source[], period: Range, setting: Setting): string[] {
   const { locale } = setting.contract;

@@ -16,6 +16,7 @@ import { listOf, midSentence } from "../text/english.ts";
 import { type Chosen, chooseSources, couldMatch, hasDimension, seenToMatch } from "./choose-sources.ts";
 import {
   behind,
+  checkNoDuplicates,
   extentOf,
   firstDayOf,
   intersection,
@@ -91,6 +92,7 @@ export function resolvePlan(plan: Plan, setting: Setting): Query {
   const queries = choices.map((choice) => resolveMetric(choice, plan, asked, setting));
   const period = spanOf(queries.flatMap((query) => (plan.grain ? query.known : query.range) ?? [])) ?? null;
   const baseline = spanOf(queries.flatMap((query) => query.baseline ?? []));
+  checkNoDuplicates(sources, [period ?? [], baseline ?? []].flat(), setting);
   const lateness = asked.dates
     ? [...latenessNotes(sources, asked.dates, setting), ...shorteningNotes(queries, asked.dates, contract)]
     : [];

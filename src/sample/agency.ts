@@ -1,18 +1,14 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import Papa from "papaparse";
 import { parse } from "yaml";
 import type { Contract } from "../contract/contract.ts";
+import { PACKAGE_ROOT } from "../package-root.ts";
 import type { Folders } from "../runtime.ts";
 import { sampleTables } from "./generate.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
 
-function packageRoot(dir: string): string {
-  return existsSync(join(dir, "package.json")) ? dir : packageRoot(dirname(dir));
-}
-
-export const SAMPLE_CONTRACTS_DIR = join(packageRoot(dirname(fileURLToPath(import.meta.url))), "contracts");
+export const SAMPLE_CONTRACTS_DIR = join(PACKAGE_ROOT, "contracts");
 const SAMPLE_DATA_DIR = join(SAMPLE_CONTRACTS_DIR, "sample", "data");
 
 function readRecipe(): Recipe {

@@ -12,6 +12,7 @@ export type Check =
   | "all_null"
   | "truncated"
   | "cannot_add"
+  | "differs_from_total"
   | "short_ranking"
   | "residual_in_ranking"
   | "impossible_percentage"

@@ -60,8 +60,15 @@ export function verifyResult(returned: QueryResult, query: Query, contract: Cont
       `${first.metric.label} has no value for those dates: ${whyNoValue(first, contract)}.`,
     );
   }
+  const doubts = (returned.cautions ?? []).map((text): Finding => ({ check: "differs_from_total", text }));
   const total = byType.get("total")?.[0];
-  return { columns, rows, total: total && shown(total), leftOut, cautions: cautionsAbout(rows, query, contract) };
+  return {
+    columns,
+    rows,
+    total: total && shown(total),
+    leftOut,
+    cautions: [...doubts, ...cautionsAbout(rows, query, contract)],
+  };
 }
 
 export function whyNoValue({ metric }: MetricQuery, contract: Contract): string {

@@ -11,6 +11,28 @@ export interface ColumnType {
   type: "number" | "text" | "date" | "timestamp" | "boolean" | "other";
 }
 
+/** A table's column, in enough detail to draft a contract from. */
+export interface Described {
+  /** As a contract spells it. */
+  name: string;
+  /** As the file has it, which may say more: "Cost / conv." is a rate. */
+  heading: string;
+  /** A `local_time` has no time zone. */
+  type: "integer" | "decimal" | "percent" | "text" | "date" | "timestamp" | "local_time" | "other";
+  /** The sign or code that its cells carry. */
+  currency?: string;
+  /** Why it could not be read as the numbers or dates that it mostly holds. */
+  fault?: string;
+  /** A cell that only the locale could decide. */
+  ambiguity?: string;
+}
+
+export interface Remark {
+  text: string;
+  /** The data may be wrong, as opposed to merely untidy. */
+  isDoubt?: boolean;
+}
+
 export interface Limits {
   deadline: Deadline;
   maxRows: number;
@@ -25,12 +47,16 @@ export interface QueryResult {
   /** There were more than `maxRows`. */
   truncated: boolean;
   costUsd: number;
+  /** Reasons to doubt these rows, fit for the asker. */
+  cautions?: string[];
 }
 
 export interface DryRun {
   columns: ColumnType[];
   /** Full paths of the tables that the statement would read. */
   tables: string[];
+  /** An estimate. Undefined where BigQuery hides the bytes. */
+  costUsd?: number;
 }
 
 /** One client's data. Statements are GoogleSQL. */
@@ -43,7 +69,7 @@ export interface Warehouse {
   /** Changes whenever the data does. Undefined when that cannot be known without a query. */
   version(): string | undefined;
   /** What an operator should know about how the data was read, such as rows skipped as totals. */
-  remarks?(): Promise<string[]>;
+  remarks?(): Promise<Remark[]>;
 }
 
 /** A cause that quotes a file's cells, which may be any client's. It is for the operator alone. */

@@ -37,7 +37,7 @@ const ask = async (text: string, channel = "C0ACME") => (await askInSlack(slack,
 const edit = (from: string, to: string) => editFile(`${contractsDir}/acme.yaml`, from, to);
 const toldLead = () =>
   slack.messages
-    .filter(({ channel, blocks }) => channel === "D0LEAD" && blocks)
+    .filter(({ channel, blocks }) => channel === "D0LEAD" && JSON.stringify(blocks ?? "").includes("did not pass"))
     .map(({ blocks }) => JSON.stringify(blocks));
 const lastVersion = async () =>
   (await service.database.db.selectFrom("answers").select("answer").orderBy("id", "desc").executeTakeFirstOrThrow())

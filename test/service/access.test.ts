@@ -170,7 +170,8 @@ describe("an external channel that the contract opts in", () => {
   });
 
   test("cannot tell another client's name from any other word", async () => {
-    const wordsOf = async (name: string) => (await ask(`clicks for ${name}`)).replaceAll(name, "X");
+    const wordsOf = async (name: string) =>
+      (await ask(`clicks for ${name}`)).replaceAll(name, "X").replace(/q[0-9a-f]{31}/g, "");
     expect(await wordsOf("Zenith Tools")).toBe(await wordsOf("Nadir Tools"));
   });
 });

@@ -116,7 +116,7 @@ describe("acknowledgement", () => {
       addressed: true,
       replyTo,
     } as const;
-    await service.questions.record("qlost", message, "acme");
+    await service.stores.questions.record("qlost", message, "acme");
     expect((await answersIn(slack, "9.9"))[0].text).toMatch(/^Leads were 5 /);
   });
 });
@@ -198,7 +198,7 @@ describe("when Slack does not take a message", () => {
     const { thread_ts: ts } = await ask("spend in October");
     const [limited, next] = slack.calls.filter(({ method }) => method === "chat.update").slice(-2);
     expect(next.at - limited.at).toBeGreaterThanOrEqual(1000);
-    await expect.poll(async () => (await service.questions.turnsOf(`slack C0ACME ${ts}`))[0].settled).toBe(true);
+    await expect.poll(async () => (await service.stores.questions.turnsOf(`slack C0ACME ${ts}`))[0].settled).toBe(true);
     expect(slack.thread(ts)).toHaveLength(1);
     const attempts = db
       .selectFrom("attempts")

@@ -91,11 +91,19 @@ export class BigQueryWarehouse implements Warehouse {
       const tables = statistics.referencedTables.map(
         (table) => `${table.projectId}.${table.datasetId}.${table.tableId}`,
       );
-      if (statistics.statementType === "SELECT") return { columns: columnsOf(statistics), tables };
+      if (statistics.statementType === "SELECT")
+        return { columns: columnsOf(statistics), tables, costUsd: this.estimateOf(statistics) };
     } catch (error) {
       throw faultOf(error, deadline, 0);
     }
     throw new WarehouseFault("broken", "Only a SELECT can run.");
+  }
+
+  /** Reads a dataset's or table's metadata. */
+  describe(uri: string, qs: object | undefined, deadline: Deadline): Promise<unknown> {
+    return this.call({ method: "GET", uri, qs }, deadline).catch((error: unknown) => {
+      throw faultOf(error, deadline, 0);
+    });
   }
 
   version(): undefined {
@@ -138,12 +146,12 @@ export class BigQueryWarehouse implements Warehouse {
       this.plan(statement, grace),
       job && this.call({ method: "POST", uri: `/jobs/${job.jobId}/cancel`, qs: { location: job.location } }, grace),
     ]);
-    if (estimate.status === "rejected" || !estimate.value.totalBytesProcessed) return maxUsd;
-    const bytes = Math.max(
-      estimate.value.totalBytesProcessed,
-      LEAST_BILLED_PER_TABLE * estimate.value.referencedTables.length,
-    );
-    return Math.min(maxUsd, (bytes / TIB) * this.settings.usd_per_tib);
+    return Math.min(maxUsd, (estimate.status === "fulfilled" && this.estimateOf(estimate.value)) || maxUsd);
+  }
+
+  private estimateOf({ totalBytesProcessed: bytes, referencedTables }: JobStatistics): number | undefined {
+    const least = LEAST_BILLED_PER_TABLE * referencedTables.length;
+    return bytes === undefined ? undefined : (Math.max(bytes, least) / TIB) * this.settings.usd_per_tib;
   }
 
   /** One REST call through the SDK, tried again after a passing failure for as long as the deadline allows. */

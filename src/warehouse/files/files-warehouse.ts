@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { type DuckDBPreparedStatement, type DuckDBType, DuckDBTypeId, type JS } from "@duckdb/node-api";
 import { unique } from "../../collections.ts";
-import type { Contract } from "../../contract/contract.ts";
 import { tablesOf } from "../../contract/tables.ts";
 import { type Deadline, untilAborted } from "../../deadline.ts";
 import { messageOf } from "../../outcomes.ts";
@@ -15,10 +14,13 @@ import {
   type DryRun,
   type Limits,
   type QueryResult,
+  type Remark,
   type Warehouse,
   WarehouseFault,
 } from "../warehouse.ts";
-import { filesFor, type Loaded, loadFiles } from "./load.ts";
+import { type Loaded, loadFiles, type Reading } from "./load.ts";
+import { filesFor } from "./load-table.ts";
+import { columnName } from "./reading/header.ts";
 import { fileTableOf, toDuckDb } from "./translate.ts";
 
 /** A folder of exports, queried through DuckDB. A changed file is read again before the next query. */
@@ -28,7 +30,7 @@ export class FilesWarehouse implements Warehouse {
   private current?: { version: string; loaded: Promise<Loaded> };
 
   constructor(
-    private readonly contract: Contract,
+    private readonly contract: Reading,
     private readonly dir: string,
   ) {
     this.tables = tablesOf(contract);
@@ -43,7 +45,12 @@ export class FilesWarehouse implements Warehouse {
         .getRowsJS()
         .slice(0, maxRows)
         .map((cells) => Object.fromEntries(columns.map(({ name, type }, i) => [name, cellOf(cells[i], type)])));
-      return { columns, rows, truncated: reader.currentRowCount > maxRows, costUsd: 0 };
+      // No figures are given: the file's total may include other clients' rows.
+      const isDoubtful = loaded.unreconciled.some(({ table, column }) => reads(statement, table, column));
+      const cautions = isDoubtful
+        ? ["An export behind this does not add up to its own total row, so it may be missing rows."]
+        : undefined;
+      return { columns, rows, truncated: reader.currentRowCount > maxRows, costUsd: 0, cautions };
     });
   }
 
@@ -66,11 +73,11 @@ export class FilesWarehouse implements Warehouse {
     return JSON.stringify([files, stamps]);
   }
 
-  async remarks(): Promise<string[]> {
+  async remarks(): Promise<Remark[]> {
     return (await this.load()).remarks;
   }
 
-  private load(): Promise<Loaded> {
+  load(): Promise<Loaded> {
     const version = this.version();
     if (this.current?.version === version) return this.current.loaded;
     // The old database is freed once the queries still running on it have let go.
@@ -117,24 +124,28 @@ export class FilesWarehouse implements Warehouse {
 const filesIn = (statement: Statement): string[] =>
   tablesIn(statement.sql).flatMap((table) => fileTableOf(table.path) ?? []);
 
+function reads(statement: Statement, table: string, column: string): boolean {
+  const isNamed = tokeniseSql(statement.sql).some(
+    ({ value }) => columnName(value).toLowerCase() === column.toLowerCase(),
+  );
+  return isNamed && filesIn(statement).includes(table);
+}
+
 function refuseIfAny(failures: Map<string, string>, statement: Statement): void {
   const [failure] = failures.size > 0 ? filesIn(statement).flatMap((table) => failures.get(table) ?? []) : [];
   if (failure) throw new BadData(failure);
 }
 
 /** A type error nearly always comes from one bad cell, so that cell is named instead. */
-function explain(error: unknown, statement: Statement, { doubts }: Loaded): BadData | string {
+function explain(error: unknown, statement: Statement, { described }: Loaded): BadData | string {
   const message = messageOf(error);
   if (error instanceof BadData) return error;
   if (error instanceof SqlError) return message;
-  const words = tokeniseSql(statement.sql).map((token) => token.value.toLowerCase());
-  const causes = doubts.filter(
-    ({ table, column }) => filesIn(statement).includes(table) && words.includes(column.toLowerCase()),
+  const causes = [...described].flatMap(([table, columns]) =>
+    columns.flatMap(({ name, fault }) => (fault && reads(statement, table, name) ? [fault] : [])),
   );
   const isAboutText = /VARCHAR|Conversion Error/.test(message);
-  return isAboutText && causes.length > 0
-    ? new BadData(causes.map((doubt) => doubt.text).join(" "))
-    : (message.split("\n")[0] ?? message);
+  return isAboutText && causes.length > 0 ? new BadData(causes.join(" ")) : (message.split("\n")[0] ?? message);
 }
 
 function typeOf({ typeId }: DuckDBType): ColumnType["type"] {

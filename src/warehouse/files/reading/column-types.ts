@@ -11,6 +11,12 @@ export interface TypedColumn {
   values: (string | null)[];
   /** Why a column that is mostly numbers or dates had to stay text. */
   doubt?: { line: number; cause: string };
+  /** A cell that reads two ways, where nothing but the locale said which. */
+  ambiguity?: { line: number; cause: string };
+  mark?: DecimalMark;
+  currency?: string;
+  /** What its SQL type does not say. */
+  flavour?: "percent" | "local_time";
 }
 
 /** What platforms and spreadsheets write where there is no figure. */
@@ -29,19 +35,16 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
     const cells = unique(rows.map((row) => row.cells[i] ?? "")).filter((cell) => !isBlank(cell));
     return { name, i, cells, marks: marksThatFit(cells), orders: orderThatFits(cells) };
   });
-  const settled = <T>(options: T[][], byLocale: T): T => {
+  const settled = <T>(options: T[][]): T | undefined => {
     const [only, ...others] = unique(options.filter((fits) => fits.length === 1).flat());
-    return only !== undefined && others.length === 0 ? only : byLocale;
+    return others.length === 0 ? only : undefined;
   };
   const localMark = (1.5).toLocaleString(locale).includes(",") ? "," : ".";
-  const usualMark = settled<DecimalMark>(
-    columns.map((column) => column.marks),
-    localMark,
-  );
-  const usualOrder = settled(
-    columns.map((column) => column.orders),
-    writesDayFirst(locale),
-  );
+  const [fileMark, fileOrder] = [
+    settled(columns.map(({ marks }) => marks)),
+    settled(columns.map(({ orders }) => orders)),
+  ];
+  const [usualMark, usualOrder] = [fileMark ?? localMark, fileOrder ?? writesDayFirst(locale)];
 
   return columns.map(({ name, i, cells, marks, orders }): TypedColumn => {
     const typed = (type: TypedColumn["type"], read: Map<RawCell, string | undefined>): TypedColumn => ({
@@ -61,10 +64,18 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
       return typed("BOOLEAN", new Map(cells.map((cell) => [cell, String(cell)])));
     if (orders.length > 0) {
       const dates = cells.map((cell) => readDate(String(cell), orders.length > 1 ? usualOrder : orders[0] === true));
-      return typed(
-        dates.some((date) => date?.hasTime) ? "TIMESTAMPTZ" : "DATE",
-        new Map(cells.map((cell, j) => [cell, dates[j]?.text])),
-      );
+      const hasTime = dates.some((date) => date?.hasTime);
+      const isOpen = orders.length > 1 && fileOrder === undefined;
+      const twoWays = isOpen
+        ? cells.find((cell) => readDate(String(cell), true)?.text !== readDate(String(cell), false)?.text)
+        : undefined;
+      return {
+        ...typed(hasTime ? "TIMESTAMPTZ" : "DATE", new Map(cells.map((cell, j) => [cell, dates[j]?.text]))),
+        flavour: hasTime && !dates.some((date) => date?.hasZone) ? "local_time" : undefined,
+        ambiguity: twoWays
+          ? { line: lineOf(twoWays), cause: `"${twoWays}" and every other date could be day-first or month-first` }
+          : undefined,
+      };
     }
     const overruling = marks.length === 1 && marks[0] !== localMark ? minorityAgainst(localMark, cells) : undefined;
     if (overruling !== undefined)
@@ -73,7 +84,8 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
         cause: `"${overruling}" has another decimal mark than ${locale}, which would change what the other cells mean`,
       });
     if (marks.length > 0) {
-      const numbers = cells.map((cell) => readNumber(cell, marks.length > 1 ? usualMark : (marks[0] ?? ".")));
+      const mark = marks.length > 1 ? usualMark : (marks[0] ?? ".");
+      const numbers = cells.map((cell) => readNumber(cell, mark));
       const currencies = unique(numbers.flatMap((number) => number?.currency ?? []));
       const foreign = cells.find((_, j) => currencies.length > 1 && numbers[j]?.currency === currencies[1]);
       if (foreign !== undefined)
@@ -82,7 +94,20 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
           cause: `"${foreign}" is not in ${currencies[0]}, as the rows above it are`,
         });
       const isWhole = numbers.every((number) => /^-?\d{1,18}$/.test(number?.text ?? ""));
-      return typed(isWhole ? "BIGINT" : "DOUBLE", new Map(cells.map((cell, j) => [cell, numbers[j]?.text])));
+      // Nobody writes three decimals after a comma in a report, but many write thousands after a point.
+      const twoWays =
+        marks.length > 1 && fileMark === undefined
+          ? cells.find((cell) => typeof cell === "string" && /\d\.\d/.test(cell))
+          : undefined;
+      return {
+        ...typed(isWhole ? "BIGINT" : "DOUBLE", new Map(cells.map((cell, j) => [cell, numbers[j]?.text]))),
+        mark,
+        currency: currencies[0],
+        flavour: cells.some((cell) => String(cell).endsWith("%")) ? "percent" : undefined,
+        ambiguity: twoWays
+          ? { line: lineOf(twoWays), cause: `the point in "${twoWays}" could mark decimals or thousands` }
+          : undefined,
+      };
     }
     const odd = oddOneOut(cells, usualMark, usualOrder);
     return asText(odd && { line: lineOf(odd.cell), cause: `"${odd.cell}" is not ${odd.kind} like the others` });

@@ -13,6 +13,7 @@ export interface ReadDate {
   /** ISO 8601. A time with no zone is UTC, as it is to BigQuery. */
   text: string;
   hasTime: boolean;
+  hasZone?: boolean;
 }
 
 export function readDate(cell: string, dayFirst: boolean): ReadDate | undefined {
@@ -35,5 +36,9 @@ export function readDate(cell: string, dayFirst: boolean): ReadDate | undefined 
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hour);
   if (hours > 23 || Number(minute) > 59) return undefined;
   if (!zone && hours + Number(minute) + Number(second) === 0) return { text: day, hasTime: false };
-  return { text: `${day} ${hours}:${minute}:${second}${zone && /\d/.test(zone) ? zone : "Z"}`, hasTime: true };
+  return {
+    text: `${day} ${hours}:${minute}:${second}${zone && /\d/.test(zone) ? zone : "Z"}`,
+    hasTime: true,
+    hasZone: zone !== undefined,
+  };
 }

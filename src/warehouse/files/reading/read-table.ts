@@ -2,10 +2,13 @@ import { type TypedColumn, typeColumns } from "./column-types.ts";
 import { FileError, type GridRow, isFilled, readGrid } from "./grid.ts";
 import { findHeader } from "./header.ts";
 import { looksNumeric } from "./numbers.ts";
+import { type Reconciled, reconcile } from "./reconcile.ts";
 import { findTotalRows } from "./total-rows.ts";
 
 export interface Table {
   columns: TypedColumn[];
+  headings: string[];
+  totals: Reconciled[];
   /** Lines below the headings that hold no data, and why. */
   skipped: { line: number; why: string }[];
 }
@@ -39,8 +42,14 @@ export async function readTable(file: string, locale: string): Promise<Table> {
       );
     }
   }
+  const columns = typeColumns(names, rows, locale);
   return {
-    columns: typeColumns(names, rows, locale),
+    columns,
+    headings: headings.map(String),
+    totals: reconcile(
+      columns,
+      body.filter((row) => why.get(row) === "a total"),
+    ),
     skipped: [...why].map(([{ line }, reason]) => ({ line, why: reason })),
   };
 }

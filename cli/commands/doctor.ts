@@ -1,0 +1,214 @@
+import { toolSpecsFor } from "../../src/agent/tools.ts";
+import type { Chats } from "../../src/chat/chat.ts";
+import { directVenue } from "../../src/chat/reach.ts";
+import type { Contract } from "../../src/contract/contract.ts";
+import { inspectContracts, type LoadedContract } from "../../src/contract/load.ts";
+import { untilAborted } from "../../src/deadline.ts";
+import { examLedger } from "../../src/evals/exam.ts";
+import { checkClient } from "../../src/health/check-client.ts";
+import { type Finding, type Result, trying } from "../../src/health/finding.ts";
+import { createLog, type Log } from "../../src/log.ts";
+import { budgetFor } from "../../src/pipeline/budget-for.ts";
+import type { Engine } from "../../src/pipeline/engine.ts";
+import { postgresBackend, redisBackend } from "../../src/queue/backend.ts";
+import { Queues } from "../../src/queue/queues.ts";
+import { refreshSampleData } from "../../src/sample/agency.ts";
+import { Contacts } from "../../src/store/contacts.ts";
+import { type Database, openDatabase } from "../../src/store/database.ts";
+import { Exams } from "../../src/store/exams.ts";
+import { counted, listOf } from "../../src/text/english.ts";
+import { formatProblems } from "../../src/yaml/problem.ts";
+import { createEngine, openModel } from "../engine.ts";
+import { openPlatforms } from "../platforms.ts";
+import { foldersOf, type Settings } from "../settings.ts";
+import { inert, styled } from "../terminal.ts";
+
+const PATIENCE_MS = 20_000;
+const inTime = <T>(work: Promise<T>): Promise<T> => untilAborted(work, AbortSignal.timeout(PATIENCE_MS));
+const notConfigured = (text: string, fix?: string): Result => ({ status: "not configured", text, fix });
+
+/** Returns 1 if anything failed. */
+export async function doctor(
+  options: { contracts?: string; client?: string; json?: boolean },
+  settings: Settings,
+): Promise<number> {
+  const log = createLog(settings.LOG_LEVEL ?? "silent");
+  const findings: Finding[] = [];
+  const report = (some: Finding[]): void => {
+    findings.push(...some);
+    for (const { part, status, text, fix } of options.json ? [] : some) {
+      const lines = inert([text, ...(fix ? [`→ ${fix}`] : [])].join("\n")).replaceAll("\n", `\n${" ".repeat(16)}`);
+      console.log(
+        `${styled(status === "failed" ? "bold" : status === "warning" ? "cyan" : "dim", status.padEnd(15))} ${inert(part)}. ${lines}`,
+      );
+    }
+  };
+  const check = async (...args: Parameters<typeof trying>): Promise<void> => report(await trying(...args));
+
+  let database = undefined as Database | undefined;
+  await check("Database", "Check DATABASE_URL, or that PLUMBLINE_DATA_DIR can be written.", async () => {
+    database = await openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "command", log);
+    return database.isEmbedded
+      ? notConfigured("With no DATABASE_URL, the embedded one is used. It opens, but does not survive power loss.")
+      : { status: "ok", text: "Postgres answers, and its schema is current." };
+  });
+  try {
+    await check("Queue", "Check REDIS_URL.", () => checkQueue(settings, database, log));
+    const db = async (): Promise<Database["db"]> =>
+      database?.db ?? Promise.reject(new Error("This needs the database."));
+    let clients: LoadedContract[] = [];
+    await check("Contracts", "Draft one with plumbline init.", async () => {
+      const { files, problems } = inspectContracts(foldersOf(options, settings).contractsDir);
+      clients = files
+        .flatMap((file) => (file.problems.length === 0 && file.loaded) || [])
+        .filter(({ contract }) => contract.client === (options.client ?? contract.client));
+      if (problems.length > 0) return { status: "failed", text: formatProblems(problems) };
+      if (clients.length === 0) return { status: "failed", text: `There is no client "${options.client}".` };
+      return refreshSampleData(
+        clients.map(({ contract }) => contract),
+        new Date(),
+      )
+        ? {
+            status: "warning",
+            text: "These are the sample agency's, and read invented data.",
+            fix: "Pass --contracts.",
+          }
+        : { status: "ok", text: `${counted(clients.length, "contract")} loaded.` };
+    });
+    const contracts = new Map(clients.map(({ contract }) => [contract.client, contract]));
+    const engine = createEngine({ settings, contracts, db, log });
+    await check("Model", "Check the key, the address and PLUMBLINE_MODEL. See docs/models.md.", () =>
+      checkModel(settings, engine),
+    );
+
+    const chats: Chats = {};
+    for (const [platform, name, isSet] of [
+      ["slack", "Slack", settings.SLACK_BOT_TOKEN],
+      ["teams", "Teams", settings.MicrosoftAppId],
+    ] as const) {
+      await check(name, `Check its settings against docs/${platform}.md.`, async () => {
+        if (!isSet) return notConfigured("It has no settings.", `See docs/${platform}.md.`);
+        const chat = (await openPlatforms(settings, new Contacts(await db()), log)).chats[platform];
+        const results = await inTime(chat?.check?.() ?? Promise.resolve([]));
+        chats[platform] = chat;
+        return results;
+      });
+    }
+    await check("Links", "", async () =>
+      settings.PLUMBLINE_PUBLIC_URL
+        ? inTime(fetch(new URL("/healthz", settings.PLUMBLINE_PUBLIC_URL))).then(
+            ({ ok, status }): Result => ({
+              status: ok ? "ok" : "warning",
+              text: `PLUMBLINE_PUBLIC_URL answers with ${status}.`,
+            }),
+            (): Result => ({
+              status: "warning",
+              text: "Nothing answers at PLUMBLINE_PUBLIC_URL.",
+              fix: "Start the service, and route that address to it.",
+            }),
+          )
+        : notConfigured("Sign-in links will work only on the service's own machine.", "Set PLUMBLINE_PUBLIC_URL."),
+    );
+    const operator = settings.PLUMBLINE_OPERATOR;
+    await check("Operator", "Try again.", async () =>
+      operator
+        ? checkPeople([operator], chats)
+        : notConfigured("Nobody is told of failures or of unread feedback.", "Set PLUMBLINE_OPERATOR."),
+    );
+
+    for (const loaded of clients) {
+      const { client, access } = loaded.contract;
+      report(await checkClient(loaded, engine));
+      await check(`${client}: gate`, "Mend the database first.", async () =>
+        checkGate(loaded.contract, new Exams(await db()), settings),
+      );
+      await check(`${client}: account leads`, "Try again.", async () =>
+        access.account_leads.length > 0
+          ? checkPeople(access.account_leads, chats)
+          : {
+              status: Object.keys(chats).length > 0 ? "failed" : "not configured",
+              text: "There is no account lead, so nobody will read its thumbs-downs.",
+              fix: "Add access.account_leads.",
+            },
+      );
+    }
+  } finally {
+    await database?.close();
+  }
+  const count = (status: Finding["status"]): number => findings.filter((finding) => finding.status === status).length;
+  console.log(
+    options.json
+      ? JSON.stringify(findings)
+      : `\n${count("failed")} failed, ${counted(count("warning"), "warning")}, ${count("not configured")} not configured.`,
+  );
+  return count("failed") > 0 ? 1 : 0;
+}
+
+async function checkQueue({ REDIS_URL: url }: Settings, database: Database | undefined, log: Log): Promise<Result> {
+  if (!url && !database)
+    return { status: "failed", text: "With no REDIS_URL the queue runs on the database, which failed." };
+  const backend = await (url ? redisBackend(url, log) : postgresBackend((database as Database).connection, log));
+  const queues = new Queues(backend, log);
+  try {
+    await inTime(queues.ping());
+    return url
+      ? { status: "ok", text: "Redis answers." }
+      : notConfigured("With no REDIS_URL, the queue runs on the database. It answers.");
+  } finally {
+    await queues.close();
+    await backend.close();
+  }
+}
+
+async function checkModel(settings: Settings, engine: Engine): Promise<Result> {
+  const [model, contract] = [await openModel(settings), [...engine.contracts.values()][0]];
+  if (!model) return notConfigured("There is no key, so questions are read by rules only.", "See docs/models.md.");
+  if (!contract) return { status: "warning", text: "It was not tried, since there is no client's budget to pay from." };
+  const budget = budgetFor(contract, "doctor", { ...engine, ledger: examLedger(engine.ledger) });
+  const { calls } = await model.reply(
+    [{ role: "user", content: 'Call look_up with the words "spend".' }],
+    toolSpecsFor(contract),
+    budget,
+  );
+  await model.embed?.(["spend"], budget);
+  return calls.length > 0
+    ? { status: "ok", text: `${model.name} answers, and calls tools.` }
+    : {
+        status: "failed",
+        text: `${model.name} answers, but did not call a tool.`,
+        fix: "Use a model that supports tool calls.",
+      };
+}
+
+async function checkGate({ client, version }: Contract, exams: Exams, settings: Settings): Promise<Result[]> {
+  const passes = (await exams.passes()).filter((pass) => pass.client === client);
+  const hasModel = settings.OPENAI_API_KEY ?? settings.AZURE_OPENAI_API_KEY;
+  const results: Result[] = [
+    passes.some((pass) => pass.model === null && pass.contract_version === version)
+      ? { status: "ok", text: "This version has passed its exam." }
+      : {
+          status: "warning",
+          text: "This version has not passed its exam, so it is not served in Slack or Teams yet.",
+          fix: "Run plumbline eval.",
+        },
+  ];
+  if (hasModel && !passes.some((pass) => pass.model === settings.PLUMBLINE_MODEL))
+    results.push({
+      status: "warning",
+      text: "The model's routes are closed in Slack and Teams.",
+      fix: "Run plumbline eval --live.",
+    });
+  return results;
+}
+
+async function checkPeople(emails: string[], chats: Chats): Promise<Result> {
+  if (Object.keys(chats).length === 0) return notConfigured("There is no working Slack or Teams to reach anyone in.");
+  const lost: string[] = [];
+  for (const email of emails) if (!(await inTime(directVenue(email, chats)))) lost.push(email);
+  if (lost.length === 0) return { status: "ok", text: `${listOf(emails)} can be sent a direct message.` };
+  return {
+    status: lost.length === emails.length ? "failed" : "warning",
+    text: `${listOf(lost)} cannot be reached.`,
+    fix: "Use the address that they have in Slack, or have them open the app once in Teams.",
+  };
+}

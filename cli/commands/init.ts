@@ -1,0 +1,166 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { add, latest } from "../../src/calendar/days.ts";
+import { checkAgainstData } from "../../src/contract/check-data.ts";
+import { type Contract, calendarOf } from "../../src/contract/contract.ts";
+import { inspectContracts, type LoadedContract } from "../../src/contract/load.ts";
+import { contractSchema } from "../../src/contract/schema.ts";
+import { Outage } from "../../src/evals/exam.ts";
+import { goldenFileOf } from "../../src/evals/golden.ts";
+import { writeGolden } from "../../src/evals/write-golden.ts";
+import { createLog } from "../../src/log.ts";
+import type { Dataset } from "../../src/onboard/dataset.ts";
+import { findSources } from "../../src/onboard/find-sources.ts";
+import { readLayouts } from "../../src/onboard/layouts.ts";
+import { Scopes } from "../../src/onboard/scope.ts";
+import { settle } from "../../src/onboard/settle.ts";
+import { contractText } from "../../src/onboard/write-contract.ts";
+import { detailOf, Fault, messageOf, Refusal, SetupError } from "../../src/outcomes.ts";
+import type { Engine } from "../../src/pipeline/engine.ts";
+import { counted, listOf } from "../../src/text/english.ts";
+import { formatProblems, shortPath } from "../../src/yaml/problem.ts";
+import { googleAccess, withEngineOn } from "../engine.ts";
+import { foldersOf, type Settings } from "../settings.ts";
+import { askInTerminal, inert } from "../terminal.ts";
+
+export interface InitOptions {
+  from?: string[];
+  bigquery?: string;
+  contracts?: string;
+  golden?: string;
+  currency?: string;
+  timezone?: string;
+  locale?: string;
+  account?: string[];
+  rate?: string[];
+}
+
+const FIRST_CASES = 20;
+const say = (text: string): void => console.log(inert(text));
+
+export async function init(client: string, options: InitOptions, settings: Settings): Promise<number> {
+  const { contractsDir, goldenDir } = foldersOf(options, settings);
+  const given = {
+    client,
+    currency: options.currency?.toUpperCase(),
+    timezone: options.timezone,
+    locale: options.locale,
+  };
+  const { error } = contractSchema
+    .pick({ client: true, currency: true, timezone: true, locale: true })
+    .partial()
+    .safeParse(given);
+  if (error) throw new SetupError(error.issues.map(({ path, message }) => `${path.join()}: ${message}.`).join("\n"));
+  if (Boolean(options.from) === Boolean(options.bigquery)) throw new SetupError("Give either --from or --bigquery.");
+  const file = resolve(contractsDir, `${client}.yaml`);
+  const existing = [file, join(contractsDir, `${client}.yml`), goldenFileOf(goldenDir, client)].find((one) =>
+    existsSync(one),
+  );
+  if (existing) throw new SetupError(`${shortPath(existing)} already exists, and is never overwritten.`);
+
+  const written: string[] = [];
+  try {
+    const dataset = await openDataset(options, settings);
+    const scopes = new Scopes(
+      dataset,
+      (options.account ?? []).flatMap((one) => one.split(/\s*,\s*/)),
+      askInTerminal,
+    );
+    const sources = await findSources(dataset, readLayouts(contractsDir), scopes);
+    const settled = await settle(
+      { ...given, locale: dataset.locale ?? given.locale, rates: ratesIn(options.rate ?? []) },
+      sources,
+      askInTerminal,
+    );
+    const warehouse =
+      dataset.warehouse.type === "files"
+        ? { type: "files", dir: pathFrom(contractsDir, dataset.warehouse.dir) }
+        : { ...dataset.warehouse, usd_per_tib: undefined };
+    const draft = (allTime: boolean, flag: string): LoadedContract & { text: string } => {
+      const text = contractText({ client, warehouse, allTime }, sources, settled);
+      writeFile(file, text, flag);
+      written.push(file);
+      const { loaded, problems = [] } = inspectContracts(contractsDir).files.find((one) => one.file === file) ?? {};
+      if (!loaded || problems.length > 0) throw new SetupError(formatProblems(problems));
+      return { ...loaded, text };
+    };
+    let loaded = draft(false, "wx");
+
+    await withEngineOn(
+      new Map([[client, loaded.contract]]),
+      settings,
+      createLog(settings.LOG_LEVEL ?? "silent"),
+      async (engine) => {
+        const reader = await engine.warehouses.for(loaded.contract);
+        const problems = await checkAgainstData(loaded, reader);
+        if (problems.length > 0) throw new SetupError(formatProblems(problems));
+        if (await hasNoRecentDays(loaded.contract, engine)) loaded = draft(true, "w");
+        const { contract, text } = loaded;
+        for (const remark of dataset.remarks) say(`note: ${remark}`);
+        for (const { text, isDoubt } of (await reader.remarks?.()) ?? [])
+          say(`${isDoubt ? "warning" : "note"}: ${text}`);
+        say(`Wrote ${shortPath(file)}, from ${listOf(contract.sources.map(({ label }) => label))}.`);
+        say(`Metrics: ${listOf([...contract.metrics.keys()], "and", 40)}.`);
+        const guesses = text.match(/# REVIEW/g)?.length ?? 0;
+        if (guesses > 0) say(`It has ${counted(guesses, "guess")}, marked REVIEW.`);
+        // The contract is worth keeping without one.
+        await writeGolden(contract, goldenDir, { count: FIRST_CASES, seed: "1" }, engine).then(
+          ({ set }) =>
+            say(`Wrote ${shortPath(goldenFileOf(goldenDir, client))}, with ${counted(set.cases.length, "case")}.`),
+          (why: unknown) => say(`No golden set was written: ${detailOf(why)} Later, run: plumbline golden generate`),
+        );
+        const where = `--contracts ${shortPath(resolve(contractsDir))} --client ${client}`;
+        say(
+          `\nNext:\n  plumbline ask ${where} "total ${[...contract.metrics.values()][0]?.label.toLowerCase()}, all time"\n  plumbline eval ${where}`,
+        );
+      },
+    );
+    return 0;
+  } catch (error) {
+    for (const one of written) rmSync(one, { force: true });
+    const isExpected =
+      error instanceof Fault || error instanceof Refusal || error instanceof Outage || error instanceof SetupError;
+    throw isExpected ? new SetupError(inert(`${detailOf(error)}\nNothing was written.`)) : error;
+  }
+}
+
+async function openDataset(
+  { from, bigquery = "", locale }: InitOptions,
+  settings: Settings,
+): Promise<Dataset & { locale?: string }> {
+  return from
+    ? (await import("../../src/onboard/from-files.ts")).openFiles(from, locale, askInTerminal)
+    : (await import("../../src/onboard/from-bigquery.ts")).openBigQuery(bigquery, googleAccess(settings));
+}
+
+function ratesIn(written: string[]): Record<string, number> {
+  const entries = written.map((one) => {
+    const [, code, rate] = /^([a-z]{3})=(\d*\.?\d+)$/i.exec(one) ?? [];
+    if (!code || !Number(rate))
+      throw new SetupError("Give --rate as USD=0.79: what one unit is worth in the client's currency.");
+    return [code.toUpperCase(), Number(rate)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Relative for a folder nearby, so that the two can move together. */
+function pathFrom(contractsDir: string, dir: string): string {
+  const path = relative(contractsDir, dir) || ".";
+  return path.startsWith("../../..") ? dir : path;
+}
+
+function writeFile(file: string, text: string, flag: string): void {
+  try {
+    mkdirSync(join(file, ".."), { recursive: true });
+    writeFileSync(file, text, { flag });
+  } catch (error) {
+    throw new SetupError(`Cannot write ${file}: ${messageOf(error)}`);
+  }
+}
+
+async function hasNoRecentDays(contract: Contract, engine: Engine): Promise<boolean> {
+  const { today } = calendarOf(contract, engine.now());
+  const { catalogue } = await engine.catalogues.current(contract, today);
+  const lastDays = contract.sources.flatMap(({ name }) => catalogue.coverageOf(name)?.to ?? []);
+  return lastDays.length === 0 || latest(lastDays) < add(today, -30, "day");
+}

@@ -1,0 +1,34 @@
+import { FILES_DATASET } from "../compile/source-sql.ts";
+import type { Contract } from "../contract/contract.ts";
+import { isReserved } from "../sql/tokens.ts";
+import type { Described, Row } from "../warehouse/warehouse.ts";
+
+export type Column = Described;
+
+export interface Table {
+  name: string;
+  columns: Column[];
+  /** A condition without which BigQuery refuses to read it. */
+  required?: string;
+}
+
+/** The data that a contract is being drafted from. */
+export interface Dataset {
+  warehouse: Contract["warehouse"];
+  tables: Table[];
+  /** What the reader skipped, and anything else that the user should hear. */
+  remarks: string[];
+  /** Tables are named as in a contract. */
+  query(sql: string): Promise<Row[]>;
+}
+
+/** Asks the user. Undefined when there is nobody to ask, or they give no answer. */
+export type Ask = (question: string) => Promise<string | undefined>;
+
+/** A table as it is written after FROM. */
+export function tableSql(name: string): string {
+  // A name with a dot would be taken for a dataset's.
+  return /^[a-z]\w*$/i.test(name) && !isReserved(name)
+    ? name
+    : `\`${name.includes(".") ? `${FILES_DATASET}.` : ""}${name}\``;
+}

@@ -1,0 +1,65 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { unique } from "../collections.ts";
+import { qualified } from "../compile/source-sql.ts";
+import { contractSchema } from "../contract/schema.ts";
+import { Deadline } from "../deadline.ts";
+import { SetupError } from "../outcomes.ts";
+import { listOf } from "../text/english.ts";
+import { FilesWarehouse } from "../warehouse/files/files-warehouse.ts";
+import { EXTENSIONS } from "../warehouse/files/load-table.ts";
+import type { Ask, Dataset, Table } from "./dataset.ts";
+
+const QUERY_MS = 10 * 60_000;
+
+const isExport = (file: string): boolean =>
+  EXTENSIONS.includes(extname(file).toLowerCase()) && !/^(\.|~\$)/.test(basename(file));
+
+function filesAt(path: string): string[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new SetupError(`There is no file or folder at ${path}.`);
+  const files = stats.isDirectory()
+    ? readdirSync(path)
+        .sort()
+        .map((name) => join(path, name))
+    : [path];
+  if (!files.some(isExport)) throw new SetupError(`${path} is no ${listOf(EXTENSIONS, "or")} file, and holds none.`);
+  return files.filter(isExport).map((file) => resolve(file));
+}
+
+/** Files are read where they are, so that a new export can replace an old one. The locale comes back if it had to be asked for. */
+export async function openFiles(
+  paths: string[],
+  given: string | undefined,
+  ask: Ask,
+): Promise<Dataset & { locale?: string }> {
+  const files = unique(paths.flatMap(filesAt));
+  const [dir = "", ...others] = unique(files.map((file) => dirname(file)));
+  if (others.length > 0)
+    throw new SetupError("A client's files must be in one folder. Put them together, and try again.");
+  const names = unique(files.map((file) => basename(file, extname(file))));
+  const warehouse = { type: "files", dir } as const;
+  const sources = names.map((table) => ({ from: { table }, dimensions: new Map(), measures: new Map() }));
+  const reader = new FilesWarehouse({ warehouse, sources, locale: given ?? "en-US" }, dir);
+  const { unreadable, described } = await reader.load();
+  if (unreadable.size > 0) throw new SetupError([...unreadable.values()].join("\n"));
+
+  const [ambiguity] = given ? [] : [...described.values()].flat().flatMap((column) => column.ambiguity ?? []);
+  if (ambiguity) {
+    const locale = await ask(`${ambiguity}\nWhich locale was it saved in, such as en-GB or en-US?`);
+    if (!locale) throw new SetupError(`${ambiguity} Say which with --locale, such as en-GB or en-US.`);
+    return { ...(await openFiles(paths, checkedLocale(locale), ask)), locale };
+  }
+  const tables = names.map((name): Table => ({ name, columns: described.get(name) ?? [] }));
+  const query: Dataset["query"] = async (sql) => {
+    const limits = { deadline: new Deadline(QUERY_MS), maxRows: 1000, maxUsd: 0, labels: {} };
+    return (await reader.query({ sql: qualified({ warehouse }, sql), parameters: {} }, limits)).rows;
+  };
+  return { warehouse, tables, remarks: [], query };
+}
+
+function checkedLocale(locale: string): string {
+  const { error } = contractSchema.shape.locale.safeParse(locale);
+  if (error) throw new SetupError(`${error.issues[0]?.message}.`);
+  return locale;
+}

@@ -1,0 +1,103 @@
+import { unique } from "../collections.ts";
+import { SetupError } from "../outcomes.ts";
+import { tokeniseSql } from "../sql/tokens.ts";
+import { listOf } from "../text/english.ts";
+import { type Dataset, type Table, tableSql } from "./dataset.ts";
+import type { DraftSource, SourceFile } from "./draft-source.ts";
+import type { Layout } from "./layouts.ts";
+import type { Scopes } from "./scope.ts";
+import { USUAL_MEASURES } from "./usual-measures.ts";
+
+/** A known layout's sources, without whatever needs a table or column that this dataset lacks. */
+export async function draftLayout(
+  layout: Layout,
+  found: Map<string, Table>,
+  dataset: Dataset,
+  scopes: Scopes,
+): Promise<DraftSource[]> {
+  const missingRoles = Object.keys(layout.tables).filter((role) => !found.has(role));
+  const hasTables = (sql: string): boolean => !missingRoles.some((role) => sql.includes(`{${role}}`));
+  const filled = (sql: string): string =>
+    sql
+      .trim()
+      .replace(/\{(\w+)\}/g, (whole, role: string) =>
+        found.has(role) ? tableSql(found.get(role)?.name ?? "") : whole,
+      );
+
+  const drafts: DraftSource[] = [];
+  for (const [name, { from, needs, joins, where, dimensions, measures, key, review, ...rest }] of Object.entries(
+    layout.sources,
+  )) {
+    const table = found.get(from);
+    if (!table || !needs.every((role) => found.has(role))) continue;
+    const own = table.columns.map((column) => column.name.toLowerCase());
+    const absent = [
+      ...(layout.tables[from]?.optional_columns ?? []),
+      ...joins
+        .filter((join) => !hasTables(join))
+        .flatMap((join) => [...join.matchAll(/\bAS (\w+)/g)].map(([, alias = ""]) => alias)),
+    ].filter((column) => !own.includes(column.toLowerCase()));
+    const isUsable = (sql: string): boolean =>
+      !tokeniseSql(sql).some(({ kind, value }) => kind === "word" && absent.includes(value));
+
+    const readable = tableSql(table.name) + (table.required ? ` WHERE ${table.required}` : "");
+    const scope = await scopes.of(
+      table.name,
+      readable,
+      table.columns.filter((column) => column.name === layout.account),
+    );
+    if (!scope) {
+      dataset.remarks.push(`${table.name} was left out: it has none of this client's accounts.`);
+      continue;
+    }
+    const kept = joins.filter(hasTables).map(filled);
+    const file: SourceFile = {
+      label: rest.label,
+      ...(kept.length > 0
+        ? { sql: `${[`SELECT * FROM ${tableSql(table.name)}`, ...kept].join("\n")}\n` }
+        : { table: table.name }),
+      where: [...scope, ...where.filter(hasTables).map(filled)].join("\nAND ") || undefined,
+      ...rest,
+      key: key?.filter(isUsable),
+      dimensions: Object.fromEntries(
+        Object.entries(dimensions).flatMap(([one, options]) =>
+          options
+            .filter(isUsable)
+            .slice(0, 1)
+            .map((sql) => [one, sql]),
+        ),
+      ),
+      measures: Object.fromEntries(
+        Object.entries(measures).filter(([, measure]) =>
+          isUsable(typeof measure === "string" ? measure : Object.values(measure).join()),
+        ),
+      ),
+    };
+    const settings =
+      layout.settings && hasTables(layout.settings)
+        ? await dataset.query(`SELECT * FROM (${filled(layout.settings)}) WHERE ${scope.join(" AND ") || "TRUE"}`)
+        : [];
+    const [currencies = [], timezones = []] = ["currency", "timezone"].map((setting) =>
+      unique(settings.flatMap((row) => (row[setting] ? [String(row[setting])] : []))),
+    );
+    if (currencies.length > 1)
+      throw new SetupError(
+        `Those accounts in ${table.name} are in ${listOf(currencies)}. Draft one with --account, then copy its source for the other.`,
+      );
+    const money = USUAL_MEASURES.filter((usual) => usual.isMoney && usual.name in file.measures).map((usual) => [
+      usual.name,
+      currencies[0],
+    ]);
+    drafts.push({
+      name,
+      about: layout.name,
+      file,
+      review,
+      money: Object.fromEntries(money),
+      aka: {},
+      leftOut: [],
+      timezone: timezones[0],
+    });
+  }
+  return drafts;
+}

@@ -1,0 +1,164 @@
+import { groupBy, unique } from "../collections.ts";
+import { SetupError } from "../outcomes.ts";
+import { identifier, stringLiteral } from "../sql/statement.ts";
+import { capitalised, listOf } from "../text/english.ts";
+import { currencyInName, type Roles, rolesOf } from "./column-roles.ts";
+import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
+import { type DraftSource, type SourceFile, slugOf } from "./draft-source.ts";
+import type { Layout } from "./layouts.ts";
+import { Profile } from "./profile.ts";
+import type { Scopes } from "./scope.ts";
+
+/** Tables of one layout, which become one source. */
+export interface Group {
+  tables: [Table, ...Table[]];
+  roles: Roles;
+  layout?: Layout;
+}
+
+const PLATFORMS: [RegExp, string][] = [
+  [/google|adwords|gads/i, "Google"],
+  [/facebook|meta(?![a-z])|instagram|(^|[^a-z])fb([^a-z]|$)/i, "Meta"],
+  [/linkedin/i, "LinkedIn"],
+  [/tiktok/i, "TikTok"],
+  [/(^|[^a-z])bing|microsoft/i, "Microsoft"],
+];
+
+/** Tables in which each row is one of something. */
+const ROWS_ARE: [RegExp, string][] = [
+  [/lead|[ei]nquir|contact/i, "leads"],
+  [/order/i, "orders"],
+];
+
+const platformOf = ({ name }: Table): string | undefined => PLATFORMS.find(([pattern]) => pattern.test(name))?.[1];
+
+function usedBy({ dates, accounts, currency, measures, dimensions, ids }: Roles): Column[] {
+  return unique([
+    ...dates.slice(0, 1),
+    ...accounts,
+    ...(currency ? [currency] : []),
+    ...ids,
+    ...dimensions.values(),
+    ...[...measures.values()].map(({ column }) => column),
+  ]);
+}
+
+export function groupTables(tables: Table[], layoutOf: (table: Table) => Layout | undefined): Group[] {
+  const signature = (table: Table): string =>
+    JSON.stringify(
+      usedBy(rolesOf(table))
+        .map(({ name, currency }) => `${name.toLowerCase()} ${currency}`)
+        .sort(),
+    );
+  return [...groupBy(tables, signature).values()].map((same) => {
+    const group = same as Group["tables"];
+    return { tables: group, roles: rolesOf(group[0]), layout: layoutOf(group[0]) };
+  });
+}
+
+/** A source from the columns' names and values. Undefined, with a remark, where there is nothing to count. */
+export async function inferSource(
+  group: Group,
+  dataset: Dataset,
+  scopes: Scopes,
+): Promise<(DraftSource & { profile: Profile }) | undefined> {
+  const { tables, roles, layout } = group;
+  const [first] = tables;
+  const names = listOf(tables.map(({ name }) => name));
+  const skip = (why: string): undefined => void dataset.remarks.push(`${names} was left out: ${why}.`);
+  const needed = [...roles.dates.slice(0, 1), ...[...roles.measures.values()].map(({ column }) => column)].map(
+    ({ name }) => name,
+  );
+  const [fault] = tables.flatMap(({ columns }) =>
+    columns.flatMap((column) => (needed.includes(column.name) && column.fault) || []),
+  );
+  if (fault) throw new SetupError(fault);
+  const counts = roles.measures.has("spend")
+    ? undefined
+    : ROWS_ARE.find(([pattern, name]) => pattern.test(first.name) && !roles.measures.has(name))?.[1];
+  if (roles.measures.size === 0 && !counts) return skip("no column looks like something to add up");
+
+  const platforms = tables.map(platformOf);
+  const namesPlatforms = !roles.dimensions.has("platform") && platforms.every(Boolean) && unique(platforms).length > 1;
+  const selects = tables.map((table, i) => {
+    const columns = [
+      ...usedBy(roles).map(({ name }) => identifier(name)),
+      ...(namesPlatforms ? [`${stringLiteral(platforms[i] ?? "")} AS platform`] : []),
+    ];
+    return `SELECT ${columns.join(", ")}\nFROM ${tableSql(table.name)}${table.required ? ` WHERE ${table.required}` : ""}`;
+  });
+  const scope = await scopes.of(names, `(${selects.join(" UNION ALL ")})`, roles.accounts);
+  if (!scope) return skip("it has none of this client's accounts");
+  const profile = await Profile.of(group, scope, dataset);
+  if (profile.rows === 0) return skip("it has no rows");
+
+  const review: DraftSource["review"] = {};
+  const { date, doubt, gotcha } = profile.dating();
+  if (doubt) review[date ? "date" : "label"] = doubt;
+  const platform =
+    roles.measures.has("spend") && !roles.dimensions.has("platform")
+      ? (layout?.hints?.platform ?? platforms[0])
+      : undefined;
+  const dimensions = {
+    ...(namesPlatforms ? { platform: "platform" } : platform ? { platform: stringLiteral(platform) } : {}),
+    ...Object.fromEntries([...profile.dimensions()].map(([name, column]) => [name, identifier(column.name)])),
+  };
+  let sql = tables.length > 1 ? selects.join("\nUNION ALL\n") : undefined;
+  const renamed = date && (await profile.renames(date));
+  if (renamed) {
+    const latest = `FIRST_VALUE(${renamed.name}) OVER (PARTITION BY ${renamed.id} ORDER BY ${date} DESC)`;
+    sql = `SELECT *, IF(${renamed.id} IS NULL, ${renamed.name}, ${latest}) AS latest_campaign\nFROM ${sql ? `(\n${sql}\n)` : tableSql(first.name)}`;
+    Object.assign(dimensions, { campaign: "latest_campaign" });
+  }
+
+  const measures: SourceFile["measures"] = counts ? { [counts]: "1" } : {};
+  if (counts)
+    review[`measures.${counts}`] = "Each row counts as one. For rows that repeat, write { count_distinct: id }.";
+  const [money, aka]: [DraftSource["money"], DraftSource["aka"]] = [{}, {}];
+  for (const [name, { column, isMoney, scale, isSingleRow, guess }] of profile.measures()) {
+    const expression = identifier(column.name) + (scale ? ` / ${scale}` : "");
+    measures[name] = isSingleRow ? { single_row: expression } : expression;
+    if (guess) review[`measures.${name}`] = guess;
+    if (isMoney) money[name] = currencyInName(column) ?? profile.currency() ?? column.currency;
+    if (/^[\p{L} ]+$/u.test(column.heading) && !scale) aka[name] = column.heading.toLowerCase();
+  }
+  const label = layout?.hints?.label ?? (tables.length > 1 ? capitalised(sharedName(tables)) : first.name);
+  const file: SourceFile = {
+    label,
+    ...(sql ? { sql: `${sql}\n` } : { table: first.name }),
+    where: [...scope, ...(first.required && !sql ? [first.required] : [])].join(" AND ") || undefined,
+    date,
+    partition: first.name.endsWith("*") && date && !sql ? { suffix: "_TABLE_SUFFIX" } : undefined,
+    key: date && roles.measures.has("spend") ? await profile.key(date) : undefined,
+    gotcha: [layout?.hints?.gotcha, gotcha].filter(Boolean).join(" ") || undefined,
+    dimensions,
+    measures,
+  };
+  const leftOut = [...groupBy(roles.leftOut, ([, why]) => why)].map(
+    ([why, some]) =>
+      `${listOf(
+        some.map(([{ name }]) => name),
+        "and",
+        12,
+      )} (${why})`,
+  );
+  return {
+    name: slugOf(label) || "data",
+    about: layout ? `${layout.name}: ${names}` : names,
+    file,
+    review,
+    money,
+    aka,
+    leftOut,
+    profile,
+  };
+}
+
+/** The words that all the tables' names have. */
+function sharedName(tables: Table[]): string {
+  const [first = [], ...others] = tables.map(({ name }) => slugOf(name).split("_"));
+  return (
+    first.filter((word) => /^[a-z]{3}/.test(word) && others.every((words) => words.includes(word))).join(" ") ||
+    "exports"
+  );
+}

@@ -1,0 +1,109 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { sourceSchema } from "../contract/schema.ts";
+import { SetupError } from "../outcomes.ts";
+import { PACKAGE_ROOT } from "../package-root.ts";
+import { readYamlFile } from "../yaml/file.ts";
+import { formatProblems, type Problem } from "../yaml/problem.ts";
+import { validate } from "../yaml/validate.ts";
+import type { Table } from "./dataset.ts";
+
+const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`, "i");
+
+const pattern = z.string().refine((text) => {
+  try {
+    return Boolean(whole(text));
+  } catch {
+    return false;
+  }
+}, "Use a regular expression");
+
+const layoutSchema = z.strictObject({
+  name: z.string(),
+  tables: z
+    .record(
+      z.string(),
+      z.strictObject({
+        name: pattern,
+        columns: z.array(pattern).min(1),
+        optional_columns: z.array(z.string()).default([]),
+        optional: z.boolean().default(false),
+      }),
+    )
+    .refine((tables) => Object.values(tables)[0]?.optional === false, "Start with a table that is not optional"),
+  covers: pattern.optional(),
+  account: z.string().optional(),
+  settings: z.string().optional(),
+  sources: z
+    .record(
+      z.string(),
+      sourceSchema.omit({ table: true, sql: true }).extend({
+        from: z.string(),
+        needs: z.array(z.string()).default([]),
+        joins: z.array(z.string()).default([]),
+        where: z.array(z.string()).default([]),
+        dimensions: z
+          .record(z.string(), z.union([z.string().transform((one) => [one]), z.array(z.string())]))
+          .default({}),
+        review: z.record(z.string(), z.string()).default({}),
+      }),
+    )
+    .default({}),
+  hints: z.strictObject({ label: z.string(), platform: z.string(), gotcha: z.string().optional() }).optional(),
+});
+
+/** A family of tables that is known in advance. docs/onboarding.md describes the format. */
+export type Layout = z.infer<typeof layoutSchema>;
+
+/** The agency's own, from a `layouts` folder among its contracts, and then those that ship. */
+export function readLayouts(contractsDir: string): Layout[] {
+  const problems: Problem[] = [];
+  const layouts = [join(contractsDir, "layouts"), join(PACKAGE_ROOT, "layouts")]
+    .filter((dir) => existsSync(dir))
+    .flatMap((dir) =>
+      readdirSync(dir)
+        .filter((name) => /\.ya?ml$/i.test(name))
+        .sort()
+        .map((name) => join(dir, name)),
+    )
+    .flatMap((file) => {
+      const yaml = readYamlFile(file, problems);
+      return (
+        (yaml &&
+          validate(layoutSchema, yaml.data, (path, message, fix) =>
+            problems.push({ file, line: yaml.find(path).line, message, fix }),
+          )) ??
+        []
+      );
+    });
+  if (problems.length > 0) throw new SetupError(formatProblems(problems));
+  return layouts;
+}
+
+/** Each way in which these tables fill a layout's roles. Tables of one transfer share the number that ends their names. */
+export function matchesOf(layout: Layout, tables: Table[]): Map<string, Table>[] {
+  const roles = Object.entries(layout.tables);
+  const fits = ({ name, columns }: Layout["tables"][string], table: Table): boolean =>
+    whole(name).test(table.name) &&
+    columns.every((column) => table.columns.some((own) => whole(column).test(own.name)));
+  const numberOf = ({ name }: Table): string | undefined => /\d+$/.exec(name)?.[0];
+  const main = roles[0]?.[1];
+  return tables
+    .filter((table) => main && fits(main, table))
+    .map((first) => {
+      const family = [first, ...tables.filter((table) => numberOf(table) === numberOf(first))];
+      return new Map(
+        roles.flatMap(([role, wanted]) =>
+          family
+            .filter((table) => fits(wanted, table))
+            .slice(0, 1)
+            .map((table) => [role, table] as const),
+        ),
+      );
+    })
+    .filter((found) => roles.every(([role, { optional }]) => optional || found.has(role)));
+}
+
+export const isCovered = ({ covers }: Layout, { name }: Table): boolean =>
+  covers !== undefined && whole(covers).test(name);

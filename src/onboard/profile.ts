@@ -1,0 +1,214 @@
+import type { Range } from "../calendar/days.ts";
+import { unique } from "../collections.ts";
+import { SetupError } from "../outcomes.ts";
+import { identifier } from "../sql/statement.ts";
+import { listOf } from "../text/english.ts";
+import type { Row } from "../warehouse/warehouse.ts";
+import type { MeasureColumn, Roles } from "./column-roles.ts";
+import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
+
+const MOST_VALUES = 20_000;
+const LOOKS_PERSONAL = String.raw`r'[\w.]@[\w-]+\.\w|^\+\d[\d ()-]{7,}$|^\(?0\d[\d ()-]{7,}$'`;
+
+/** Stands for the client's time zone, which is known only once every source has been seen. */
+export const TIMEZONE = "{timezone}";
+
+const text = ({ name }: Column): string => `CAST(${identifier(name)} AS STRING)`;
+
+/** What a group of tables holds for this client, from one pass over them. */
+export class Profile {
+  private constructor(
+    private readonly tables: Table[],
+    private readonly roles: Roles,
+    private readonly from: string,
+    private readonly dataset: Dataset,
+    private readonly seen: Row,
+    private readonly columns: Column[],
+  ) {}
+
+  static async of(
+    { tables, roles }: { tables: Table[]; roles: Roles },
+    scope: string[],
+    dataset: Dataset,
+  ): Promise<Profile> {
+    const shared = (tables[0]?.columns ?? []).filter(({ name }) =>
+      tables.every(({ columns }) => columns.some((other) => other.name === name)),
+    );
+    const named = (pattern: RegExp): Column[] => shared.filter(({ name }) => pattern.test(name));
+    const [ends] = named(/^(reporting_ends|date_stop|end_date|date_end)$/i);
+    const columns = unique([
+      ...roles.dates,
+      ...roles.dimensions.values(),
+      ...named(/^result_(type|indicator)$/i),
+      ...(roles.currency ? [roles.currency] : []),
+    ]).filter((column) => shared.includes(column));
+    const read = unique([
+      ...columns,
+      ...(ends ? [ends] : []),
+      ...roles.ids,
+      ...[...roles.measures.values()].map(({ column }) => column),
+    ]);
+    const selects = tables.map(({ name, required }, i) => {
+      const where = [...scope, ...(required ? [required] : [])].join(" AND ") || "TRUE";
+      return `SELECT ${[`${i} AS from_file`, ...read.map((column) => identifier(column.name))].join(", ")} FROM ${tableSql(name)} WHERE ${where}`;
+    });
+    const from = `(${selects.join(" UNION ALL ")})`;
+    const [start] = roles.dates;
+    const spend = roles.measures.get("spend");
+    const figures = [
+      "COUNT(*) AS row_count",
+      `${spend ? `SUM(${identifier(spend.column.name)}) / ${spend.scale ?? 1}` : 0} AS spend`,
+      `${start && ends ? `COUNTIF(${text(start)} != ${text(ends)})` : 0} AS spans`,
+      ...columns.flatMap((column, i) => [
+        `COUNT(DISTINCT ${text(column)}) AS distinct_${i}`,
+        `MIN(${text(column)}) AS least_${i}`,
+        `MAX(${text(column)}) AS most_${i}`,
+        `COUNTIF(REGEXP_CONTAINS(${text(column)}, ${LOOKS_PERSONAL})) AS personal_${i}`,
+      ]),
+    ];
+    const [seen = {}] = await dataset.query(`SELECT ${figures.join(", ")} FROM ${from}`);
+    const profile = new Profile(tables, roles, from, dataset, seen, columns);
+    await profile.checkFilesDiffer();
+    return profile;
+  }
+
+  get rows(): number {
+    return Number(this.seen.row_count);
+  }
+
+  get spend(): number {
+    return Number(this.seen.spend);
+  }
+
+  /** Undefined without dates. */
+  get days(): Range | undefined {
+    const column = this.dateColumn();
+    const day = (figure: string): string =>
+      String(column && this.about(column, figure))
+        .replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3")
+        .slice(0, 10);
+    return column && { from: day("least"), to: day("most") };
+  }
+
+  dating(): { date?: string; doubt?: string; gotcha?: string } {
+    const column = this.dateColumn();
+    if (!column) return { doubt: "No column gives each row's day, so this answers only for all time." };
+    const name = identifier(column.name);
+    const others = this.roles.dates
+      .filter((other) => other !== column && !/start/i.test(other.name))
+      .map((other) => other.name);
+    const doubt = others.length > 0 ? `Or is the day ${listOf(others, "or")}?` : undefined;
+    const grain = /week|month|quarter/i.exec(column.name)?.[0].toLowerCase();
+    if (grain && column.type === "date")
+      return { date: name, doubt, gotcha: `Each row is a whole ${grain}, counted on its first day.` };
+    if (column.type === "date") return { date: name, doubt };
+    if (column.type === "timestamp") return { date: `DATE(${name}, '${TIMEZONE}')`, doubt };
+    if (column.type === "local_time")
+      return { date: `DATE(${name})`, doubt: "These times have no zone, and are taken as the client's own." };
+    const isCompact = /^\d{8}$/.test(String(this.about(column, "least")));
+    return { date: isCompact ? `PARSE_DATE('%Y%m%d', ${text(column)})` : `CAST(${name} AS DATE)`, doubt };
+  }
+
+  dimensions(): Map<string, Column> {
+    const kept = [...this.roles.dimensions].filter(([name, column]) => {
+      const count = Number(this.about(column, "distinct"));
+      const isUsual = /^(campaign|ad|ad_set|ad_group|keyword|platform)$/.test(name);
+      const isFreeText = count > MOST_VALUES || (!isUsual && count > 50 && count > this.rows * 0.8);
+      const why =
+        Number(this.about(column, "personal")) > 0
+          ? "personal"
+          : isFreeText
+            ? "too many values"
+            : count < (isUsual ? 1 : 2)
+              ? "one value"
+              : undefined;
+      if (why) this.roles.leftOut.set(column, why);
+      return !why;
+    });
+    return new Map(kept);
+  }
+
+  /** Meta's "results" are leads in one row and clicks in the next, unless there is only one kind. */
+  measures(): [string, MeasureColumn][] {
+    const isMixed = this.columns.some(
+      (column) => /^result_/i.test(column.name) && Number(this.about(column, "distinct")) > 1,
+    );
+    const results = this.roles.measures.get("results");
+    if (isMixed && results) this.roles.leftOut.set(results.column, "of several kinds");
+    return [...this.roles.measures].filter(([name]) => !(isMixed && name === "results"));
+  }
+
+  currency(): string | undefined {
+    const { currency: column } = this.roles;
+    if (column && Number(this.about(column, "distinct")) > 1) {
+      throw new SetupError(
+        `${this.names} has amounts in both ${this.about(column, "least")} and ${this.about(column, "most")}, which cannot be added. Keep each currency in a file or view of its own, and give --rate.`,
+      );
+    }
+    const code = String(column && this.about(column, "least")).toUpperCase();
+    return /^[A-Z]{3}$/.test(code) ? code : undefined;
+  }
+
+  /** The columns that tell each row from every other, if the day, ids and names do. */
+  async key(date: string): Promise<string[] | undefined> {
+    const parts = [
+      date,
+      ...unique([...this.roles.ids, ...this.dimensions().values()]).map(({ name }) => identifier(name)),
+    ];
+    const distinct = parts.map((part, i) => `${part.replace(TIMEZONE, "UTC")} AS k${i}`).join(", ");
+    const [row] = await this.dataset.query(`SELECT COUNT(*) AS n FROM (SELECT DISTINCT ${distinct} FROM ${this.from})`);
+    return row?.n === this.rows && !date.includes(TIMEZONE) ? parts : undefined;
+  }
+
+  /** The columns to use if some campaign's id has had two names. An id with two on one day is not to be trusted. */
+  async renames(date: string): Promise<{ id: string; name: string } | undefined> {
+    const columns = [
+      this.roles.ids.find(({ name }) => /^campaign_?id$/i.test(name)),
+      this.dimensions().get("campaign"),
+    ];
+    const [id, name] = columns.map((column) => column && identifier(column.name));
+    if (!id || !name) return undefined;
+    const most = (by: string): string =>
+      `(SELECT MAX(n) FROM (SELECT COUNT(DISTINCT ${name}) AS n FROM ${this.from} WHERE ${id} IS NOT NULL GROUP BY ${by}))`;
+    const [row] = await this.dataset.query(
+      `SELECT ${most(id)} AS ever, ${most(`${id}, ${date.replace(TIMEZONE, "UTC")}`)} AS at_once`,
+    );
+    return Number(row?.ever) > 1 && row?.at_once === 1 ? { id, name } : undefined;
+  }
+
+  private get names(): string {
+    return listOf(this.tables.map(({ name }) => name));
+  }
+
+  private about(column: Column, figure: string): Row[string] | undefined {
+    return this.seen[`${figure}_${this.columns.indexOf(column)}`];
+  }
+
+  /** Rows that each cover several days have no day of their own. */
+  private dateColumn(): Column | undefined {
+    const isDay = (column: Column, end: string): boolean => {
+      const isText = column.type === "text" || column.type === "integer";
+      return (isText ? /^(19|20)\d\d-?[01]\d-?[0-3]\d$/ : /^\d{4}-/).test(String(this.about(column, end)));
+    };
+    const column = this.roles.dates.find((one) => isDay(one, "least") && isDay(one, "most"));
+    return column && /start/i.test(column.name) && Number(this.seen.spans) > 0 ? undefined : column;
+  }
+
+  /** Two exports whose dates overlap would count those days twice. */
+  private async checkFilesDiffer(): Promise<void> {
+    const { dates, ids, dimensions, measures } = this.roles;
+    const figures = [...measures.values()].slice(0, 2).map(({ column }) => column);
+    if (this.tables.length < 2 || !figures[0]) return;
+    const row = unique([...dates.slice(0, 1), ...ids, ...dimensions.values(), ...figures]).map(({ name }) =>
+      identifier(name),
+    );
+    const [twice] = await this.dataset.query(
+      `SELECT MIN(from_file) AS a, MAX(from_file) AS b FROM ${this.from} WHERE ${identifier(figures[0].name)} > 0 GROUP BY ${row.join(", ")} HAVING COUNT(DISTINCT from_file) > 1 LIMIT 1`,
+    );
+    const [a, b] = [twice?.a, twice?.b].map((i) => this.tables[Number(i)]?.name);
+    if (a && b)
+      throw new SetupError(
+        `${a} and ${b} have some of the same rows, which would count twice. Export dates that do not overlap, or name only one.`,
+      );
+  }
+}
