@@ -70,7 +70,7 @@ function duplicatesBranch(source: Source, contract: Contract, where: string[]): 
   const rows = selectScoped(contract, source, [...keys, aliased(source.date ?? NO_DATE, "date")], where);
   const repeated = `SELECT MAX(date) AS date FROM (${rows}) GROUP BY ${keys.map((_, i) => `key_${i}`).join(", ")} HAVING COUNT(*) > 1`;
   const columns = [NO_TEXT, stringLiteral(DUPLICATES), stringLiteral(source.name), "date", "date", "COUNT(*)", NO_DATE];
-  return [`SELECT ${columns.join(", ")} FROM (${repeated}) GROUP BY date`];
+  return [`SELECT ${columns.join(", ")} FROM (${repeated}) GROUP BY 4, 5`];
 }
 
 const surveyRow = z.object({

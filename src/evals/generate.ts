@@ -145,14 +145,21 @@ export function generateCases(
       ),
       ...(slice.filter ? [facts.valueOf(metric, { range: slice.range })] : []),
     ];
-    if (!figure || neighbours.some((other) => Math.abs(other - figure) <= Math.abs(figure) * 1e-9)) {
+    // With very little data every figure has a twin, and one weak case is better than no exam.
+    const isLastResort = cases.size === 0 && tries > (count * TRIES_PER_CASE) / 2;
+    if (!figure || (!isLastResort && neighbours.some((other) => Math.abs(other - figure) <= Math.abs(figure) * 1e-9))) {
       discarded += 1;
       continue;
     }
     const baseline = random() < 0.25 && isCovered(when.before) ? { ...slice, range: when.before ?? null } : undefined;
     const compares = baseline !== undefined && Boolean(facts.valueOf(metric, baseline));
     const what = (aboutMetric && wording?.phrase) ?? midSentence(pick([metric.label, ...metric.aka]) ?? metric.label);
-    const whose = !about ? value : about.value === undefined ? `the ${value} ${wording?.phrase}` : wording?.phrase;
+    // A name that is only digits is read as one when it is in quotes.
+    const whose = !about
+      ? value?.replace(/^\d+$/, '"$&"')
+      : about.value === undefined
+        ? `the ${value} ${wording?.phrase}`
+        : wording?.phrase;
     const subject = `${what}${whose ? ` for ${whose}` : ""} ${when.words}${compares ? " vs the previous period" : ""}`;
     const ask = pick([subject, `What was ${subject}?`, `Can you give me ${subject}, please?`]) ?? subject;
     const columns = [

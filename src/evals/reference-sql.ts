@@ -1,10 +1,11 @@
 import { LITERALS, pruning } from "../compile/prune.ts";
+import { tablePath } from "../compile/source-sql.ts";
 import { type Contract, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
 import type { Formula } from "../contract/formula.ts";
 import { stringLiteral } from "../sql/statement.ts";
 import type { Slice } from "./facts.ts";
 
-/** A metric as plain scalar subqueries. It shares only partition bounds with the compiler, so that the two can disagree. */
+/** A metric as plain scalar subqueries. It shares only table names and partition bounds with the compiler, so that the two can disagree. */
 export function referenceExpression(metric: Metric, { range, filter }: Slice, contract: Contract): string {
   const subquery = (measure: string, source: Source): string => {
     const { kind, sql } = source.measures.get(measure) ?? { kind: "sum", sql: "0" };
@@ -14,7 +15,7 @@ export function referenceExpression(metric: Metric, { range, filter }: Slice, co
       ...pruning(contract, source, range ? [range] : [], false, LITERALS),
       filter && `CAST(${source.dimensions.get(filter.dimension)} AS STRING) = ${stringLiteral(filter.value)}`,
     ].filter(Boolean);
-    const from = "table" in source.from ? `\`${source.from.table}\`` : `(${source.from.sql})`;
+    const from = "table" in source.from ? tableSql(source.from.table, contract) : `(${source.from.sql})`;
     const aggregate = kind === "count_distinct" ? `COUNT(DISTINCT ${sql})` : `IFNULL(SUM(${sql}), 0)`;
     return `(SELECT ${aggregate} FROM ${from} AS source_row WHERE ${conditions.join(" AND ") || "TRUE"})`;
   };
@@ -28,4 +29,9 @@ export function referenceExpression(metric: Metric, { range, filter }: Slice, co
     return formula.operator === "/" ? `SAFE_DIVIDE(${left},\n  ${right})` : `(${left} ${formula.operator} ${right})`;
   };
   return write(metric.expression);
+}
+
+/** A name with a dot is taken to be written in full already. */
+function tableSql(table: string, contract: Contract): string {
+  return `\`${table.includes(".") ? tablePath(contract, table) : table}\``;
 }

@@ -14,7 +14,7 @@ function renamed<T>(record: Record<string, T>, from: string, to: string): Record
 /** A platform and a shop both report one sale. The client's own system keeps the plain name, so the two are never added. */
 export function keepResultsApart(sources: DraftSource[]): DraftSource[] {
   return sources.map((source) => {
-    const draft = structuredClone(source);
+    const draft = { ...source, file: { ...source.file } };
     for (const name of RESULTS.filter((one) => one in source.file.measures)) {
       const owner = sources.find((other) => !isAdPlatform(other) && name in other.file.measures);
       if (!owner || owner === source) continue;

@@ -28,7 +28,8 @@ export function slugOf(text: string): string {
   return wordsOf(text.replace(/([a-z])([A-Z])/g, "$1 $2"))
     .join("_")
     .replace(/[^a-z0-9_]/g, "")
-    .replace(/^[\d_]+/, "")
+    .replace(/^_+/, "")
+    .replace(/^\d/, "n$&")
     .slice(0, 50)
     .replace(/_+$/, "");
 }

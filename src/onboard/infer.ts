@@ -120,7 +120,7 @@ export async function inferSource(
     measures[name] = isSingleRow ? { single_row: expression } : expression;
     if (guess) review[`measures.${name}`] = guess;
     if (isMoney) money[name] = currencyInName(column) ?? profile.currency() ?? column.currency;
-    if (/^[\p{L} ]+$/u.test(column.heading) && !scale) aka[name] = column.heading.toLowerCase();
+    if (/^[\p{L}\d -]+$/u.test(column.heading) && !scale) aka[name] = column.heading.toLowerCase();
   }
   const label = layout?.hints?.label ?? (tables.length > 1 ? capitalised(sharedName(tables)) : first.name);
   const file: SourceFile = {

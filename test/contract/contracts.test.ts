@@ -66,7 +66,7 @@ test.each([
   ["where: status != 'spam'", "where: TRUE) OR (TRUE", /closes nothing/],
   ["where: status != 'spam'", "where:", /cannot be empty/],
   ["where: status != 'spam'", "where: state != 'spam'", /no column "state"/],
-  ["table: crm", "table: crn", /no file crn.csv/],
+  ["table: crm", "table: crn", /no file crn ending in .csv/],
   ["date: DATE(created_at, 'Australia/Sydney')", "date: created_at", /gives a timestamp value, not a date/],
   ["revenue: value", "revenue: FARM_FINGERPRINT(value)", /FARM_FINGERPRINT is not supported/],
   ["count_distinct: person", "count_distict: person", /leads: .*count_distinct/],

@@ -74,7 +74,7 @@ class ApiError extends Error {
 }
 
 /** BigQuery's REST API for a dataset in the EU, as documented: byte caps, paging, jobs that outlast a request. */
-export async function startBigQuery(engine: SqlEngine) {
+export async function startBigQuery(engine: SqlEngine, tables: Record<string, object> = {}) {
   const defaults = {
     bytesPerTable: 0,
     pageSize: 1000,
@@ -126,6 +126,24 @@ export async function startBigQuery(engine: SqlEngine) {
     };
   };
 
+  /** A table that is given no schema has the one that the engine finds. */
+  const metadata = async (dataset: string, collection: string | undefined, url: URL) => {
+    if (dataset !== "marketing") throw new ApiError(404, "notFound", `Not found: Dataset test-project:${dataset}`);
+    if (!collection) return { location: "EU" };
+    const [, name] = url.pathname.split("/tables/");
+    if (name && "schema" in tables[name]) return tables[name];
+    if (name)
+      return {
+        ...tables[name],
+        schema: { fields: (await engine(`SELECT * FROM \`test-project.marketing.${name}\``, [], true)).fields },
+      };
+    const [names, start] = [Object.keys(tables), Number(url.searchParams.get("pageToken") ?? 0)];
+    return {
+      tables: names.slice(start, start + 2).map((tableId) => ({ tableReference: { tableId } })),
+      nextPageToken: start + 2 < names.length ? String(start + 2) : undefined,
+    };
+  };
+
   const route = async ({ request, url, body }: Exchange) => {
     if (behaviour.token && request.headers.authorization !== `Bearer ${behaviour.token}`)
       throw new ApiError(403, "accessDenied", "Access Denied");
@@ -133,6 +151,7 @@ export async function startBigQuery(engine: SqlEngine) {
     const [resource, jobId, action] = url.pathname
       .replace(/^(\/bigquery\/v2)?\/projects\/test-project\//, "")
       .split("/");
+    if (resource === "datasets") return metadata(jobId, action, url);
     if (resource === "queries" && !jobId) {
       const query = queryRequest.parse(JSON.parse(body));
       queries.push(query);

@@ -73,6 +73,7 @@ export async function startSlack() {
 
   const methods: Record<string, (form: URLSearchParams) => object> = {
     "auth.test": () => ({ user_id: BOT, bot_id: "B0BOT", team_id: "T0AGENCY" }),
+    "blocks.validate": (form) => (content(form).error ? { error: "invalid_blocks" } : {}),
     "apps.connections.open": () => ({ url: `ws://127.0.0.1:${http.port}/link` }),
     "chat.postMessage": (form) => {
       const { error, ...message } = content(form);
@@ -161,7 +162,9 @@ export async function startSlack() {
     if (typeof failure === "object")
       return "error" in failure ? reply({ ok: false, ...failure }) : reply({}, failure.status, failure.headers);
     const result = methods[method]?.(form) ?? { error: "unknown_method" };
-    return failure ? response.destroy() : reply({ ok: !("error" in result), ...result });
+    return failure
+      ? response.destroy()
+      : reply({ ok: !("error" in result), ...result }, 200, { "x-oauth-scopes": granted.join(",") });
   };
   const http = await loopback(handle);
 
@@ -183,6 +186,7 @@ export async function startSlack() {
     users,
     channels,
     hooks,
+    granted,
     calls,
     acknowledged,
     thread: (ts: string) => messages.filter((message) => message.thread_ts === ts),
