@@ -1,5 +1,5 @@
 import { viewsOf, withViews } from "../adhoc/views.ts";
-import type { Range } from "../calendar/days.ts";
+import { add, lengthOf, type Range } from "../calendar/days.ts";
 import { select } from "../compile/layout.ts";
 import { type Contract, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
 import type { Formula } from "../contract/formula.ts";
@@ -23,6 +23,8 @@ export class Facts {
   private constructor(
     private readonly contract: Contract,
     private readonly rows: Map<Source, Row[]>,
+    /** The days that were fetched: fewer than were asked for, if those held too much. */
+    readonly range: Range | null,
   ) {}
 
   static async fetch(contract: Contract, range: Range | null, engine: Engine): Promise<Facts> {
@@ -46,13 +48,19 @@ export class Facts {
         statement,
         MAX_FACTS,
       );
+      if (result.truncated && range && lengthOf(range) > 7)
+        return Facts.fetch(
+          contract,
+          { ...range, from: add(range.to, -Math.floor(lengthOf(range) / 4), "day") },
+          engine,
+        );
       if (result.truncated)
         throw new SetupError(
           `${view.source.label} has over ${MAX_FACTS} combinations of day and name, which is too many to write cases from.`,
         );
       rows.set(view.source, result.rows);
     }
-    return new Facts(contract, rows);
+    return new Facts(contract, rows, range);
   }
 
   /** NaN where there is no value. */

@@ -13,6 +13,7 @@ import {
 import { unique } from "../collections.ts";
 import { isSingleRow } from "../compile/aggregate.ts";
 import { type Contract, dimensionOf, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
+import { intersection } from "../plan/coverage.ts";
 import type { Setting } from "../plan/setting.ts";
 import { randomFor } from "../random.ts";
 import { identifier } from "../sql/statement.ts";
@@ -116,7 +117,8 @@ export function generateCases(
     const metric = aboutMetric ?? metrics[tries % metrics.length];
     if (!metric) break;
     const sources = sourcesBehind(metric, contract);
-    const covered = sources.every((source) => source.date) ? commonDays(sources, setting) : undefined;
+    const common = sources.every((source) => source.date) ? commonDays(sources, setting) : undefined;
+    const covered = common && intersection(common, facts.range ?? common);
     const isCovered = (range: Range | null | undefined): boolean =>
       Boolean(range && covered && range.from >= covered.from && range.to <= covered.to);
     const allTime = sources.every((source) => !source.date) ? [{ words: "for all time", range: null }] : [];

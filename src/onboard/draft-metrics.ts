@@ -35,10 +35,14 @@ export function draftMetrics(sources: DraftSource[]): { metrics: Record<string, 
     const isMoney = holders(name).some(({ money }) => name in money);
     const usual =
       USUAL_MEASURES.find((one) => one.name === name)?.metric ?? (isMoney ? { format: "currency" as const } : {});
-    metrics.set(name, {
-      ...usual,
-      aka: [...(usual.aka ?? []), ...holders(name).flatMap(({ aka }) => aka[name] ?? [])],
-    });
+    const headings = holders(name).flatMap(({ aka }) => aka[name] ?? []);
+    const claimed =
+      /^(platform_)?revenue$/.test(name) && holders(name).every(isAdPlatform)
+        ? ["conversion value", "purchase value"]
+        : [];
+    // A name cannot begin with a digit, so "3-second plays" needs a label.
+    const label = /^n\d/.test(name) ? headings[0] : undefined;
+    metrics.set(name, { label, ...usual, aka: [...(usual.aka ?? []), ...headings, ...claimed] });
   }
   const withheld: string[] = [];
   for (const [name, ratio] of USUAL_RATIOS) {
