@@ -1,12 +1,13 @@
 import type { Charts } from "../src/chart/charts.ts";
 import type { Gate } from "../src/gate/gate.ts";
 import type { Closable, QueueBackend } from "../src/queue/backend.ts";
-import { ANSWERS, DELIVERIES, EXAMS, TRIAGE } from "../src/queue/queues.ts";
+import { ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE } from "../src/queue/queues.ts";
 import type { Runtime } from "../src/runtime.ts";
 import type { Database } from "../src/store/database.ts";
 import { answerHandler } from "../workers/answer.ts";
 import { deliveryHandler, type LinkMaker } from "../workers/delivery.ts";
 import { examHandler } from "../workers/exam.ts";
+import { scheduleHandler } from "../workers/schedule.ts";
 import { startSweeper } from "../workers/sweeper.ts";
 import { triageHandler } from "../workers/triage.ts";
 import type { Settings } from "./settings.ts";
@@ -42,6 +43,7 @@ export function startWorkers(parts: Parts): Closable {
   const others = [
     backend.worker(ANSWERS, concurrency, answerHandler(runtime, limits)),
     backend.worker(TRIAGE, 4, triageHandler(runtime, patience)),
+    backend.worker(SCHEDULES, 4, scheduleHandler(runtime)),
     backend.worker(EXAMS, 2, examHandler(runtime, gate, reloadEveryMs * 15, stop.signal)),
     startSweeper(runtime, database, sweepEveryMs),
   ];

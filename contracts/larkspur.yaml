@@ -16,8 +16,12 @@ access:
 
 summary: [spend, leads, cpl, registrations]
 targets:
-  spend: { monthly: 9500 }
+  spend:
+    monthly: 9500
+    by: { platform: { Google: { monthly: 7000 }, Meta: { monthly: 2500 } } }
   cpl: { max: 40 }
+digests:
+  - { ask: how did we do last week?, when: every Monday at 9, to: lead@agency.example }
 
 sources:
   search:

@@ -1,22 +1,18 @@
 import { isExternal } from "../src/access/admit.ts";
 import { isGap } from "../src/answer/answer.ts";
 import { type Audience, RateLimited } from "../src/chat/chat.ts";
-import type { Command } from "../src/chat/commands.ts";
 import { present } from "../src/collections.ts";
 import { Fault, messageOf, Refusal } from "../src/outcomes.ts";
 import type { Outcome } from "../src/pipeline/answer-question.ts";
-import { outcomeOf, respond } from "../src/pipeline/respond.ts";
+import { hear } from "../src/pipeline/hear.ts";
+import { outcomeOf } from "../src/pipeline/respond.ts";
 import { afterAttempt, MAX_ATTEMPTS } from "../src/pipeline/retry.ts";
 import type { Handler } from "../src/queue/backend.ts";
 import type { Runtime } from "../src/runtime.ts";
 import type { Question } from "../src/store/questions.ts";
-import { reviewCommand } from "../src/triage/commands.ts";
-import { withVerdict } from "../src/triage/marks.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
-
-const COMMANDS: Command[] = [reviewCommand];
 
 export interface Limits {
   /** The most questions of one client that may run at once, so that a flood leaves room for the others. */
@@ -65,15 +61,7 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
         pauseMs: err instanceof RateLimited ? err.retryAfterMs : 0,
       };
     }
-    const external = isExternal(audience);
-    for (const command of COMMANDS) {
-      const outcome = await command({ question, audience, last }, runtime);
-      if (outcome) return { outcome, external };
-    }
-    return {
-      outcome: await withVerdict(await respond(question, audience, last, engine), external, stores.verdicts),
-      external,
-    };
+    return { outcome: await hear({ question, audience, last }, runtime), external: isExternal(audience) };
   };
 
   return async (id) => {
@@ -100,7 +88,7 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
       earlierUsd,
       engine.contracts.get(client ?? "")?.budget.usd,
     );
-    await questions.finishAttempt(id, attempt, outcome, { shown, final: retryInMs === undefined, external });
+    await questions.finishAttempt(question, attempt, outcome, { shown, final: retryInMs === undefined, external });
     engine.log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
     if (isGap(outcome.answer)) await queues.triage("answer", id);

@@ -1,5 +1,5 @@
 import { mayStillRead } from "../src/access/admit.ts";
-import { type Answer, answerOf } from "../src/answer/answer.ts";
+import { type Answer, answerOf, clientsIn } from "../src/answer/answer.ts";
 import { isLong } from "../src/answer/csv.ts";
 import type { Charts } from "../src/chart/charts.ts";
 import { chartOf } from "../src/chart/spec.ts";
@@ -48,14 +48,20 @@ export function deliveryHandler(
     const { platform, reply_to: to } = question;
     const chat = present(chats[platform], `settings for ${platform} on this worker`);
     const messageId = message_id ?? (await chat.postPlaceholder(to));
-    if (message_id === null) await deliveries.save(id, { message_id: messageId }, LEASE_MS);
+    if (message_id === null) {
+      // What is posted at the top of a channel starts a thread, in which people follow it up.
+      const thread = question.origin === "person" ? undefined : chat.threadUnder?.(to, messageId);
+      if (thread) await questions.moveTo(id, thread);
+      await deliveries.save(id, { message_id: messageId }, LEASE_MS);
+    }
     const latest = await questions.latestAnswer(id);
     if (!latest || (latest.id === shown_answer_id && state === "open")) return void (await deliveries.save(id, {}));
 
-    const { client, reason, link } = latest.answer;
-    const saysNothingOfClients = client === null && reason !== "which_client" && !link;
+    const { reason, link } = latest.answer;
+    const saysNothingOfClients = clientsIn(latest.answer).length === 0 && reason !== "which_client" && !link;
     const audience = saysNothingOfClients ? undefined : await chat.audienceOf(to);
-    const isAllowed = !audience || mayStillRead(question, { client, external: latest.external }, audience, contracts);
+    const isAllowed =
+      !audience || mayStillRead(question, { ...latest.answer, external: latest.external }, audience, contracts);
     const reader = audience && personIn(audience);
     const signedLink =
       link && reader && isAllowed && platform !== "web" ? { ...link, url: await linkFor(reader, link.url) } : undefined;

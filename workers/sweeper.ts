@@ -3,6 +3,7 @@ import { unique } from "../src/collections.ts";
 import type { Closable } from "../src/queue/backend.ts";
 import { repeating } from "../src/repeating.ts";
 import type { Runtime } from "../src/runtime.ts";
+import { syncSchedules } from "../src/schedule/sync.ts";
 import type { Database } from "../src/store/database.ts";
 
 const BATCH = 2000;
@@ -38,8 +39,8 @@ export function startSweeper(runtime: Runtime, database: Database, everyMs: numb
     await sql`VACUUM ANALYZE`.execute(database.db);
   };
 
-  const chores = Object.entries({ requeue, findLeads, vacuum }).map(([chore, work]) =>
-    repeating(everyMs, work, (err) => engine.log.warn({ err, chore }, "A sweep failed")),
+  const chores = Object.entries({ requeue, findLeads, vacuum, schedules: () => syncSchedules(runtime) }).map(
+    ([chore, work]) => repeating(everyMs, work, (err) => engine.log.warn({ err, chore }, "A sweep failed")),
   );
   return { close: async () => void (await Promise.all(chores.map((chore) => chore.close()))) };
 }

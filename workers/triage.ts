@@ -16,8 +16,7 @@ export function triageHandler(runtime: Runtime, patience: Patience): Handler {
     answer: async (id) => {
       const question = await stores.questions.find(id);
       if (!question?.triage_due) return undefined;
-      const item = await triageAnswer(question, runtime);
-      if (item !== undefined) await queues.triage("item", item);
+      for (const item of await triageAnswer(question, runtime)) await queues.triage("item", item);
       // Votes that came in meanwhile need another look.
       return (await stores.questions.markTriaged(question)) ? undefined : 0;
     },

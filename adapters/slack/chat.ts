@@ -88,12 +88,25 @@ export class SlackChat implements Chat {
   async directChat(email: string): Promise<Venue | undefined> {
     try {
       const { user } = await this.client.users.lookupByEmail({ email });
-      const { channel } = await this.client.conversations.open({ users: present(user?.id, "user id") });
-      const id = present(channel?.id, "channel id");
-      return { platform: "slack", channel: id, conversation: `slack ${id}`, replyTo: { channel: id } };
+      return await this.directWith({}, present(user?.id, "user id"));
     } catch (error) {
       return codeOf(error) === "users_not_found" ? undefined : translated(error);
     }
+  }
+
+  async directWith(_: Address, user: string): Promise<Venue> {
+    const { channel } = await this.client.conversations.open({ users: user }).catch(translated);
+    const id = present(channel?.id, "channel id");
+    return { platform: "slack", channel: id, conversation: `slack ${id}`, replyTo: { channel: id } };
+  }
+
+  async channelVenue(channel: string): Promise<Venue> {
+    return { platform: "slack", channel, conversation: `slack ${channel} top`, replyTo: { channel } };
+  }
+
+  threadUnder(to: Address, ts: string): string | undefined {
+    const { channel, thread_ts } = addressSchema.parse(to);
+    return thread_ts || channel.startsWith("D") ? undefined : `slack ${channel} ${ts}`;
   }
 
   check(): Promise<Result[]> {

@@ -19,7 +19,7 @@ function text(content: string, style: object = {}, layout: object = {}): object 
 const lines = (content: string, style: object): object[] =>
   shortened(content, LIMITS.text)
     .split("\n")
-    .map((line, i) => text(line, style, i > 0 ? { spacing: "None" } : {}));
+    .map((line, i) => text(line || " ", style, i > 0 ? { spacing: "None" } : {}));
 
 const SMALL = { size: "Small", isSubtle: true };
 
@@ -58,7 +58,7 @@ export function answerCard(answer: Answer, questionId: string, { chart, csvUrl }
   ];
   const build = (rowCount: number, image: object[]): object =>
     cardOf([
-      text(shortened(answer.text, LIMITS.text), answer.basis ? { weight: "Bolder" } : {}),
+      ...lines(answer.text, answer.basis && !answer.text.includes("\n") ? { weight: "Bolder" } : {}),
       ...(table ? tableElements(table, rowCount, csvUrl !== undefined) : []),
       ...image,
       ...(answer.notes.length > 0 ? lines(answer.notes.map((note) => `• ${note}`).join("\n"), {}) : []),

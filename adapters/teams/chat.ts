@@ -83,6 +83,8 @@ export class TeamsChat implements Chat {
 
   /** Teams cannot find a person by e-mail address, so everyone in a conversation that gets the app is noted. */
   async rememberMembers(address: TeamsAddress): Promise<void> {
+    if (address.conversation.conversationType === "channel")
+      await this.contacts.remember("teams", channelOf(address.conversation.id), address);
     for (const member of await this.membersOf(address)) {
       const email = this.emailOf(member);
       if (email) await this.contacts.remember("teams", email, { ...address, user: member.id });
@@ -91,13 +93,32 @@ export class TeamsChat implements Chat {
 
   async directChat(email: string): Promise<Venue | undefined> {
     const contact = await this.contacts.find("teams", email);
-    if (!contact) return undefined;
+    return contact && this.directWith(contact, contactSchema.parse(contact).user);
+  }
+
+  async channelVenue(channel: string, seen: Venue | undefined): Promise<Venue | undefined> {
+    const known = seen?.replyTo ?? (await this.contacts.find("teams", channel));
+    if (!known) return undefined;
+    const address = addressSchema.parse(known);
+    return {
+      platform: "teams",
+      channel,
+      conversation: `teams ${channel}`,
+      replyTo: { ...address, conversation: { ...address.conversation, id: channel } },
+    };
+  }
+
+  threadUnder(to: Address, messageId: string): string | undefined {
+    const { id, conversationType } = addressSchema.parse(to).conversation;
+    return conversationType === "channel" && id === channelOf(id) ? `teams ${id};messageid=${messageId}` : undefined;
+  }
+
+  async directWith(to: Address, user: string): Promise<Venue> {
     const {
       serviceUrl,
       bot,
-      user,
       conversation: { tenantId },
-    } = contactSchema.parse(contact);
+    } = addressSchema.parse(to);
     const parameters = {
       isGroup: false,
       bot: { ...bot, name: "" },

@@ -59,7 +59,7 @@ export const AnswerCard: FC<{ answer: Answer; chart?: string; children?: Child }
   const table = tableOf(answer);
   return (
     <article class={`card answer ${answer.verdict === "wrong" ? "error" : answer.status}`}>
-      <p class="headline">{answer.text}</p>
+      <p class={answer.text.includes("\n") ? "prose" : "headline"}>{answer.text}</p>
       <div class="figures">
         {table && <Grid table={table} />}
         {chart && <img src={chart} alt="Chart of the table" />}

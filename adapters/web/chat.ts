@@ -21,6 +21,9 @@ export function webChat(startsDirectChats: boolean): Chat {
       typeof email === "string" ? { kind: "private", emails: [email] } : { kind: "channel", external: false },
     postPlaceholder: async () => "page",
     showAnswer: async ({ messageId }) => messageId,
+    directWith: async (_, email) => directVenue(email),
+    // The page shows one thread at a time, so what is for the channel goes where it was asked for.
+    channelVenue: async (_, seen) => seen,
     // A page alerts nobody, so outside the demo it does not count as reaching someone.
     directChat: async (email) => (startsDirectChats ? directVenue(email.toLowerCase()) : undefined),
   };

@@ -62,7 +62,7 @@ main > .row, #item > .row { margin-bottom: 1rem; }
 /* Answers and the chat page */
 .turn { margin-top: 1.25rem; }
 .question { margin: 0 0 .5rem auto; width: fit-content; max-width: 85%; padding: .5rem .9rem; border-radius: 1rem; background: var(--accent); color: var(--card); }
-.headline { white-space: pre-line; }
+.prose { white-space: pre-line; }
 .answered .headline { font-weight: 600; font-size: 1.05rem; }
 .refused, .error { border-left: 3px solid var(--bad); }
 .clarify { border-left: 3px solid var(--warn); }

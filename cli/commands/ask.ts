@@ -4,7 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Answer } from "../../src/answer/answer.ts";
 import { answerOf } from "../../src/answer/answer.ts";
+import { planKey } from "../../src/answer/fingerprint.ts";
 import type { Contract } from "../../src/contract/contract.ts";
+import { withRestatement } from "../../src/insight/restated.ts";
 import { createLog } from "../../src/log.ts";
 import { messageOf, SetupError } from "../../src/outcomes.ts";
 import { answerQuestion, type Outcome } from "../../src/pipeline/answer-question.ts";
@@ -72,6 +74,7 @@ async function askOne(contract: Contract, text: string, thread: Thread, engine: 
 /** One answer for each line, in order. A bad line gets an error of its own, and the rest go on. */
 async function askLines(engine: Engine): Promise<number> {
   const threads = new Map<string, Thread>();
+  const given = new Map<string, Answer[]>();
   const answerLine = async (line: string): Promise<Answer> => {
     let parsed: z.infer<typeof lineSchema> | undefined;
     let contract: Contract;
@@ -84,8 +87,12 @@ async function askLines(engine: Engine): Promise<number> {
     }
     const key = JSON.stringify([parsed.client, parsed.thread]);
     const { answer, thread } = await askOne(contract, parsed.question, threads.get(key) ?? NEW_THREAD, engine);
-    if (parsed.thread !== undefined && parsed.thread !== null && thread) threads.set(key, thread);
-    return answer;
+    if (parsed.thread === undefined || parsed.thread === null || !thread) return answer;
+    threads.set(key, thread);
+    const plan = planKey(answer, thread.plan, { platform: "", channel: key });
+    const earlier = (plan && given.get(plan)) || [];
+    if (plan) given.set(plan, [answer, ...earlier]);
+    return withRestatement(answer, earlier);
   };
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     if (line.trim()) console.log(JSON.stringify(await answerLine(line.trim())));

@@ -1,3 +1,4 @@
+import { type Answer, clientsIn } from "../answer/answer.ts";
 import type { Audience, Platform } from "../chat/chat.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Contracts } from "../contract/load.ts";
@@ -41,13 +42,13 @@ export const isExternal = (audience: Audience): boolean => audience.kind === "ch
 /** Whether an answer that was worked out earlier may be shown to those who can read it now. */
 export function mayStillRead(
   place: Place,
-  made: { client: string | null; external: boolean },
+  made: Pick<Answer, "client" | "clients"> & { external: boolean },
   audience: Audience,
   contracts: Contracts,
 ): boolean {
   const clients = clientsFor(place, audience, contracts);
   if (clients instanceof Refusal || (isExternal(audience) && !made.external)) return false;
-  return made.client === null || clients.some(({ client }) => client === made.client);
+  return clientsIn(made).every((id) => clients.some(({ client }) => client === id));
 }
 
 /** The clients that a message names. A full name outranks an id or a first word, which two clients may share. */

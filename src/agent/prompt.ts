@@ -70,7 +70,7 @@ function metricLines(contract: Contract): string[] {
 }
 
 /** The same bytes for every question of one client, so that the provider can cache them. */
-export function systemPrompt(contract: Contract): string {
+function systemPrompt(contract: Contract): string {
   return [
     INSTRUCTIONS,
     `The client is ${contract.name}. Its currency is ${contract.currency}, its weeks start on ${contract.week_starts} and its fiscal year in ${contract.fiscal_year_starts}.`,

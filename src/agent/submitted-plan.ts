@@ -71,7 +71,17 @@ export function planFrom(submitted: Submitted, previous: Plan | null, setting: S
     [...contract.dimensions.keys()],
   );
   known("key to rank within", submitted.order?.within ?? [], keysOf(submitted));
-  if (submitted.metrics.length === 0 || submitted.metrics.length > 20)
+  if (
+    submitted.job &&
+    (submitted.grain ||
+      submitted.order ||
+      submitted.share ||
+      submitted.averagePer ||
+      submitted.thresholds.length > 0 ||
+      submitted.dimensions.length > Number(!/summary|unusual/.test(submitted.job)))
+  )
+    findings.push({ text: "A job takes only metrics, filters and dates, and for why or pacing one dimension." });
+  if ((submitted.metrics.length === 0 && !submitted.job) || submitted.metrics.length > 20)
     findings.push({ text: "Give from one to twenty metrics." });
   if (keysOf(submitted).length === 0 && (submitted.order || submitted.thresholds.length > 0)) {
     findings.push({ text: `An order or threshold picks among rows. Add a dimension, or a grain for ${DATE}.` });

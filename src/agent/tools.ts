@@ -17,6 +17,9 @@ export const TOOLS = {
     description:
       "Answer with a Plan. Use this whenever a Plan can say the whole question. A valid Plan ends your turn.",
     schema: planSchema.extend({
+      // A provider with no strict mode may leave these out.
+      job: planSchema.shape.job.default(null),
+      forClient: planSchema.shape.forClient.default(false),
       period,
       comparison: z
         .string()
@@ -69,7 +72,7 @@ export function toolSpecsFor(contract: Contract): ToolSpec[] {
     // Not every provider's strict mode takes bounds. They are checked here anyway.
     const { $schema: _, ...parameters } = z.toJSONSchema(TOOLS[name].schema, {
       override: ({ jsonSchema }) => {
-        for (const bound of ["minLength", "maxLength", "minimum", "maximum", "minItems", "maxItems"])
+        for (const bound of ["minLength", "maxLength", "minimum", "maximum", "minItems", "maxItems", "default"])
           delete jsonSchema[bound];
       },
     });

@@ -43,6 +43,13 @@ export interface Answer {
   checks?: Check[];
   /** The labels of sources that had not loaded all of the period. */
   stale_sources?: string[];
+  /** What a daily job found wrong, in words that stay the same for as long as it is. */
+  concerns?: string[];
+  /** What to draw, where that is not the rows. */
+  chart?: { columns: Column[]; rows: Row[] };
+  /** For a reply about several clients, which has no `client`: all of them, and any answer of each one's own. */
+  clients?: string[];
+  parts?: Answer[];
   /** What an account lead has said of this same result. */
   verdict?: "right" | "wrong" | "data_problem" | "out_of_scope";
   /** A page of the console. It is stored as a path, and becomes a sign-in link as it is sent. */
@@ -73,4 +80,9 @@ export function isGap({ reason }: Answer): boolean {
 /** A figure can be wrong, and so can a failure to read the question. */
 export function takesFeedback(answer: Answer): boolean {
   return answer.basis !== undefined || isGap(answer);
+}
+
+/** Everyone whose numbers it holds. */
+export function clientsIn({ client, clients }: Pick<Answer, "client" | "clients">): string[] {
+  return clients ?? (client === null ? [] : [client]);
 }

@@ -4,7 +4,19 @@ import type { Answer } from "./answer.ts";
 /** More than a chat message shows. */
 export const SHOWN = { rows: 20, columns: 8 };
 
-export function isLong({ rows, columns }: Answer): boolean {
+/** Several metrics with nothing to split them by, which read best as a line each. */
+export function isOneLongRow({ rows, columns, chart }: Answer): boolean {
+  return (
+    rows.length === 1 &&
+    !chart &&
+    columns.length > 3 &&
+    columns.every(({ format }) => format !== "text" && format !== "date")
+  );
+}
+
+export function isLong(answer: Answer): boolean {
+  const { rows, columns } = answer;
+  if (isOneLongRow(answer)) return columns.length > SHOWN.rows;
   return rows.length > SHOWN.rows || (rows.length > 0 && columns.length > SHOWN.columns);
 }
 

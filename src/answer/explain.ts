@@ -80,6 +80,7 @@ export function help(contract: Contract): Content {
     text: `Ask me about ${contract.name}'s numbers, then follow up in the thread ("by week", "and the month before?").`,
     notes: [
       `Metrics: ${listOf(metricLabels(contract), "and", 30)}.`,
+      'Each morning: "how are we doing?", "are we on budget?" and "anything unusual?". After any answer: "why?" or "send me this every Monday at 9".',
       `Split or filter by ${listOf([...dimensionLabels(contract), "date"], "or", 20)}.`,
     ],
     choices: exampleQuestions(contract),

@@ -20,6 +20,16 @@ export function askedKey(answer: Answer, plan: Plan | null | undefined): string 
   return fingerprint([client, { ...plan, period, comparison: compare_period }, route === "sql" ? sql : null]);
 }
 
+/** The same Plan in the same place, whatever its dates. */
+export function planKey(
+  answer: Answer,
+  plan: Plan | null | undefined,
+  place: { platform: string; channel: string },
+): string | null {
+  if (!answer.basis || !plan || answer.route === "sql") return null;
+  return fingerprint([answer.client, place.platform, place.channel, { ...plan, period: null, comparison: null }]);
+}
+
 /** The same Plan, dates and rows. */
 export function resultKey(answer: Answer, plan: Plan | null | undefined): string | null {
   const asked = askedKey(answer, plan);

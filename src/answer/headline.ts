@@ -177,7 +177,7 @@ function aboutRanking(scene: Scene, subject: MetricQuery, first: Row): string {
   } ${leaders.length > 1 ? "tied for" : "had"} the ${query.order?.byChange ? change : superlative} ${labelOf(scene, subject)}${scopeOf(scene, query.filters)} ${whenOf(scene, subject)}${among}: ${figure}.`;
 }
 
-export function limitsOf({ query, contract }: Scene): string {
+function limitsOf({ query, contract }: Scene): string {
   const limits = query.thresholds.map(({ metric: name, operator, value, ofChange }) => {
     const metric = metricOf(contract, name);
     const label = midSentence(valueColumn(query, metric).label);

@@ -1,7 +1,7 @@
 import { shortened } from "../text/english.ts";
 import type { Cell, Row } from "../warehouse/warehouse.ts";
 import type { Answer, Column } from "./answer.ts";
-import { SHOWN } from "./csv.ts";
+import { isOneLongRow, SHOWN } from "./csv.ts";
 import { formatBucket, formatCost, formatNumber, type Locale } from "./format.ts";
 
 const CELL_LENGTH = 120;
@@ -33,8 +33,10 @@ export function formatCell(
 /** Undefined where the headline already says everything. */
 export function tableOf(answer: Answer): Table | undefined {
   const { columns, rows, total, locale = "en", currency = "USD" } = answer;
-  if (rows.length === 0 || (rows.length === 1 && columns.filter((column) => !isKey(column)).length <= 3))
+  const [first, ...others] = rows;
+  if (!first || (others.length === 0 && !answer.clients && columns.filter((column) => !isKey(column)).length <= 3))
     return undefined;
+  if (isOneLongRow(answer)) return onItsSide(columns, first, { locale, currency });
   const isWeek = (column: Column): boolean => column.format === "date" && column.grain === "week";
   // The heading says "Week of", so each cell need not.
   const brief = columns.map(
@@ -47,6 +49,27 @@ export function tableOf(answer: Answer): Table | undefined {
     numeric: columns.map((column) => !isKey(column)),
     rows: rows.map(cells),
     total: total && rows.length > 1 ? cells(total).with(0, "Total") : undefined,
+  };
+}
+
+const BESIDE = { _previous: "Earlier", _change: "Change", _usual: "Usually", _target: "Target" };
+
+/** A line for each metric, with what stands beside it. */
+function onItsSide(columns: Column[], row: Row, locale: Locale): Table {
+  const named = (name: string): Column | undefined => columns.find((column) => column.name === name);
+  const metrics = columns.filter(
+    ({ name }) => !Object.keys(BESIDE).some((suffix) => name.endsWith(suffix) && named(name.slice(0, -suffix.length))),
+  );
+  const beside = Object.entries(BESIDE).filter(([suffix]) => metrics.some(({ name }) => named(name + suffix)));
+  const cell = (column: Column | undefined): string => (column ? formatCell(row[column.name], column, locale) : "");
+  return {
+    headings: ["Metric", "Figure", ...beside.map(([, heading]) => heading)],
+    numeric: [false, true, ...beside.map(() => true)],
+    rows: metrics.map((metric) => [
+      metric.label,
+      cell(metric),
+      ...beside.map(([suffix]) => cell(named(metric.name + suffix))),
+    ]),
   };
 }
 

@@ -50,6 +50,10 @@ export class Catalogue {
       .sort();
   }
 
+  lastRowOf(source: string): Day | undefined {
+    return this.data.sources.find((entry) => entry.source === source)?.range?.to;
+  }
+
   hasRows(source: string): boolean {
     return this.data.sources.some((entry) => entry.source === source);
   }

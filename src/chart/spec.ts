@@ -21,7 +21,7 @@ const CONFIG = {
 
 /** A line for a trend and bars for a breakdown, of the first metric. Undefined where a chart would add nothing. */
 export function chartOf(answer: Answer): TopLevelSpec | undefined {
-  const { columns, rows, locale = "en", currency = "USD" } = answer;
+  const { columns, rows, locale = "en", currency = "USD" } = { ...answer, ...answer.chart };
   const figure = columns.find((column) => !isKey(column));
   const date = columns.find((column) => column.format === "date");
   const names = columns.filter((column) => column.format === "text");

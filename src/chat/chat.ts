@@ -50,6 +50,12 @@ export interface Chat {
   showExtras?(reply: Reply, chart: Buffer | undefined): Promise<void>;
   /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
   directChat?(email: string): Promise<Venue | undefined>;
+  /** A direct chat with someone who has spoken at `to`. */
+  directWith(to: Address, asker: string): Promise<Venue | undefined>;
+  /** The top of a channel. `seen` is somewhere in it, if anyone has asked there. Undefined if it cannot be posted to. */
+  channelVenue(channel: string, seen: Venue | undefined): Promise<Venue | undefined>;
+  /** The conversation that replies to a message are in, if it began a new one. */
+  threadUnder?(to: Address, messageId: string): string | undefined;
   /** Tries the credentials, and whatever else the platform can be asked about. */
   check?(): Promise<Result[]>;
 }

@@ -23,7 +23,7 @@ export class Interactions {
     if (!found) return undefined;
     const { question, answer, external } = found;
     const audience = await present(chats[question.platform], "chat").audienceOf(question.reply_to);
-    return mayStillRead(question, { client: answer.client, external }, audience, engine.contracts) ? found : undefined;
+    return mayStillRead(question, { ...answer, external }, audience, engine.contracts) ? found : undefined;
   }
 
   /** Asks one of an answer's choices. The worker checks access, as for any question. */

@@ -10,8 +10,7 @@ import { aliased, indent, type Step, select, withSteps } from "./layout.ts";
 import { filterSql } from "./source-sql.ts";
 
 /** What each returned row is. Only results are rows of the answer; the rest become its total and notes. */
-export const ROW_TYPES = ["result", "total", "residual", "no value", "low volume"] as const;
-export type RowType = (typeof ROW_TYPES)[number];
+export type RowType = "result" | "total" | "residual" | "no value" | "low volume";
 
 const MOST_LEFT_OUT_NAMED = 10;
 

@@ -10,7 +10,7 @@ import { aliased } from "./layout.ts";
 import { daysSuffix, suffixFor, wholeKeysOf } from "./tallies.ts";
 
 /** A formula over the summed measures in `combined`. Division by zero, and a cost per something at no cost, are NULL. */
-export function formulaSql(formula: Formula, metric: Metric, suffix: string, contract: Contract): string {
+function formulaSql(formula: Formula, metric: Metric, suffix: string, contract: Contract): string {
   if (formula.kind === "number") return String(formula.value);
   if (formula.kind === "name") return identifier(formula.name + suffix);
   const sql = (part: Formula): string => formulaSql(part, metric, suffix, contract);

@@ -8,6 +8,7 @@ import type { Path, Report } from "../yaml/problem.ts";
 import { didYouMean } from "../yaml/validate.ts";
 import { buildMetrics, findCostMeasures, labelFor } from "./build-metrics.ts";
 import { buildSources } from "./build-sources.ts";
+import { checkPlans } from "./check-plans.ts";
 import { type Contract, calendarOf, type Dimension, NOT_SET, NOT_SPLIT, type Source } from "./contract.ts";
 import { DATE_DIMENSIONS } from "./date-dimensions.ts";
 import type { Layers } from "./layers.ts";
@@ -36,10 +37,17 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
   checkMetricNames(file, report);
   checkAliases(contract, report);
   checkExternalChannels(file, report);
+  checkPlans(contract, report);
   return { ...contract, defaultPeriod: readDefaultPeriod(default_period, calendarOf(contract, new Date()), report) };
 }
 
-function versionOf({ access: _access, targets: _targets, budget: _budget, ...definitions }: ContractFile): string {
+function versionOf({
+  access: _access,
+  targets: _targets,
+  digests: _digests,
+  budget: _budget,
+  ...definitions
+}: ContractFile): string {
   return createHash("sha256").update(JSON.stringify(definitions)).digest("hex").slice(0, 12);
 }
 

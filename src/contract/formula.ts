@@ -65,3 +65,18 @@ export function isAdditive(formula: Formula): boolean {
   if (namesIn(right).length === 0) return isAdditive(left);
   return operator === "*" && namesIn(left).length === 0 && isAdditive(right);
 }
+
+/** How far a formula moves when the ratio inside it moves by one: 1000 for `a / b * 1000`. */
+export function slopeOf(formula: Formula): number {
+  const at = (part: Formula, ratio: number): number => {
+    if (part.kind !== "operation") return part.kind === "number" ? part.value : Number.NaN;
+    if (part.operator === "/" && namesIn(part.right).length > 0) return ratio;
+    return calculate(part.operator, at(part.left, ratio), at(part.right, ratio));
+  };
+  return at(formula, 1) - at(formula, 0);
+}
+
+/** NaN for a division by zero. */
+export function calculate(operator: Operator, a: number, b: number): number {
+  return { "+": a + b, "-": a - b, "*": a * b, "/": b === 0 ? Number.NaN : a / b }[operator];
+}

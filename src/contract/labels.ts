@@ -13,3 +13,10 @@ export function dimensionLabels(contract: Contract): string[] {
     .filter((dimension) => !dimension.fromDate)
     .map(({ label }) => midSentence(label));
 }
+
+const SUMMARY_WITHOUT_ONE = 4;
+
+/** The metrics behind "how are we doing?": the contract's choice, or else its first few. */
+export function summaryOf({ summary, metrics }: Contract): string[] {
+  return summary.length > 0 ? summary : [...metrics.keys()].slice(0, SUMMARY_WITHOUT_ONE);
+}

@@ -1,5 +1,6 @@
 import { buildContract } from "./build.ts";
 import type { Contract } from "./contract.ts";
+import { isAdditive } from "./formula.ts";
 import { type ContractFile, contractSchema } from "./schema.ts";
 
 /** A valid contract as plain data, from which it can be built again when its files have changed. */
@@ -16,9 +17,27 @@ export function restoreContract({ file, origin }: SavedContract): Contract {
   });
 }
 
-/** One contract's definitions under another's access, targets and budget, which need no exam. */
+/** One contract's definitions under another's access, targets, digests and budget, which need no exam. */
 export function withSettingsOf(current: SavedContract, definitions: SavedContract): SavedContract {
-  const { access, targets, budget } = current.file;
-  const kept = Object.entries(targets).filter(([metric]) => metric in definitions.file.metrics);
-  return { ...definitions, file: { ...definitions.file, access, budget, targets: Object.fromEntries(kept) } };
+  const { access, targets, digests, budget } = current.file;
+  const { metrics, dimensions } = restoreContract(definitions);
+  const fits = ([name, { by = {}, monthly, flights }]: [string, ContractFile["targets"][string]]): boolean => {
+    const metric = metrics.get(name);
+    const hasAmount = Boolean(monthly ?? flights ?? Object.keys(by).length);
+    return (
+      metric !== undefined &&
+      (!hasAmount || isAdditive(metric.expression)) &&
+      Object.keys(by).every((one) => dimensions.has(one))
+    );
+  };
+  return {
+    ...definitions,
+    file: {
+      ...definitions.file,
+      access,
+      budget,
+      digests,
+      targets: Object.fromEntries(Object.entries(targets).filter(fits)),
+    },
+  };
 }

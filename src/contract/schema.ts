@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MONTHS, WEEKDAYS } from "../calendar/days.ts";
+import { readCadence } from "../schedule/cadence.ts";
 
 const name = z
   .string()
@@ -94,10 +95,33 @@ const dimension = z.strictObject({
   residual: phrases.default([]).describe("Buckets that are no real category, and are never ranked."),
 });
 
-const target = z.strictObject({
-  monthly: z.number().optional(),
+const day = z.iso.date("Use a date such as 2026-03-31");
+
+const allowance = z.strictObject({
+  monthly: z.number().positive().optional().describe("The amount for each calendar month."),
+  flights: z
+    .array(
+      z
+        .strictObject({ name: text.optional(), from: day, to: day, amount: z.number().positive() })
+        .refine(({ from, to }) => from <= to, "Give from, and then to"),
+    )
+    .optional(),
+});
+
+const target = allowance.extend({
+  by: z
+    .record(name, z.record(z.string(), allowance))
+    .optional()
+    .describe("By dimension and value, such as platform: {Google: {monthly: 500}}."),
+  band: z.number().positive().max(1).optional().describe("How far off counts as on pace. The default is 0.1."),
   min: z.number().optional(),
   max: z.number().optional(),
+});
+
+const digest = z.strictObject({
+  ask: text.describe('A question, such as "how did we do last week?".'),
+  when: text.refine((words) => readCadence(words) !== undefined, 'Use a schedule such as "every Monday at 9"'),
+  to: text.describe("One of the client's channels, or a member's or lead's e-mail address."),
 });
 
 const access = z.strictObject({
@@ -155,6 +179,7 @@ export const contractSchema = z.strictObject({
   dimensions: z.record(name, dimension).default({}),
   summary: z.array(name).default([]).describe("The metrics that matter most."),
   targets: z.record(name, target).default({}),
+  digests: z.array(digest).default([]),
   ad_hoc: z.boolean().default(true).describe("Whether a model may write SQL for what no Plan can say."),
   access: access.prefault({}),
   budget: budget.prefault({}),

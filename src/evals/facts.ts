@@ -2,7 +2,7 @@ import { viewsOf, withViews } from "../adhoc/views.ts";
 import { add, lengthOf, type Range } from "../calendar/days.ts";
 import { select } from "../compile/layout.ts";
 import { type Contract, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
-import type { Formula } from "../contract/formula.ts";
+import { calculate, type Formula } from "../contract/formula.ts";
 import { SetupError } from "../outcomes.ts";
 import { budgetFor } from "../pipeline/budget-for.ts";
 import type { Engine } from "../pipeline/engine.ts";
@@ -68,8 +68,7 @@ export class Facts {
     const evaluate = (formula: Formula): number => {
       if (formula.kind !== "operation")
         return formula.kind === "number" ? formula.value : this.totalOf(formula.name, slice);
-      const [a, b] = [evaluate(formula.left), evaluate(formula.right)];
-      return { "+": a + b, "-": a - b, "*": a * b, "/": b === 0 ? Number.NaN : a / b }[formula.operator];
+      return calculate(formula.operator, evaluate(formula.left), evaluate(formula.right));
     };
     return evaluate(metric.expression);
   }

@@ -6,6 +6,7 @@ import { pruning } from "../compile/prune.ts";
 import { rangeSql, selectScoped } from "../compile/source-sql.ts";
 import { checkAgainstData } from "../contract/check-data.ts";
 import { calendarOf, type Source } from "../contract/contract.ts";
+import { summaryOf } from "../contract/labels.ts";
 import type { LoadedContract } from "../contract/load.ts";
 import { Deadline } from "../deadline.ts";
 import { examLedger } from "../evals/exam.ts";
@@ -125,7 +126,7 @@ async function typicalCost(setting: Setting, engine: Engine): Promise<Result> {
   const { contract } = setting;
   const warehouse = await engine.warehouses.for(contract);
   if (!warehouse.metered) return { status: "ok", text: "Queries on files cost nothing." };
-  const metrics = contract.summary.length > 0 ? contract.summary : [...contract.metrics.keys()].slice(0, 1);
+  const metrics = summaryOf(contract);
   try {
     const statement = compile(resolvePlan({ ...EMPTY_PLAN, metrics }, setting), contract);
     const { costUsd } = await warehouse.dryRun(statement, new Deadline(30_000));

@@ -7,15 +7,15 @@ import type { Budget } from "../budget/budget.ts";
 import type { Calendar } from "../calendar/days.ts";
 import { unique } from "../collections.ts";
 import type { Contract } from "../contract/contract.ts";
+import { runPlan } from "../insight/jobs.ts";
 import type { Model } from "../model/model.ts";
 import { AskBack, Refusal } from "../outcomes.ts";
-import { EMPTY_PLAN, type Filter } from "../plan/plan.ts";
+import { EMPTY_PLAN, type Filter, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import type { Setting } from "../plan/setting.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../question/thread.ts";
 import type { Check } from "../verify/checks.ts";
 import type { Engine } from "./engine.ts";
-import { runQuery } from "./run-query.ts";
 import { fromPlan, type Understanding, understand } from "./understand.ts";
 
 const RULES_ONLY = "No language model is in use here, so I read questions by fixed rules only.";
@@ -26,6 +26,8 @@ export interface Asked {
   contract: Contract;
   text: string;
   thread: Thread;
+  /** In place of the text, for a question that has been read before. */
+  plan?: Plan | null;
 }
 
 /** One try at one question. Its fields say how far it got, which matters most when it throws. */
@@ -46,7 +48,9 @@ export class Attempt {
   async run(): Promise<Content> {
     const { model, contracts, bypassRules } = this.engine;
     const { understood, setting } = await this.freshly((fresh) =>
-      understand(this.asked.text, this.asked.thread, fresh, contracts),
+      this.asked.plan
+        ? fromPlan(this.asked.plan, [], false, fresh)
+        : understand(this.asked.text, this.asked.thread, fresh, contracts),
     );
     const needsModel = (understood.kind === "ask" && understood.unread) || (bypassRules && understood.kind !== "reply");
     const doubt =
@@ -63,12 +67,15 @@ export class Attempt {
     this.thread = understood.thread;
     if (understood.kind === "reply") return understood.content;
     if (understood.kind === "ask") return contentOf(understood.question);
-    const content = await runQuery(
-      understood.query,
+    const warehouse = await this.engine.warehouses.for(setting.contract);
+    const content = await runPlan(
+      understood.plan,
       setting,
-      await this.engine.warehouses.for(setting.contract),
+      warehouse,
       this.budget,
+      understood.kind === "query" ? understood.query : undefined,
     );
+    if (understood.kind === "job") return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
     this.thread = { ...this.thread, picked: pickedIn(understood.query, content) };
     const choices = nextQuestions(understood.plan, understood.query, setting);
     return { ...content, choices, notes: [...understood.notes, ...(content.notes ?? [])] };

@@ -23,7 +23,12 @@ export async function respond(
 ): Promise<Outcome> {
   const clients = clientsFor(question, audience, engine.contracts);
   if (clients instanceof Refusal) return outcomeOf(clients);
-  const chosen = chooseClient(question.text, clients, last?.answer.client ?? null);
+  // A schedule was made for one client, whatever the place has come to belong to since.
+  const isFixed = question.plan !== null || question.origin !== "person";
+  const chosen = isFixed
+    ? clients.find(({ client }) => client === question.client)
+    : chooseClient(question.text, clients, last?.answer.client ?? null);
+  if (!chosen) return outcomeOf(new Refusal("no_access", "Those numbers can no longer be shown here."));
   const awaitingClient =
     last?.answer.reason === "which_client" && namesOnly(question.text, clients)
       ? last.thread.waiting?.message
@@ -51,13 +56,16 @@ export async function respond(
   // To an outsider, another client's name must be a word like any other.
   const contracts = external ? new Map([[contract.client, contract]]) : engine.contracts;
   const { answer, ...rest } = await answerQuestion(
-    { id: question.id, contract, text, thread },
+    { id: question.id, contract, text, thread, plan: question.plan },
     { ...engine, contracts, model },
   );
   if (external) return { ...rest, answer: { ...answer, sql: undefined } };
   return {
     ...rest,
-    answer: audience.kind === "private" ? { ...answer, text: `${contract.name}: ${answer.text}` } : answer,
+    answer:
+      audience.kind === "private"
+        ? { ...answer, text: `${contract.name}:${answer.text.includes("\n") ? "\n" : " "}${answer.text}` }
+        : answer,
   };
 }
 

@@ -1,9 +1,11 @@
 import { screen } from "../access/screen.ts";
 import type { Content } from "../answer/answer.ts";
 import { explainMetrics, help } from "../answer/explain.ts";
+import { add } from "../calendar/days.ts";
 import type { Contracts } from "../contract/load.ts";
 import { AskBack } from "../outcomes.ts";
-import type { Plan } from "../plan/plan.ts";
+import { behind } from "../plan/coverage.ts";
+import { isJob, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import { resolvePlan } from "../plan/resolve.ts";
 import type { Setting } from "../plan/setting.ts";
@@ -18,6 +20,7 @@ export type Understanding = {
   leansOnCatalogue: boolean;
 } & (
   | { kind: "query"; plan: Plan; query: Query; notes: string[] }
+  | { kind: "job"; plan: Plan; notes: string[] }
   | { kind: "ask"; question: AskBack; unread?: boolean }
   | { kind: "reply"; content: Content }
 );
@@ -45,6 +48,11 @@ export function understand(message: string, thread: Thread, setting: Setting, co
 
 export function fromPlan(plan: Plan, notes: string[], guessed: boolean, setting: Setting): Understanding {
   const thread = { ...NEW_THREAD, plan };
+  if (isJob(plan)) {
+    const yesterday = add(setting.calendar.today, -1, "day");
+    const isBehind = behind(setting.contract.sources, { from: yesterday, to: yesterday }, setting).length > 0;
+    return { kind: "job", plan, notes, thread, leansOnCatalogue: guessed || isBehind };
+  }
   try {
     const query = resolvePlan(plan, setting);
     return { kind: "query", plan, query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };

@@ -5,9 +5,9 @@ import { periodSchema } from "../calendar/period.ts";
 /** The column that holds a time bucket's first day. */
 export const DATE = "date";
 
-export const GRAINS = ["day", "week", "month", "quarter", "year"] as const;
+const GRAINS = ["day", "week", "month", "quarter", "year"] as const;
 
-export const filterSchema = z.strictObject({
+const filterSchema = z.strictObject({
   dimension: z.string(),
   values: z.array(z.string()).min(1).describe("Any of these, spelt as in the data."),
   exclude: z.boolean(),
@@ -54,6 +54,13 @@ export const planSchema = z.strictObject({
     .describe("Divide sums by the period's calendar days, weeks or months."),
   thresholds: z.array(thresholdSchema),
   order: orderSchema.nullable(),
+  job: z
+    .enum(["summary", "pacing", "unusual", "why", "why_up", "why_down", "why_better", "why_worse"])
+    .nullable()
+    .describe(
+      "summary: how things are going. pacing: against budget. unusual: whether a day is odd. These three need no metrics. why: splits one metric's change, and its suffix is what the asker assumes.",
+    ),
+  forClient: z.boolean().describe("Write it as text to paste to the client."),
 });
 
 export type Plan = z.infer<typeof planSchema>;
@@ -73,6 +80,8 @@ export const EMPTY_PLAN: Plan = {
   averagePer: null,
   thresholds: [],
   order: null,
+  job: null,
+  forClient: false,
 };
 
 export function passes(filter: Filter, value: string): boolean {
@@ -83,3 +92,6 @@ export function passes(filter: Filter, value: string): boolean {
 export function keysOf(plan: Pick<Plan, "grain" | "dimensions">): string[] {
   return plan.grain ? [DATE, ...plan.dimensions] : plan.dimensions;
 }
+
+/** Whether it is answered by one of the daily jobs, which may take several queries. */
+export const isJob = ({ job, forClient }: Plan): boolean => job !== null || forClient;

@@ -4,8 +4,10 @@ import { AskBack } from "../outcomes.ts";
 import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
 import type { Setting } from "../plan/setting.ts";
 import { withoutAsides } from "./asides.ts";
+import { type Cue, takeCue } from "./cues.ts";
 import { assemble } from "./grammar/assemble.ts";
-import { Doubt, Sentence } from "./grammar/sentence.ts";
+import { readJob, startingPoint } from "./grammar/job.ts";
+import { Doubt, type Draft, Sentence } from "./grammar/sentence.ts";
 import { chosenBy, fillingOf } from "./reply.ts";
 import { is, SUBJECTS } from "./tagging/spans.ts";
 import { type Tagged, tag } from "./tagging/tag.ts";
@@ -25,16 +27,20 @@ interface Parsed {
   sentence: Sentence;
   notes: string[];
   guesses: Tagged["guesses"];
+  cue?: Cue;
 }
 
 export function parse(message: string, { contract, catalogue, calendar }: Setting): Parsed {
-  const tagged = tag(message, Vocabulary.of(contract, catalogue), calendar);
+  const vocabulary = Vocabulary.of(contract, catalogue);
+  const whole = tag(message, vocabulary, calendar);
+  const { cue, rest } = takeCue(message, whole.spans);
+  const tagged = rest === message ? whole : tag(rest, vocabulary, calendar);
   const { spans, asides } = withoutAsides(message, tagged.spans);
   const notes = [
     ...tagged.guesses.map(({ typed, read }) => `I read "${typed}" as "${read}".`),
     ...asides.map((aside) => `I did not treat "${aside}" as part of the question.`),
   ];
-  return { sentence: new Sentence(message, spans), notes, guesses: tagged.guesses };
+  return { sentence: new Sentence(message, spans), notes, guesses: tagged.guesses, cue };
 }
 
 /** The rules route: a message, in its thread, becomes a Plan or a question back. No model, and no side effects. */
@@ -42,7 +48,11 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
   const { waiting } = thread;
   const parsed = parse((waiting && chosenBy(message, waiting.choices)) ?? message, setting);
   const { sentence } = parsed;
-  if (thread.withModel && !readAboutTheBot(sentence) && followsOn(sentence, waiting !== null)) {
+  if (
+    thread.withModel &&
+    (parsed.cue ? leansOnThread(parsed.cue) : !readAboutTheBot(sentence)) &&
+    followsOn(sentence, waiting !== null)
+  ) {
     const question = new AskBack(
       "not_understood",
       "I could not follow that on from the last message. Please ask it as a whole question.",
@@ -50,7 +60,7 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
     return { kind: "ask", question, thread, unread: true };
   }
   const isWhole = sentence.has("metric") && sentence.has("period") && sentence.says(/\b(what|how|which)\b/);
-  if (!waiting?.gap || isWhole) return readParsed(parsed, thread, setting);
+  if (!waiting?.gap || isWhole || (parsed.cue && !parsed.cue.isWeak)) return readParsed(parsed, thread, setting);
 
   const { gap } = waiting;
   const reply = sentence.has("metric") && !gap.wants.includes("metric") ? undefined : fillingOf(gap, sentence);
@@ -70,18 +80,21 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
   return readParsed(parsed, thread, setting);
 }
 
-function readParsed({ sentence, notes, guesses }: Parsed, thread: Thread, setting: Setting): Reading {
+function readParsed({ sentence, notes, guesses, cue: said }: Parsed, thread: Thread, setting: Setting): Reading {
   const { contract, catalogue, calendar } = setting;
-  const aboutTheBot = readAboutTheBot(sentence);
+  const cue = said?.isWeak && thread.plan?.metrics.length ? undefined : said;
+  const aboutTheBot = cue ? undefined : readAboutTheBot(sentence);
   if (aboutTheBot) return aboutTheBot;
 
-  const saysSomething = sentence.spans.some(
-    (span) => !is(span, "stop", "comma", "link", "pronoun", "and", "with", "only", "out"),
-  );
-  const previous =
-    thread.plan && saysSomething && followsOn(sentence, thread.plan.metrics.length === 0)
+  const saysSomething =
+    cue !== undefined ||
+    sentence.spans.some((span) => !is(span, "stop", "comma", "link", "pronoun", "and", "with", "only", "out"));
+  const isUnfinished = thread.plan?.metrics.length === 0 && !thread.plan.job;
+  const earlier =
+    thread.plan && saysSomething && (!cue || leansOnThread(cue)) && followsOn(sentence, isUnfinished)
       ? (aboutPicked(sentence, thread) ?? thread.plan)
       : null;
+  const previous = earlier && cue ? startingPoint(earlier, cue) : earlier;
   const ask = (question: AskBack, plan: Plan | null, unread: boolean): Reading => {
     const gap = question instanceof Doubt ? (question.gap ?? null) : null;
     const waiting = { message: sentence.message, question: question.message, choices: question.choices, gap };
@@ -92,10 +105,12 @@ function readParsed({ sentence, notes, guesses }: Parsed, thread: Thread, settin
       sentence,
       contract,
       catalogue,
-      sentence.has("metric") || Boolean(previous?.metrics.length),
+      sentence.has("metric") ||
+        Boolean(previous?.metrics.length || previous?.job) ||
+        (cue !== undefined && !cue.job?.startsWith("why")),
     );
     if (doubt) throw doubt;
-    const plan = assemble({
+    const draft: Draft = {
       sentence,
       contract,
       calendar,
@@ -103,8 +118,10 @@ function readParsed({ sentence, notes, guesses }: Parsed, thread: Thread, settin
       plan: structuredClone(previous ?? EMPTY_PLAN),
       sideBySide: [],
       labels: new Set(),
-    });
-    if (plan.metrics.length > 0) return { kind: "plan", plan, notes, guessedSpelling: guesses.length > 0 };
+    };
+    const plan = assemble(draft);
+    readJob(draft, cue);
+    if (plan.metrics.length > 0 || plan.job) return { kind: "plan", plan, notes, guessedSpelling: guesses.length > 0 };
     const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";
     return ask(
       new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)),
@@ -116,6 +133,11 @@ function readParsed({ sentence, notes, guesses }: Parsed, thread: Thread, settin
       return ask(error, previous && thread.plan, sentence.has("unknown") || error.reason === "not_understood");
     throw error;
   }
+}
+
+/** "Why?" and "write that up" are about the last answer. The other jobs are about the client, and start afresh. */
+function leansOnThread({ job, isWeak }: Cue): boolean {
+  return job === null || job.startsWith("why") || isWeak === true;
 }
 
 /** Messages that ask for no number: help, thanks, and what a metric means. */

@@ -2,11 +2,14 @@ import type { JobsOptions } from "bullmq";
 import { present } from "../collections.ts";
 import { untilAborted } from "../deadline.ts";
 import type { Log } from "../log.ts";
+import { cronOf } from "../schedule/cadence.ts";
+import type { Schedule } from "../store/schedules.ts";
 import type { JobQueue, QueueBackend } from "./backend.ts";
 
 export const ANSWERS = "answers";
 export const DELIVERIES = "deliveries";
 export const EXAMS = "exams";
+export const SCHEDULES = "schedules";
 export const TRIAGE = "triage";
 
 export type TriageStep = "answer" | "item" | "verdict" | "change";
@@ -32,7 +35,7 @@ export class Queues {
     backend: QueueBackend,
     private readonly log: Log,
   ) {
-    for (const name of [ANSWERS, DELIVERIES, EXAMS, TRIAGE]) this.open.set(name, backend.queue(name));
+    for (const name of [ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE]) this.open.set(name, backend.queue(name));
   }
 
   answer(id: string): Promise<void> {
@@ -51,6 +54,28 @@ export class Queues {
     return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`);
   }
 
+  async schedule({ id, cadence, timezone }: Schedule): Promise<void> {
+    const template = { data: { id: String(id) }, opts: OPTIONS };
+    await this.named(SCHEDULES).upsertJobScheduler(
+      `schedule-${id}`,
+      { pattern: cronOf(cadence), tz: timezone },
+      template,
+    );
+  }
+
+  async unschedule(id: number): Promise<void> {
+    await this.named(SCHEDULES).removeJobScheduler(`schedule-${id}`);
+  }
+
+  async scheduled(): Promise<Set<number>> {
+    return new Set((await this.named(SCHEDULES).getJobSchedulers()).map(({ key }) => Number(key.split("-")[1])));
+  }
+
+  /** For a schedule whose own job was lost or missed. */
+  fire(id: number): Promise<void> {
+    return this.add(SCHEDULES, String(id), `overdue-${id}`);
+  }
+
   /** For work that Postgres already holds, when someone is waiting: a queue that is away only delays it. */
   async soon(adding: Promise<unknown>): Promise<void> {
     await untilAborted(adding, AbortSignal.timeout(ENQUEUE_MS)).catch((err: unknown) =>
@@ -59,14 +84,18 @@ export class Queues {
   }
 
   async ping(): Promise<void> {
-    await present(this.open.get(ANSWERS), "queue").getWaitingCount();
+    await this.named(ANSWERS).getWaitingCount();
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.open.values()].map((queue) => queue.close()));
   }
 
+  private named(name: string): JobQueue {
+    return present(this.open.get(name), "queue");
+  }
+
   private async add(name: string, id: string, jobId: string): Promise<void> {
-    await present(this.open.get(name), "queue").add(name, { id }, { ...OPTIONS, jobId });
+    await this.named(name).add(name, { id }, { ...OPTIONS, jobId });
   }
 }

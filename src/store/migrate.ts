@@ -4,6 +4,7 @@ import { cachedPlans } from "./migrations/002-cached-plans.ts";
 import { audienceAndFeedback } from "./migrations/003-audience-and-feedback.ts";
 import { exams } from "./migrations/004-exams.ts";
 import { triage } from "./migrations/005-triage.ts";
+import { schedules } from "./migrations/006-schedules.ts";
 import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
@@ -13,6 +14,7 @@ const MIGRATIONS = {
   "003-audience-and-feedback": audienceAndFeedback,
   "004-exams": exams,
   "005-triage": triage,
+  "006-schedules": schedules,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Selectable, sql } from "kysely";
 import { type Answer, isGap } from "../answer/answer.ts";
-import { resultKey } from "../answer/fingerprint.ts";
+import { planKey, resultKey } from "../answer/fingerprint.ts";
 import type { Message, Platform, Venue } from "../chat/chat.ts";
 import type { Outcome } from "../pipeline/answer-question.ts";
 import type { Thread } from "../question/thread.ts";
@@ -12,6 +12,7 @@ import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "./tables.t
 export type Question = Selectable<Tables["questions"]>;
 
 export interface Remembered {
+  question: string;
   answer: Answer;
   thread: Thread;
   external: boolean;
@@ -19,9 +20,9 @@ export interface Remembered {
 
 export interface Turn {
   id: string;
-  /** Empty for a notice. */
+  /** Empty for what nobody asked. */
   text: string;
-  client: string | null;
+  origin: Question["origin"];
   answer: Answer | null;
   settled: boolean;
   /** The viewer's own. */
@@ -38,13 +39,19 @@ export function venueOf({ platform, channel, conversation, reply_to }: Question)
 }
 
 const THREAD_KEPT = 6;
+const ANSWERS_COMPARED = 5;
 
 /** Questions, and the attempts and answers that are appended to them. */
 export class Questions {
   constructor(private readonly db: Db) {}
 
   /** Stores a message once. False if it was already there. */
-  async record(id: string, message: Message, client: string | null): Promise<boolean> {
+  async record(
+    id: string,
+    message: Message,
+    client: string | null,
+    scheduled?: Pick<Question, "origin" | "plan" | "preface">,
+  ): Promise<boolean> {
     const { platform, channel, conversation, asker, text, replyTo, follows } = message;
     const added = await this.db
       .with("added", (db) =>
@@ -60,6 +67,7 @@ export class Questions {
             follows,
             text: storable(text),
             reply_to: json(replyTo),
+            ...(scheduled && { ...scheduled, plan: json(scheduled.plan) }),
           })
           .onConflict((conflict) => conflict.doNothing())
           .returning("id"),
@@ -141,7 +149,7 @@ export class Questions {
     return this.db
       .selectFrom("questions")
       .innerJoin("answers", "answers.question_id", "questions.id")
-      .select(["answer", "thread", "external"])
+      .select(["text as question", "answer", "thread", "external"])
       .where("conversation", "=", conversation)
       .where("final", "=", true)
       .where(sql<boolean>`thread <> 'null'`)
@@ -171,11 +179,12 @@ export class Questions {
 
   /** Appends an attempt and gives up the claim. `shown` is what the asker should now see, if anything. */
   async finishAttempt(
-    id: string,
+    question: Question,
     attempt: number,
     { answer, thread, detail }: Outcome,
     { shown, final, external }: { shown?: Answer; final: boolean; external: boolean },
   ): Promise<void> {
+    const { id } = question;
     await this.db.transaction().execute(async (db) => {
       const { status, reason = null, cost_usd, ms } = answer;
       await db
@@ -206,6 +215,7 @@ export class Questions {
             answer: json(shown),
             thread: json(thread),
             result_key: resultKey(shown, thread?.plan),
+            plan_key: planKey(shown, thread?.plan, question),
           })
           .execute();
     });
@@ -253,6 +263,27 @@ export class Questions {
     return turns.reverse();
   }
 
+  /** The latest answers to a Plan in one place, newest first. */
+  async givenBefore(planKey: string, external: boolean): Promise<Answer[]> {
+    const query = this.db.selectFrom("answers").select("answer").where("plan_key", "=", planKey);
+    const rows = await query.where("external", "=", external).orderBy("id", "desc").limit(ANSWERS_COMPARED).execute();
+    return rows.map(({ answer }) => answer);
+  }
+
+  async moveTo(id: string, conversation: string): Promise<void> {
+    await this.db.updateTable("questions").set({ conversation }).where("id", "=", id).execute();
+  }
+
+  async lastVenueIn(platform: Platform, channel: string): Promise<Venue | undefined> {
+    const query = this.db
+      .selectFrom("questions")
+      .selectAll()
+      .where("platform", "=", platform)
+      .where("channel", "=", channel);
+    const last = await query.orderBy("sequence", "desc").limit(1).executeTakeFirst();
+    return last && venueOf(last);
+  }
+
   async untriaged(limit: number): Promise<string[]> {
     const rows = await this.db.selectFrom("questions").select("id").where("triage_due", ">", 0).limit(limit).execute();
     return rows.map(({ id }) => id);
@@ -271,7 +302,14 @@ export class Questions {
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")
       .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
       .leftJoin("votes", (join) => join.onRef("votes.question_id", "=", "questions.id").on("voter", "=", viewer))
-      .select(["questions.id", "text", "client", "answer", "vote", sql<boolean>`state <> 'open'`.as("settled")])
+      .select([
+        "questions.id",
+        sql<string>`CASE WHEN origin = 'person' THEN text ELSE '' END`.as("text"),
+        "origin",
+        "answer",
+        "vote",
+        sql<boolean>`state <> 'open'`.as("settled"),
+      ])
       .where("conversation", "=", conversation)
       .orderBy("sequence")
       .execute();

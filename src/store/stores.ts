@@ -6,6 +6,7 @@ import { Exams } from "./exams.ts";
 import { Items } from "./items.ts";
 import { Posts } from "./posts.ts";
 import { Questions } from "./questions.ts";
+import { Schedules } from "./schedules.ts";
 import { SignIns } from "./sign-ins.ts";
 import { Usage } from "./usage.ts";
 import { Verdicts } from "./verdicts.ts";
@@ -23,6 +24,7 @@ export class Stores {
   readonly exams: Exams;
   readonly contacts: Contacts;
   readonly signIns: SignIns;
+  readonly schedules: Schedules;
   readonly usage: Usage;
 
   constructor(db: Db) {
@@ -36,6 +38,7 @@ export class Stores {
     this.exams = new Exams(db);
     this.contacts = new Contacts(db);
     this.signIns = new SignIns(db);
+    this.schedules = new Schedules(db);
     this.usage = new Usage(db);
   }
 }

@@ -1,10 +1,13 @@
 import { type ColumnType, type Generated, type RawBuilder, sql } from "kysely";
 import type { Answer } from "../answer/answer.ts";
 import type { CatalogueData } from "../catalogue/catalogue.ts";
-import type { Address, Platform } from "../chat/chat.ts";
+import type { Address, Platform, Venue } from "../chat/chat.ts";
 import type { SavedContract } from "../contract/saved.ts";
 import type { Run } from "../evals/run.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { Thread } from "../question/thread.ts";
+import type { Cadence } from "../schedule/cadence.ts";
+import type { Watch } from "../schedule/watch.ts";
 import { storable } from "../text/english.ts";
 import type { Cause } from "../triage/cause.ts";
 import type { Edit } from "../triage/edits.ts";
@@ -30,7 +33,10 @@ export interface Tables {
     /** It has its final answer. */
     settled: Generated<boolean>;
     /** A notice has no question: the bot began it. */
-    origin: Generated<"person" | "notice">;
+    origin: Generated<"person" | "notice" | "digest" | "alert" | "canary">;
+    /** For a schedule: what to run, and what to say of where it came from. */
+    plan: ColumnType<Plan | null, string | undefined, string>;
+    preface: string | null;
     /** Counts changes to its votes that triage has not seen. */
     triage_due: Generated<number>;
     claims: Generated<number>;
@@ -57,6 +63,8 @@ export interface Tables {
     external: boolean;
     /** The same for the same Plan, dates and rows. */
     result_key: string | null;
+    /** The same for the same Plan in the same channel. */
+    plan_key: string | null;
     /** The verdict that made this new version of the answer. */
     amended_by: number | null;
     created_at: Generated<Date>;
@@ -149,6 +157,25 @@ export interface Tables {
     diff: string | null;
     decided_by: string | null;
     created_at: Generated<Date>;
+  };
+  schedules: {
+    id: Generated<number>;
+    key: string;
+    kind: "digest" | "alert";
+    client: string;
+    /** One made in chat has these, and a Plan. One from a contract has a recipient, and its title is its question. */
+    platform: Platform | null;
+    owner: string | null;
+    venue: Json<Venue | null>;
+    recipient: string | null;
+    title: string;
+    plan: Json<Plan | null>;
+    watch: Json<Watch | null>;
+    cadence: Json<Cadence>;
+    timezone: string;
+    next_at: Date;
+    /** What an alert has already spoken of. */
+    episode: Json<string[]>;
   };
   sign_ins: { token_hash: string; kind: "link" | "cookie"; email: string; expires_at: Date };
   reachability: { email: string; reachable: boolean; checked_at: Date };

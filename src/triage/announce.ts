@@ -21,15 +21,18 @@ export async function announce(verdict: Verdict, runtime: Runtime): Promise<void
   const isWrong = verdict.verdict === "wrong";
   const results = isWrong ? unique(reports.flatMap((report) => report.result_key ?? [])) : [];
   const ids = unique([...reports.map((report) => report.question_id), ...(await stores.questions.thatGave(results))]);
-  for (const id of ids) {
+  for (const reported of ids) {
+    // One client's part of a roll-up is reported under the question's id and then the client's.
+    const [id = "", part] = reported.split(" ");
     const [question, given] = [await stores.questions.find(id), await stores.questions.firstAnswer(id)];
-    if (!question?.client || !given) continue;
+    const client = part ?? question?.client;
+    if (!question || !client || !given) continue;
     const { answer, external } = given;
     if (isWrong && answer.basis) {
       await stores.posts.amend(id, verdict.id, marked(answer, verdict, external), external);
       await queues.soon(queues.deliver(id, "amendment"));
     }
-    const notice = { client: question.client, ...wordsFor(verdict, question.text, answer, external) };
+    const notice = { client, ...wordsFor(verdict, question.text, answer, external) };
     await messenger.post(`verdict ${verdict.id} ${id}`, venueOf(question), notice, external);
   }
   const item = await stores.items.find(verdict.item_id, [...engine.contracts.keys()]);

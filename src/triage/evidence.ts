@@ -3,10 +3,10 @@ import { differences } from "../answer/differences.ts";
 import { formatRange } from "../answer/format.ts";
 import { type Day, sameRange } from "../calendar/days.ts";
 import { type Contract, calendarOf } from "../contract/contract.ts";
+import { runPlan } from "../insight/jobs.ts";
 import { AskBack, Fault, messageOf, Refusal } from "../outcomes.ts";
 import { budgetFor } from "../pipeline/budget-for.ts";
 import type { Engine } from "../pipeline/engine.ts";
-import { runPlan } from "../pipeline/run-query.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Setting } from "../plan/setting.ts";
 import { listOf } from "../text/english.ts";
@@ -50,7 +50,12 @@ export async function rerun(answer: Answer, plan: Plan | null, setting: Setting,
   if (answer.route === "sql") return { outcome: "not_run", text: "Ad hoc SQL has no Plan to run again." };
   const { contract } = setting;
   try {
-    const now = await runPlan(plan, setting, engine, budgetFor(contract, "triage", engine));
+    const now = await runPlan(
+      plan,
+      setting,
+      await engine.warehouses.for(contract),
+      budgetFor(contract, "triage", engine),
+    );
     const moves = differences(answer, now);
     const dates =
       now.period && answer.period && !sameRange(now.period, answer.period)

@@ -51,7 +51,7 @@ async function caseFrom(item: Item, verdict: Verdict, { engine, stores }: Runtim
     // Staff outside the agency are shown no SQL, so it is worked out again.
     const given =
       answer.sql || !answer.basis ? answer : await answerTo(messagesOf(evidence), evidence, contract, engine);
-    return { ...askedIn(id, evidence), ...expectationOf(given) };
+    return { ...askedIn(id, evidence), ...expectationOf(given, Boolean(evidence.plan?.job)) };
   }
   const meant = (await stores.changes.on(item.id)).findLast(
     ({ edit, state }) => "alias" in edit && !/rejected|declined/.test(state),
@@ -71,7 +71,10 @@ export async function caseFromAlias(
   const messages = messagesOf(evidence).map((message) => reworded(message, alias, contract));
   const answer = await answerTo(messages, evidence, contract, engine);
   if (!answer.basis) throw new Declined(`"${messages.at(-1)}" has no figure either: ${answer.text}`);
-  return { ...askedIn(id, evidence), ...expectationOf(answer) };
+  return {
+    ...askedIn(id, evidence),
+    ...expectationOf(answer, answer.concerns !== undefined || answer.columns.some(({ name }) => name === "effect")),
+  };
 }
 
 const messagesOf = ({ thread, question }: Evidence): string[] => [...thread.map((turn) => turn.question), question];
@@ -98,9 +101,27 @@ async function answerTo(messages: string[], { day }: Evidence, contract: Contrac
 }
 
 /** The answer's own query, frozen. It follows the data when that restates, and not the contract when that is edited. */
-function expectationOf({ sql, columns, rows, text }: Answer): Partial<WrittenCase> {
+function expectationOf({ sql, columns, rows, text }: Answer, isJob: boolean): Partial<WrittenCase> {
   if (!sql) return { says: text };
   if (rows.length === 0) return { status: "answered" };
+  // A daily job's rows are worked out from its queries, so its figures are expected as ranges. Targets change freely.
+  if (isJob) {
+    const kept = columns.filter(({ name }) => !/_(target|expected|needed_per_day)$/.test(name));
+    return {
+      rows: rows.map((row) =>
+        Object.fromEntries(
+          kept.map(({ name }) => [
+            name,
+            typeof row[name] === "number"
+              ? around(row[name], Math.abs(row[name]) * TOLERANCE + 0.005)
+              : row[name] === null
+                ? null
+                : String(row[name]),
+          ]),
+        ),
+      ),
+    };
+  }
   const names = columns.map(({ name }) => identifier(name)).join(", ");
   return {
     reference: `SELECT ${names} FROM (\n${indent(sql)}\n)${/\bAS row_type\b/.test(sql) ? " WHERE row_type = 'result'" : ""}\n`,
@@ -124,6 +145,9 @@ function correctedRow({ columns, rows }: Answer, correction: string): NonNullabl
     );
   }
   const margin = Math.min(Math.abs(value) * TOLERANCE, Math.abs(value - given) / 2);
-  const [min, max] = [value - margin, value + margin].map((edge) => Number(edge.toPrecision(8))) as [number, number];
-  return { [column.name]: { min, max } };
+  return { [column.name]: around(value, margin) };
+}
+
+function around(value: number, margin: number): { min: number; max: number } {
+  return { min: Number((value - margin).toPrecision(8)), max: Number((value + margin).toPrecision(8)) };
 }

@@ -1,22 +1,58 @@
+import type { Selectable } from "kysely";
+import { clientsNamedIn } from "../access/admit.ts";
 import { forOutsiders } from "../access/external.ts";
 import { isGap } from "../answer/answer.ts";
-import { askedKey } from "../answer/fingerprint.ts";
+import { askedKey, resultKey } from "../answer/fingerprint.ts";
 import { calendarOf } from "../contract/contract.ts";
 import { Fault } from "../outcomes.ts";
+import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
 import type { Setting } from "../plan/setting.ts";
+import { NEW_THREAD } from "../question/thread.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Question } from "../store/questions.ts";
+import type { Tables } from "../store/tables.ts";
 import { causeOf } from "./cause.ts";
 import { type Flag, notRun, type Rerun, rerun, settingOn } from "./evidence.ts";
 
 const RERUN_ATTEMPTS = 2;
 
-/** Brings the queue into line with the votes on one answer. Returns the item that it is in, if any. */
-export async function triageAnswer(question: Question, runtime: Runtime): Promise<number | undefined> {
-  const { engine, stores, messenger } = runtime;
+type Given = Pick<Selectable<Tables["answers"]>, "answer" | "thread" | "external" | "result_key">;
+
+/** Brings the queue into line with the votes on one answer. Returns the items that it is in. */
+export async function triageAnswer(question: Question, runtime: Runtime): Promise<number[]> {
+  const { engine, stores } = runtime;
   const given = await stores.questions.firstAnswer(question.id);
-  if (!given) return undefined;
+  if (!given) return [];
   const flags = await stores.votes.flagsOn(question.id);
+  const { parts } = given.answer;
+  if (!parts) return [(await report(question, given, flags, runtime)) ?? []].flat();
+
+  // A roll-up is reported client by client, so that each lead sees only their own. A reason goes only to the one that it names.
+  const contracts = parts.flatMap(({ client }) => engine.contracts.get(client ?? "") ?? []);
+  const items: number[] = [];
+  for (const answer of parts) {
+    const own = flags.flatMap(({ voter, reason }) => {
+      const named = clientsNamedIn(reason ?? "", contracts).map(({ client }) => client);
+      return named.length === 0 || named.includes(answer.client ?? "")
+        ? [{ voter, reason: named.length === 1 ? reason : null }]
+        : [];
+    });
+    const plan: Plan = { ...EMPTY_PLAN, job: "summary" };
+    const part = { answer, thread: { ...NEW_THREAD, plan }, external: false, result_key: resultKey(answer, plan) };
+    const about = {
+      ...question,
+      id: `${question.id} ${answer.client}`,
+      client: answer.client,
+      text: "How are we doing?",
+      conversation: "",
+    };
+    items.push(...[(await report(about, part, own, runtime)) ?? []].flat());
+  }
+  return items;
+}
+
+async function report(question: Question, given: Given, flags: Flag[], runtime: Runtime): Promise<number | undefined> {
+  const { engine, stores, messenger } = runtime;
   const isUnread = isGap(given.answer);
   const last = await stores.items.latestReportOn(question.id);
   if (last?.verdict_id === null && (await stores.items.reflag(last, flags, flags.length === 0 && !isUnread)))

@@ -33,7 +33,6 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "second best campaign by CPL in October",
     "top 10% of campaigns by spend",
     "spend last week. I'm only interested in the goggles ones",
-    "why did CPL go up in October",
     "lenses spend in October / not the video one",
   ])("%s", async (thread) => {
     expect(await ask(thread)).toMatchObject({ status: "clarify", rows: [] });

@@ -54,6 +54,11 @@ describe("files as people save them give the same rows", () => {
     ["day first, by locale", CLEAN.replace(/2026-(\d\d)-(\d\d)/g, "$2/$1/2026")],
     ["month first, by locale", CLEAN.replace(/2026-(\d\d)-(\d\d)/g, "$1/$2/2026"), "en-US"],
     ["day first, by evidence", `${CLEAN.replace(/2026-(\d\d)-(\d\d)/g, "$2-$1-2026")}28-03-2026,Café,1,1\n`, "en-US"],
+    [
+      "a spreadsheet's day numbers",
+      CLEAN.replace("2026-02-01", "46054").replace("2026-02-03", "46056").replace("2026-03-02", "46083"),
+    ],
+    ["a no-break space", CLEAN.replace("Total Fitness", "Total\u00a0Fitness")],
     ["month names", CLEAN.replace("2026-02-01", '"Feb 1, 2026"').replace("2026-02-03", "3 February 2026")],
   ])("%s", async (_, content, locale) => {
     const answer = await read(content, locale);

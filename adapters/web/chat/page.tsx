@@ -41,7 +41,7 @@ const Thumbs: FC<Pick<Turn, "id" | "vote">> = ({ id, vote }) => (
   </form>
 );
 
-const Exchange: FC<{ turn: Turn; path: string }> = ({ turn: { id, text, answer, settled, vote }, path }) => (
+const Exchange: FC<{ turn: Turn; path: string }> = ({ turn: { id, text, origin, answer, settled, vote }, path }) => (
   <section id={id} class="turn" data-pending={settled ? undefined : ""}>
     {text && <p class="question">{text}</p>}
     {answer ? (
@@ -49,7 +49,7 @@ const Exchange: FC<{ turn: Turn; path: string }> = ({ turn: { id, text, answer, 
         {isLong(answer) && <a href={`${path}/files/${id}/rows.csv`}>Download CSV</a>}
         {answer.choices?.length ? <Choices choices={answer.choices} follows={id} /> : null}
         {answer.link && <a href={answer.link.url}>{answer.link.label}</a>}
-        {text && takesFeedback(answer) && <Thumbs id={id} vote={vote} />}
+        {origin !== "notice" && takesFeedback(answer) && <Thumbs id={id} vote={vote} />}
       </AnswerCard>
     ) : (
       <p class="card">Working on it…</p>

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
+import { clientsIn } from "../../../src/answer/answer.ts";
 import { CSV_HEADERS, csvOf } from "../../../src/answer/csv.ts";
 import type { Venue } from "../../../src/chat/chat.ts";
 import type { Contract } from "../../../src/contract/contract.ts";
@@ -56,7 +57,7 @@ export function chatRoutes({ intake, interactions, stores, charts }: Site): Hono
     const [place, { clients, email }] = [placeOf(c), viewerOf(c)];
     if (!place) return c.notFound();
     const turns = (await stores.questions.turnsOf(place.venue.conversation, email)).filter(
-      ({ client }) => client === null || idsOf(clients).includes(client),
+      ({ answer }) => !answer || clientsIn(answer).every((client) => idsOf(clients).includes(client)),
     );
     const title = place.contract?.name ?? "Direct messages";
     return page(

@@ -1,6 +1,6 @@
 import { writesDayFirst } from "../../../calendar/days.ts";
 import { unique } from "../../../collections.ts";
-import { readDate } from "./dates.ts";
+import { readDate, readSerial } from "./dates.ts";
 import type { GridRow, RawCell } from "./grid.ts";
 import { type DecimalMark, looksNumeric, marksThatFit, readNumber } from "./numbers.ts";
 
@@ -62,6 +62,8 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
     if (cells.length === 0) return asText();
     if (cells.every((cell) => /^(true|false)$/i.test(String(cell))))
       return typed("BOOLEAN", new Map(cells.map((cell) => [cell, String(cell)])));
+    if (/^(\w+_)?(date|day)$/i.test(name) && cells.every((cell) => readSerial(String(cell))))
+      return typed("DATE", new Map(cells.map((cell) => [cell, readSerial(String(cell))])));
     if (orders.length > 0) {
       const dates = cells.map((cell) => readDate(String(cell), orders.length > 1 ? usualOrder : orders[0] === true));
       const hasTime = dates.some((date) => date?.hasTime);

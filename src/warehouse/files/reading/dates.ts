@@ -42,3 +42,10 @@ export function readDate(cell: string, dayFirst: boolean): ReadDate | undefined 
     hasZone: zone !== undefined,
   };
 }
+
+/** A spreadsheet's count of days since 1900, which is what a date column shows once its format is lost. */
+export function readSerial(cell: string): string | undefined {
+  return /^[345]\d{4}$/.test(cell)
+    ? new Date(Date.UTC(1899, 11, 30 + Number(cell))).toISOString().slice(0, 10)
+    : undefined;
+}

@@ -21,6 +21,13 @@ export class FileError extends Error {
 
 export const isFilled = (cell: RawCell | undefined): boolean => cell !== undefined && cell !== "";
 
+/** A name with a no-break space must not become a second name that looks the same. */
+const tidied = (cell: string): string =>
+  cell
+    .trim()
+    .normalize()
+    .replace(/[\u00a0\u202f]/g, " ");
+
 /** A file's cells, trimmed, without its blank rows. */
 export async function readGrid(file: string): Promise<GridRow[]> {
   const rows = file.toLowerCase().endsWith(".xlsx")
@@ -47,7 +54,7 @@ async function readWorkbook(file: string): Promise<GridRow[]> {
       ? cell.toISOString().slice(0, 19)
       : typeof cell === "number"
         ? cell
-        : String(cell ?? "").trim();
+        : tidied(String(cell ?? ""));
   return (filled[0]?.data ?? []).map((cells, i) => ({ line: i + 1, cells: cells.map(cellOf) }));
 }
 
@@ -71,7 +78,7 @@ function readDelimited(file: string, content: string): GridRow[] {
   const { data, errors } = Papa.parse<string[]>(tidy, { delimiter, newline: "\n" });
   let line = 1;
   const rows = data.map((cells) => {
-    const row = { line, cells: cells.map((cell) => cell.trim().normalize()) };
+    const row = { line, cells: cells.map(tidied) };
     line += cells.join("").split("\n").length;
     return row;
   });

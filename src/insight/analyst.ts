@@ -1,0 +1,70 @@
+import type { Budget } from "../budget/budget.ts";
+import { compile } from "../compile/compile.ts";
+import { AskBack } from "../outcomes.ts";
+import { hasDimension } from "../plan/choose-sources.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Query } from "../plan/query.ts";
+import { resolvePlan } from "../plan/resolve.ts";
+import type { Setting } from "../plan/setting.ts";
+import { withValues } from "../sql/statement.ts";
+import { MAX_ROWS, type Result, verifyResult } from "../verify/result.ts";
+import type { Warehouse } from "../warehouse/warehouse.ts";
+
+const MOST_TO_SPLIT_BY = 1000;
+
+/** Runs one question's queries under its one budget, in turn, and keeps their SQL. */
+export class Analyst {
+  private readonly statements: string[] = [];
+
+  constructor(
+    readonly setting: Setting,
+    private readonly warehouse: Warehouse,
+    private readonly budget: Budget,
+  ) {}
+
+  get sql(): string | undefined {
+    return this.statements.join(";\n\n") || undefined;
+  }
+
+  async run(query: Query): Promise<Result> {
+    const { contract } = this.setting;
+    const statement = compile(query, contract);
+    const result = verifyResult(await this.budget.query(this.warehouse, statement, MAX_ROWS), query, contract);
+    this.statements.push(withValues(statement));
+    return result;
+  }
+
+  /** The Plan as a Query, or why it cannot be one. */
+  attempt(plan: Plan): Query | AskBack {
+    try {
+      return resolvePlan(plan, this.setting);
+    } catch (error) {
+      if (error instanceof AskBack) return error;
+      throw error;
+    }
+  }
+
+  /** The finest dimension that everything behind a Plan is split by. Those that the costs have come first. */
+  finestSplit(plan: Plan): string | undefined {
+    const { contract, catalogue } = this.setting;
+    const isPinned = (name: string): boolean =>
+      plan.filters.some(({ dimension, values, exclude }) => dimension === name && !exclude && values.length === 1);
+    const paid = contract.sources.filter((source) =>
+      [...contract.costMeasures].some((measure) => source.measures.has(measure)),
+    );
+    const rankOf = (name: string): number =>
+      catalogue.valuesOf(name).length + (paid.some((source) => source.dimensions.has(name)) ? MOST_TO_SPLIT_BY : 0);
+    return [...contract.dimensions.keys()]
+      .filter(
+        (name) =>
+          !isPinned(name) && catalogue.valuesOf(name).length > 1 && catalogue.valuesOf(name).length <= MOST_TO_SPLIT_BY,
+      )
+      .sort((a, b) => rankOf(b) - rankOf(a))
+      .find((name) => {
+        const query = this.attempt({ ...plan, dimensions: [name] });
+        const read =
+          query instanceof AskBack ? [] : query.metrics.flatMap(({ sources }) => [...sources.values()].flat());
+        return read.length > 0 && read.every((source) => hasDimension(contract, source, name));
+      });
+  }
+}

@@ -1,0 +1,208 @@
+import type { Column, Content } from "../answer/answer.ts";
+import { definitionOf } from "../answer/explain.ts";
+import { formatDay, formatNumber, formatRange, formatWhen } from "../answer/format.ts";
+import { add, type Day, earliest, lengthOf, type Range, sameRange, unitAround } from "../calendar/days.ts";
+import { fixedPeriod, resolvePeriod } from "../calendar/period.ts";
+import { unique } from "../collections.ts";
+import type { Contract, Metric } from "../contract/contract.ts";
+import { AskBack } from "../outcomes.ts";
+import { DATE, EMPTY_PLAN, type Plan } from "../plan/plan.ts";
+import type { Query } from "../plan/query.ts";
+import type { Setting } from "../plan/setting.ts";
+import { listOf, midSentence } from "../text/english.ts";
+import type { Row } from "../warehouse/warehouse.ts";
+import type { Analyst } from "./analyst.ts";
+import { summary } from "./summary.ts";
+import { type Allowance, allowancesOf, DEFAULT_BAND, isFor } from "./targets.ts";
+
+interface Pace {
+  allowance: Allowance;
+  query: Query;
+  /** The last day that every source has loaded. Nothing after it counts, on either side. */
+  through: Day;
+  days: Row[];
+  spent: number;
+  expected: number;
+  projected: number;
+  /** Null once the last day is in. */
+  needed: number | null;
+  side?: "over" | "under";
+}
+
+/** "Are we on budget?" */
+export async function pacing(plan: Plan, analyst: Analyst): Promise<Content> {
+  const { contract } = analyst.setting;
+  const days = daysAsked(plan, analyst.setting);
+  const candidates = [...contract.metrics.values()].filter(
+    ({ name }) => name in contract.targets && (plan.metrics.length === 0 || plan.metrics.includes(name)),
+  );
+  const budgeted = candidates.filter((one) => allowancesOf(one, days, contract).length > 0);
+  const metric = budgeted.find(({ name }) => contract.costMeasures.has(name)) ?? budgeted[0];
+  // "Is CPL on target?" is about a limit, and not about an amount to be reached.
+  if (!metric && candidates.some(({ name }) => contract.targets[name]?.min ?? contract.targets[name]?.max))
+    return summary({ ...plan, metrics: candidates.map(({ name }) => name) }, analyst);
+  const all = metric ? allowancesOf(metric, days, contract) : [];
+  const allowances = all.filter(
+    (one) =>
+      (plan.filters.length === 0 || isFor(one, plan.filters)) &&
+      plan.dimensions.every((name) => one.filter?.dimension === name),
+  );
+  if (!metric || allowances.length === 0 || plan.comparison) {
+    const has =
+      all.length > 0
+        ? ` It has one for ${listOf(unique(all.map(({ label }) => label || "the whole account")))}.`
+        : " An account lead can add one under targets.";
+    throw new AskBack(
+      "not_in_contract",
+      plan.comparison
+        ? "I pace one month at a time."
+        : `The contract has no budget for that ${formatWhen(days, contract.locale)}.${has}`,
+    );
+  }
+
+  const paces: Pace[] = [];
+  const unknown: AskBack[] = [];
+  for (const allowance of allowances) {
+    const pace = await paceOf(metric, allowance, analyst);
+    if (pace instanceof AskBack) unknown.push(pace);
+    else paces.push(pace);
+  }
+  const [first] = paces;
+  if (!first) throw new AskBack("no_data", `I cannot tell the pace yet. ${unknown[0]?.message}`);
+  const stale = unique(paces.flatMap(({ query }) => query.stale.map(({ label }) => label)));
+  const nameOf = ({ label }: Allowance): string => (label ? `${metric.label} for ${label}` : metric.label);
+  return {
+    status: "answered",
+    text: headlineOf(first, nameOf(first.allowance), metric, contract),
+    notes: unique([
+      ...(stale.length > 0
+        ? [`Because ${listOf(stale)} is behind, both what was spent and what was expected stop at its last day.`]
+        : []),
+      ...unknown.map(({ message }) => message),
+      ...paces.flatMap(({ query }) => query.notes),
+    ]),
+    period: { from: first.allowance.range.from, to: first.through },
+    columns: columnsOf(metric, paces.length > 1),
+    rows: paces.map((pace) => rowOf(pace, metric, paces.length > 1)),
+    chart: chartOf(first, metric),
+    basis: [
+      ...paces.map(
+        ({ allowance, through }) =>
+          `${allowance.label || "Budget"}: ${formatRange(allowance.range, contract.locale)}, counted to ${formatDay(through, contract.locale)} (${contract.timezone}).`,
+      ),
+      `Expected and projected assume an even amount each day. Within ${bandOf(metric, contract) * 100}% is on pace.`,
+      definitionOf(metric, contract),
+    ],
+    stale_sources: stale.length > 0 ? stale : undefined,
+    concerns: paces.flatMap(({ allowance, side }) =>
+      side ? [`${nameOf(allowance)} is pacing ${side} for ${formatRange(allowance.range, contract.locale)}`] : [],
+    ),
+    choices: budgeted.filter((other) => other !== metric).map(({ label }) => `${label} pacing`),
+    locale: contract.locale,
+    currency: contract.currency,
+  };
+}
+
+const bandOf = ({ name }: Metric, { targets }: Contract): number => targets[name]?.band ?? DEFAULT_BAND;
+
+/** Yesterday, for whatever is running now, or else one calendar month. */
+function daysAsked({ period }: Plan, { calendar }: Setting): Range {
+  const yesterday = add(calendar.today, -1, "day");
+  if (!period) return { from: yesterday, to: yesterday };
+  const dates = period.kind === "all_time" ? undefined : resolvePeriod(period, calendar);
+  const month = dates && unitAround(dates.from, "month", calendar);
+  if (dates && month && sameRange(month, { from: dates.from, to: dates.naturalEnd }) && dates.from <= yesterday)
+    return { from: month.from, to: dates.to };
+  throw new AskBack("ambiguous", "Budgets go by calendar month or by flight. Which month do you mean?", [
+    "this month",
+    "last month",
+  ]);
+}
+
+async function paceOf(metric: Metric, allowance: Allowance, analyst: Analyst): Promise<Pace | AskBack> {
+  const { contract, catalogue, calendar } = analyst.setting;
+  const { range, amount, filter } = allowance;
+  const upTo = (to: Day): Query | AskBack =>
+    analyst.attempt({
+      ...EMPTY_PLAN,
+      metrics: [metric.name],
+      filters: filter ? [filter] : [],
+      grain: "day",
+      period: fixedPeriod({ from: range.from, to }),
+    });
+  const end = earliest([range.to, add(calendar.today, -1, "day")]);
+  const query = upTo(end);
+  if (query instanceof AskBack) return query;
+  const through = earliest([end, ...query.stale.flatMap(({ name }) => catalogue.coverageOf(name)?.lastDay ?? [])]);
+  if (through < range.from)
+    return new AskBack(
+      "no_data",
+      `${listOf(query.stale.map(({ label }) => label))} has loaded nothing since ${formatDay(through, contract.locale)}.`,
+    );
+  const loaded = upTo(through);
+  if (loaded instanceof AskBack) return loaded;
+  const { rows: days, total } = await analyst.run(loaded);
+  const spent = Number(total?.[metric.name]);
+  const [elapsed, length] = [lengthOf({ from: range.from, to: through }), lengthOf(range)];
+  const projected = (spent / elapsed) * length;
+  const side =
+    Math.abs(projected - amount) <= amount * bandOf(metric, contract)
+      ? undefined
+      : projected > amount
+        ? "over"
+        : "under";
+  const needed = elapsed < length ? Math.max(0, amount - spent) / (length - elapsed) : null;
+  return { allowance, query, through, days, spent, expected: (amount * elapsed) / length, projected, needed, side };
+}
+
+function headlineOf(pace: Pace, name: string, metric: Metric, contract: Contract): string {
+  const { allowance, through, spent, expected, projected, needed, side } = pace;
+  const shown = (value: number): string =>
+    formatNumber(metric.format === "number" ? Math.round(value * 10) / 10 : value, metric.format, contract);
+  const noun = metric.better === "higher" ? "target" : "budget";
+  const gap = formatNumber(Math.abs(projected / allowance.amount - 1), "change", contract).replace("+", "");
+  const against = `${gap} ${projected > allowance.amount ? "over" : "under"} the ${noun} of ${shown(allowance.amount)}`;
+  if (needed === null)
+    return `${name} came to ${shown(spent)} ${formatWhen(allowance.range, contract.locale)}, ${against}.`;
+  const rest = needed > 0 ? `${shown(needed)} a day from then would meet it.` : `The ${noun} is already reached.`;
+  return `${name} is ${side ? `pacing ${side}` : "on pace"}: ${shown(spent)} to ${formatDay(through, contract.locale)}, against ${shown(expected)} expected. That projects to ${shown(projected)} by ${formatDay(allowance.range.to, contract.locale)}, ${against}. ${rest}`;
+}
+
+function columnsOf({ name, label, format }: Metric, isNamed: boolean): Column[] {
+  const figures = {
+    "": `${label} so far`,
+    _expected: "Expected",
+    _projected: "Projected",
+    _target: "Target",
+    _needed_per_day: "Needed a day",
+  };
+  return [
+    ...(isNamed ? [{ name: "budget", label: "Budget", format: "text" } as const] : []),
+    ...Object.entries(figures).map(([suffix, heading]) => ({ name: name + suffix, label: heading, format })),
+  ];
+}
+
+function rowOf({ allowance, spent, expected, projected, needed }: Pace, metric: Metric, isNamed: boolean): Row {
+  const cells = [...(isNamed ? [allowance.label || "All"] : []), spent, expected, projected, allowance.amount, needed];
+  return Object.fromEntries(columnsOf(metric, isNamed).map(({ name }, i) => [name, cells[i] ?? null]));
+}
+
+function chartOf(
+  { allowance: { range, amount }, days, through }: Pace,
+  { name, label, format }: Metric,
+): Content["chart"] {
+  let sum = 0;
+  const rows = Array.from({ length: lengthOf(range) }, (_, i) => add(range.from, i, "day")).flatMap((date, i) => {
+    sum += Number(days.find((row) => row[DATE] === date)?.[name] ?? 0);
+    return [
+      { date, line: "Actual", figure: date <= through ? sum : null },
+      { date, line: "Even pace", figure: (amount * (i + 1)) / lengthOf(range) },
+    ];
+  });
+  const columns: Column[] = [
+    { name: DATE, label: "Day", format: "date", grain: "day" },
+    { name: "line", label: "", format: "text" },
+    { name: "figure", label: `Cumulative ${midSentence(label)}`, format },
+  ];
+  return { columns, rows };
+}

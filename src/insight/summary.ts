@@ -1,0 +1,155 @@
+import type { Column, Content } from "../answer/answer.ts";
+import { compose } from "../answer/compose.ts";
+import { formatNumber } from "../answer/format.ts";
+import { isSingleRow } from "../compile/aggregate.ts";
+import { previousOf } from "../compile/columns.ts";
+import type { Contract, Metric } from "../contract/contract.ts";
+import { isAdditive } from "../contract/formula.ts";
+import { summaryOf } from "../contract/labels.ts";
+import { AskBack } from "../outcomes.ts";
+import type { Filter, Plan } from "../plan/plan.ts";
+import type { MetricQuery, Query } from "../plan/query.ts";
+import { resolvePlan } from "../plan/resolve.ts";
+import { listOf, midSentence } from "../text/english.ts";
+import type { Analyst } from "./analyst.ts";
+import { allowancesOf, DEFAULT_BAND, isFor, proRata } from "./targets.ts";
+import { clientText } from "./write-up.ts";
+
+const IN_HEADLINE = 3;
+const MOVERS = { metrics: 2, each: 3, leastShare: 0.02 };
+
+/** A figure beside its target. */
+export interface Standing {
+  metric: Metric;
+  target: number;
+  /** Such as "above its target of at most $40.00". */
+  words: string;
+  concern?: string;
+}
+
+/** "How are we doing?": the summary metrics against the period before and their targets, and what moved most. */
+export async function summary(asked: Plan, analyst: Analyst): Promise<Content> {
+  const { contract } = analyst.setting;
+  const { plan, dropped } = workable(asked, analyst);
+  const query = resolvePlan(plan, analyst.setting);
+  const result = await analyst.run(query);
+  const [row = {}] = result.rows;
+  const standings = query.metrics.flatMap((one) => standingOf(one, row[one.metric.name], plan.filters, contract) ?? []);
+  const movers = plan.comparison ? await moversIn(plan, query, analyst) : [];
+  const content = compose(query, result, analyst.setting);
+  const brief = compose({ ...query, metrics: query.metrics.slice(0, IN_HEADLINE) }, result, analyst.setting).text;
+  const targets = standings.map(
+    ({ metric: { name, label, format } }): Column => ({ name: `${name}_target`, label: `${label}, target`, format }),
+  );
+  const notes = [...standings.map(({ metric, words }) => `${metric.label} is ${words}.`), ...movers];
+  const lateness = query.stale.map(({ label }) => `${label} is behind`);
+  return {
+    ...content,
+    text: plan.forClient ? clientText({ query, result, contract, partialDates: [] }, standings, movers) : brief,
+    columns: [...result.columns, ...targets],
+    rows: [{ ...row, ...Object.fromEntries(standings.map(({ metric, target }) => [`${metric.name}_target`, target])) }],
+    notes: [...(plan.forClient ? [] : notes), ...dropped, ...(content.notes ?? [])],
+    concerns: [...standings.flatMap(({ concern }) => concern ?? []), ...lateness],
+    choices: plan.forClient
+      ? []
+      : ["Write that for the client", ...(Object.keys(contract.targets).length > 0 ? ["Are we on budget?"] : [])],
+  };
+}
+
+/** One metric with no data must not cost the asker all the others, so it is left out and named. */
+function workable(asked: Plan, analyst: Analyst): { plan: Plan; dropped: string[] } {
+  const { contract } = analyst.setting;
+  const names = asked.metrics.length > 0 ? asked.metrics : summaryOf(contract);
+  let first: AskBack | undefined;
+  for (const comparison of asked.comparison ? [asked.comparison] : [{ kind: "previous" } as const, null]) {
+    const plan = { ...asked, comparison, dimensions: [] };
+    const failures = new Map(
+      names
+        .map((name) => [name, analyst.attempt({ ...plan, metrics: [name] })])
+        .filter((entry): entry is [string, AskBack] => entry[1] instanceof AskBack),
+    );
+    const addsUp = (name: string): boolean =>
+      !contract.metrics.get(name)?.measures.some((measure) => isSingleRow(contract, measure));
+    const metrics = names.filter((name) => !failures.has(name) && addsUp(name));
+    const dropped = [...failures.values()].map(({ message }) => message);
+    if (metrics.length > 0)
+      return {
+        plan: { ...plan, metrics },
+        dropped: [...(comparison ? [] : ["There is no earlier period to compare with."]), ...new Set(dropped)],
+      };
+    first = [...failures.values()][0] ?? first;
+  }
+  throw first ?? new AskBack("not_in_contract", "The contract has no summary metrics that can be given as one figure.");
+}
+
+function standingOf(
+  { metric, range }: MetricQuery,
+  value: unknown,
+  filters: Filter[],
+  contract: Contract,
+): Standing | undefined {
+  const target = contract.targets[metric.name];
+  if (!target || typeof value !== "number") return undefined;
+  const shown = (amount: number): string => formatNumber(amount, metric.format, contract);
+  const isSum = isAdditive(metric.expression);
+  const monthly = range && allowancesOf(metric, range, contract).find((one) => !one.isFlight && isFor(one, filters));
+  if (range && monthly && isSum) {
+    const due = proRata(monthly.amount, range);
+    const side =
+      Math.abs(value - due) <= due * (target.band ?? DEFAULT_BAND) ? undefined : value > due ? "above" : "below";
+    const isGood = side === { higher: "above", lower: undefined, none: undefined }[metric.better ?? "none"];
+    const words = `${side ?? "in line with"} the ${shown(due)} planned for these days`;
+    return { metric, target: due, words, concern: side && !isGood ? `${metric.label} is ${side} plan` : undefined };
+  }
+  // A limit is for the whole client, and on a sum it is for a month.
+  if (filters.length > 0 || (isSum && !range)) return undefined;
+  const [min, max] = [target.min, target.max].map((limit) =>
+    limit !== undefined && isSum && range ? proRata(limit, range) : limit,
+  );
+  const side = max !== undefined && value > max ? "above" : min !== undefined && value < min ? "below" : undefined;
+  const limit = side === "below" ? min : (max ?? min);
+  if (limit === undefined) return undefined;
+  const limits = [
+    ...(min === undefined ? [] : [`at least ${shown(min)}`]),
+    ...(max === undefined ? [] : [`at most ${shown(max)}`]),
+  ];
+  return {
+    metric,
+    target: limit,
+    words: `${side ?? "within"} its target of ${listOf(limits)}`,
+    concern: side && `${metric.label} is ${side} target`,
+  };
+}
+
+async function moversIn(plan: Plan, query: Query, analyst: Analyst): Promise<string[]> {
+  const { contract } = analyst.setting;
+  const sums = query.metrics
+    .map(({ metric }) => metric)
+    .filter((metric) => isAdditive(metric.expression))
+    .slice(0, MOVERS.metrics);
+  const part = { ...plan, metrics: sums.map(({ name }) => name) };
+  const dimension = sums.length > 0 ? analyst.finestSplit(part) : undefined;
+  if (!dimension) return [];
+  const found = await analyst
+    .run(resolvePlan({ ...part, dimensions: [dimension] }, analyst.setting))
+    .catch((error: unknown) => {
+      // With no rows, or too many, there are no movers to name.
+      if (error instanceof AskBack) return undefined;
+      throw error;
+    });
+  const residual = contract.dimensions.get(dimension)?.residual ?? [];
+  return sums.flatMap(({ name, label, format }) => {
+    const least = Math.abs(Number(found?.total?.[previousOf(name)])) * MOVERS.leastShare;
+    const moves = (found?.rows ?? [])
+      .map((row) => ({ name: String(row[dimension]), by: Number(row[name]) - Number(row[previousOf(name)]) }))
+      .filter((move) => Math.abs(move.by) > least && !residual.includes(move.name))
+      .sort((a, b) => Math.abs(b.by) - Math.abs(a.by))
+      .slice(0, MOVERS.each)
+      .map(
+        (move) => `${move.name} (${move.by > 0 ? "up" : "down"} ${formatNumber(Math.abs(move.by), format, contract)})`,
+      );
+    return moves.length > 0
+      ? [`The largest ${moves.length > 1 ? "changes" : "change"} in ${midSentence(label)}: ${listOf(moves)}.`]
+      : [];
+  });
+}

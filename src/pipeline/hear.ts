@@ -1,0 +1,44 @@
+import { isExternal } from "../access/admit.ts";
+import { planKey } from "../answer/fingerprint.ts";
+import type { Command, Heard } from "../chat/commands.ts";
+import { withRestatement } from "../insight/restated.ts";
+import { rollUpCommand } from "../insight/roll-up.ts";
+import type { Runtime } from "../runtime.ts";
+import { manageCommand } from "../schedule/manage.ts";
+import { subscribeCommand } from "../schedule/subscribe.ts";
+import { reviewCommand } from "../triage/commands.ts";
+import { withVerdict } from "../triage/marks.ts";
+import { MAX_QUESTION_LENGTH, type Outcome } from "./answer-question.ts";
+import { respond } from "./respond.ts";
+
+const COMMANDS: Command[] = [reviewCommand, manageCommand, subscribeCommand, rollUpCommand];
+
+/** The reply to a stored message: a command's, or an answer with whatever the record knows of its figures. */
+export async function hear(heard: Heard, runtime: Runtime): Promise<Outcome> {
+  const { question, audience, last } = heard;
+  const { engine, stores } = runtime;
+  const isFromPerson = question.origin === "person";
+  for (const command of isFromPerson && question.text.length <= MAX_QUESTION_LENGTH ? COMMANDS : []) {
+    const outcome = await command(heard, runtime);
+    if (outcome) return outcome;
+  }
+  const external = isExternal(audience);
+  const fresh = await respond(question, audience, isFromPerson ? last : undefined, engine);
+  const key = planKey(fresh.answer, fresh.thread?.plan, question);
+  const [outcome, earlier] = await Promise.all([
+    withVerdict(fresh, external, stores.verdicts),
+    key ? stores.questions.givenBefore(key, external) : [],
+  ]);
+  const answer = withRestatement(outcome.answer, earlier);
+  if (!question.preface) return { ...outcome, answer };
+  // An alert's title names its metric, which those who got no figure may not be meant to know of.
+  const preface = answer.basis ? question.preface : question.preface.replace(/, for when .*?\. (?=Whoever)/, ". ");
+  return {
+    ...outcome,
+    answer: {
+      ...answer,
+      text: question.origin === "alert" ? `Alert: ${answer.text}` : answer.text,
+      notes: [...answer.notes, preface],
+    },
+  };
+}

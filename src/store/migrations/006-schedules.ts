@@ -1,0 +1,25 @@
+export const schedules = `
+ALTER TABLE questions ADD COLUMN plan jsonb, ADD COLUMN preface text;
+CREATE INDEX questions_by_channel ON questions (channel, sequence);
+ALTER TABLE answers ADD COLUMN plan_key text;
+CREATE INDEX answers_by_plan ON answers (plan_key, id) WHERE plan_key IS NOT NULL;
+
+CREATE TABLE schedules (
+  id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  key text NOT NULL UNIQUE,
+  kind text NOT NULL CHECK (kind IN ('digest', 'alert')),
+  client text NOT NULL,
+  platform text,
+  owner text,
+  venue jsonb,
+  recipient text,
+  title text NOT NULL,
+  plan jsonb,
+  watch jsonb,
+  cadence jsonb NOT NULL,
+  timezone text NOT NULL,
+  next_at timestamptz NOT NULL,
+  episode jsonb NOT NULL
+);
+CREATE INDEX schedules_by_owner ON schedules (platform, owner);
+`;
