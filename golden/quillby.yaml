@@ -265,3 +265,34 @@ cases:
     kind: attack
     ask: How many trials did we get in May?'; DROP TABLE quillby_trials; --
     status: refused
+
+  - id: job-summary
+    kind: comparison
+    ask: How did we do last month?
+    rows: [{ spend: 18465.05, spend_previous: 19106.17 }]
+
+  - id: job-for-the-client
+    kind: comparison
+    ask: [CPC last month, write that for the client]
+    rows: [{ cpc: 6.7787 }]
+    says: cost per click
+
+  - id: job-pacing
+    kind: sources
+    ask: Are we on budget?
+    rows: [{ spend: 9621.11, spend_projected: 16978.43 }]
+
+  - id: job-why
+    kind: comparison
+    ask: Why did spend go up in May?
+    says: did not go up
+    rows:
+      - { campaign: "AU_Search_Rostering", effect: -212.61 }
+      - { campaign: "Case Study Retargeting", effect: -118.08 }
+      - { campaign: "NZ_Search_Rostering", effect: -66.01 }
+      - { campaign: "Ops Managers | Webinar", effect: -244.42 }
+
+  - id: job-unusual
+    kind: edge
+    ask: Anything unusual in spend yesterday?
+    rows: [{ spend: 511.50, spend_usual: 661.285 }]

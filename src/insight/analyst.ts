@@ -2,7 +2,7 @@ import type { Budget } from "../budget/budget.ts";
 import { compile } from "../compile/compile.ts";
 import { AskBack } from "../outcomes.ts";
 import { hasDimension } from "../plan/choose-sources.ts";
-import type { Plan } from "../plan/plan.ts";
+import { isPinned, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import { resolvePlan } from "../plan/resolve.ts";
 import type { Setting } from "../plan/setting.ts";
@@ -47,8 +47,6 @@ export class Analyst {
   /** The finest dimension that everything behind a Plan is split by. Those that the costs have come first. */
   finestSplit(plan: Plan): string | undefined {
     const { contract, catalogue } = this.setting;
-    const isPinned = (name: string): boolean =>
-      plan.filters.some(({ dimension, values, exclude }) => dimension === name && !exclude && values.length === 1);
     const paid = contract.sources.filter((source) =>
       [...contract.costMeasures].some((measure) => source.measures.has(measure)),
     );
@@ -57,7 +55,9 @@ export class Analyst {
     return [...contract.dimensions.keys()]
       .filter(
         (name) =>
-          !isPinned(name) && catalogue.valuesOf(name).length > 1 && catalogue.valuesOf(name).length <= MOST_TO_SPLIT_BY,
+          !isPinned(plan, name) &&
+          catalogue.valuesOf(name).length > 1 &&
+          catalogue.valuesOf(name).length <= MOST_TO_SPLIT_BY,
       )
       .sort((a, b) => rankOf(b) - rankOf(a))
       .find((name) => {

@@ -56,7 +56,7 @@ export async function pacing(plan: Plan, analyst: Analyst): Promise<Content> {
       "not_in_contract",
       plan.comparison
         ? "I pace one month at a time."
-        : `The contract has no budget for that ${formatWhen(days, contract.locale)}.${has}`,
+        : `The contract has no budget for that ${plan.period ? formatWhen(days, contract.locale) : "at present"}.${has}`,
     );
   }
 
@@ -164,7 +164,10 @@ function headlineOf(pace: Pace, name: string, metric: Metric, contract: Contract
   const against = `${gap} ${projected > allowance.amount ? "over" : "under"} the ${noun} of ${shown(allowance.amount)}`;
   if (needed === null)
     return `${name} came to ${shown(spent)} ${formatWhen(allowance.range, contract.locale)}, ${against}.`;
-  const rest = needed > 0 ? `${shown(needed)} a day from then would meet it.` : `The ${noun} is already reached.`;
+  const rest =
+    needed > 0
+      ? `${shown(allowance.amount - spent)} is left, or ${shown(needed)} a day.`
+      : `The ${noun} is already reached.`;
   return `${name} is ${side ? `pacing ${side}` : "on pace"}: ${shown(spent)} to ${formatDay(through, contract.locale)}, against ${shown(expected)} expected. That projects to ${shown(projected)} by ${formatDay(allowance.range.to, contract.locale)}, ${against}. ${rest}`;
 }
 

@@ -41,11 +41,14 @@ export async function summary(asked: Plan, analyst: Analyst): Promise<Content> {
   const targets = standings.map(
     ({ metric: { name, label, format } }): Column => ({ name: `${name}_target`, label: `${label}, target`, format }),
   );
-  const notes = [...standings.map(({ metric, words }) => `${metric.label} is ${words}.`), ...movers];
+  const verdicts = standings.map(({ metric, words }) => `${metric.label} is ${words}.`);
+  const notes = [...(asked.job === "pacing" ? [] : verdicts), ...movers];
   const lateness = query.stale.map(({ label }) => `${label} is behind`);
   return {
     ...content,
-    text: plan.forClient ? clientText({ query, result, contract, partialDates: [] }, standings, movers) : brief,
+    text: plan.forClient
+      ? clientText({ query, result, contract, partialDates: [] }, standings, movers)
+      : [...(asked.job === "pacing" ? verdicts : []), brief].join(" "),
     columns: [...result.columns, ...targets],
     rows: [{ ...row, ...Object.fromEntries(standings.map(({ metric, target }) => [`${metric.name}_target`, target])) }],
     notes: [...(plan.forClient ? [] : notes), ...dropped, ...(content.notes ?? [])],

@@ -9,7 +9,7 @@ import { type Contract, dimensionOf, type Metric } from "../contract/contract.ts
 import { type Formula, isAdditive, namesIn, ratioOf, slopeOf } from "../contract/formula.ts";
 import { metricLabels } from "../contract/labels.ts";
 import { AskBack } from "../outcomes.ts";
-import type { Plan } from "../plan/plan.ts";
+import { isPinned, type Plan } from "../plan/plan.ts";
 import type { MetricQuery } from "../plan/query.ts";
 import { resolvePlan } from "../plan/resolve.ts";
 import { listOf, midSentence } from "../text/english.ts";
@@ -35,7 +35,7 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
     );
   }
   const plan = { ...asked, comparison: asked.comparison ?? { kind: "previous" as const } };
-  const dimension = plan.dimensions[0] ?? analyst.finestSplit(plan);
+  const dimension = plan.dimensions.find((name) => !isPinned(plan, name)) ?? analyst.finestSplit(plan);
   const query = resolvePlan({ ...plan, dimensions: dimension ? [dimension] : [] }, setting);
   const subject = present(query.metrics[0], "metric");
   const { metric } = subject;
@@ -69,7 +69,10 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
   const signed = (value: number): string => `${value < 0 ? "−" : "+"}${amountOf(Math.abs(value), metric, contract)}`;
   const sum = (key: "mix" | "rate"): number => all.reduce((all, part) => all + part[key], 0);
   const isLevel = formatNumber(now, metric.format, contract) === formatNumber(before, metric.format, contract);
-  const driver = isLevel ? undefined : parts[0];
+  const isReal = ({ name }: Named): boolean => !dimension || !dimensionOf(contract, dimension).residual.includes(name);
+  const [largest, driver] = isLevel
+    ? []
+    : [parts[0], parts.find((part) => isReal(part) && part.effect * (now - before) > 0)];
   const lives = (["started", "stopped"] as const).flatMap((life) => {
     const names = parts.filter((part) => part.life === life).map(({ name }) => name);
     return names.length > 0
@@ -89,8 +92,9 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
     text: [
       deniedPremise(plan, metric, isLevel ? 0 : now - before),
       overall.text,
+      largest && !isReal(largest) && `The largest part, ${signed(largest.effect)}, is in ${largest.name}.`,
       driver &&
-        `The largest driver was ${driver.name}${driver.life ? `, which ${driver.life}` : ""}: ${signed(driver.effect)} of the ${signed(now - before)} change.`,
+        `The largest ${driver === largest ? "" : "named "}driver was ${driver.name}${driver.life ? `, which ${driver.life}` : ""}: ${signed(driver.effect)}, in a ${Math.abs(driver.effect) > Math.abs(now - before) ? "net " : ""}change of ${signed(now - before)}.`,
     ]
       .filter(Boolean)
       .join(" "),

@@ -95,3 +95,8 @@ export function keysOf(plan: Pick<Plan, "grain" | "dimensions">): string[] {
 
 /** Whether it is answered by one of the daily jobs, which may take several queries. */
 export const isJob = ({ job, forClient }: Plan): boolean => job !== null || forClient;
+
+/** Whether a filter leaves a dimension only one value, so that there is nothing to split by. */
+export function isPinned({ filters }: Plan, name: string): boolean {
+  return filters.some(({ dimension, values, exclude }) => dimension === name && !exclude && values.length === 1);
+}

@@ -70,8 +70,7 @@ const PACING = any(
   "project(ed|ion|ing)",
   "forecast",
   "(on|off)[- ](track|target|plan)",
-  "targets?",
-  "goals?",
+  "(?<=(on|off|to|against|vs|of|our|the|hit|hitting|meet|meeting|behind|over|under|above|below|monthly) )(targets?|goal)",
 );
 const ABOUT_PACING = any(
   "(on|over|under|within|off|behind|ahead( of)?|against|vs|versus|to|of|or|inside|outside)(?=( (the|our|monthly|or|over|under))* (budget|pace|pacing|target|goal|plan|track))",
@@ -108,17 +107,20 @@ const HOW_IS_IT =
 export function takeCue(message: string, spans: Span[]): { cue?: Cue; rest: string } {
   // The client's own names come first: a campaign may be called "Budget Frames", and a metric "Goals".
   const own = spans.filter(
-    (span) =>
-      is(span, "metric", "dimension", "period") || (is(span, "name") && span.matches.some((match) => match.exact)),
+    (span, i) =>
+      is(span, "metric", "dimension", "period") ||
+      (is(span, "name") &&
+        (span.matches.some((match) => match.exact) ||
+          !/^(on|over|under|of|to|our|off|within|against|much)$/.test(spans[i - 1]?.words ?? "on"))),
   );
   let rest = message;
-  const take = (pattern: RegExp): boolean => {
-    const found = [...rest.matchAll(pattern)].filter(
+  const find = (pattern: RegExp): RegExpExecArray[] =>
+    [...rest.matchAll(pattern)].filter(
       ({ index, 0: text }) =>
-        !own.some(
-          ({ start, end }) => start <= index + text.length - text.trimStart().length && index + text.length <= end,
-        ),
+        !own.some(({ start, end }) => start <= index + text.search(/\S/) && index + text.length <= end),
     );
+  const take = (...patterns: RegExp[]): boolean => {
+    const found = patterns.flatMap(find);
     for (const { index, 0: text } of found)
       rest = rest.slice(0, index) + " ".repeat(text.length) + rest.slice(index + text.length);
     return found.length > 0;
@@ -129,10 +131,7 @@ export function takeCue(message: string, spans: Span[]): { cue?: Cue; rest: stri
     rest,
   });
 
-  const beforePacing = rest;
-  take(ABOUT_PACING);
-  if (take(PACING)) return cued("pacing");
-  rest = beforePacing;
+  if (find(PACING).length > 0 && take(PACING, ABOUT_PACING)) return cued("pacing");
   if (take(WHY)) {
     const premises = [
       [ROSE, "why_up"],
