@@ -12,6 +12,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/golden golden
+COPY --from=build /app/layouts layouts
 # The sample agency writes its data beside its contracts.
 COPY --from=build --chown=node:node /app/contracts contracts
 RUN install -d -o node -g node /data

@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { encode } from "gpt-tokenizer";
 import { withEngine } from "../cli/engine.ts";
@@ -28,30 +28,38 @@ const QUESTIONS = [
   "hi, could you tell me how the questionnaire things went for London last month? thanks",
 ];
 
-const dir = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
-for (const [name, text] of Object.entries(wideContractFiles())) writeFileSync(join(dir, name), text);
+export async function wideContract(): Promise<void> {
+  const dir = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
+  for (const [name, text] of Object.entries(wideContractFiles())) writeFileSync(join(dir, name), text);
 
-await withEngine(readSettings({}), { contracts: dir }, createLog("warn"), async ({ contracts, catalogues, ledger }) => {
-  const contract = present(contracts.get("wide"), "contract");
-  const setting = {
-    contract,
-    calendar: calendarOf(contract, new Date(), TODAY),
-    ...(await catalogues.current(contract, TODAY)),
-  };
-  const time = (question: string): number => {
-    const started = performance.now();
-    understand(question, NEW_THREAD, setting, contracts);
-    return performance.now() - started;
-  };
-  console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}`);
-  console.log(`First question, which indexes the names: ${time("help").toFixed(0)} ms\n\nmedian ms   p95 ms   tokens`);
-  const budget = new Budget(ledger, { client: "wide", question: null, day: TODAY, usd: 0, dailyUsd: 0 }, 60);
-  for (const question of QUESTIONS) {
-    const times = Array.from({ length: ROUNDS }, () => time(question)).sort((a, b) => a - b);
-    const tokens = encode(
-      JSON.stringify([toolSpecsFor(contract), await openingTurns(question, NEW_THREAD, setting, {}, budget)]),
-    ).length;
-    const figures = [times[ROUNDS / 2]?.toFixed(1), times[Math.floor(ROUNDS * 0.95)]?.toFixed(1), tokens];
-    console.log(`${figures.map((figure) => String(figure).padStart(9)).join("")}   ${question}`);
-  }
-}).finally(() => rmSync(dir, { recursive: true }));
+  await withEngine(
+    readSettings({}),
+    { contracts: dir },
+    createLog("warn"),
+    async ({ contracts, catalogues, ledger }) => {
+      const contract = present(contracts.get("wide"), "contract");
+      const setting = {
+        contract,
+        calendar: calendarOf(contract, new Date(), TODAY),
+        ...(await catalogues.current(contract, TODAY)),
+      };
+      const time = (question: string): number => {
+        const started = performance.now();
+        understand(question, NEW_THREAD, setting, contracts);
+        return performance.now() - started;
+      };
+      console.log(
+        `First question, which indexes the names: ${time("help").toFixed(0)} ms\n\nmedian ms   p95 ms   tokens`,
+      );
+      const budget = new Budget(ledger, { client: "wide", question: null, day: TODAY, usd: 0, dailyUsd: 0 }, 60);
+      for (const question of QUESTIONS) {
+        const times = Array.from({ length: ROUNDS }, () => time(question)).sort((a, b) => a - b);
+        const tokens = encode(
+          JSON.stringify([toolSpecsFor(contract), await openingTurns(question, NEW_THREAD, setting, {}, budget)]),
+        ).length;
+        const figures = [times[ROUNDS / 2]?.toFixed(1), times[Math.floor(ROUNDS * 0.95)]?.toFixed(1), tokens];
+        console.log(`${figures.map((figure) => String(figure).padStart(9)).join("")}   ${question}`);
+      }
+    },
+  ).finally(() => rmSync(dir, { recursive: true }));
+}

@@ -4,6 +4,7 @@ import { sql } from "kysely";
 import { groupBy } from "../src/collections.ts";
 import { untilAborted } from "../src/deadline.ts";
 import { clientFaults, FAULTS } from "../src/health/faults.ts";
+import { ANSWERS } from "../src/queue/queues.ts";
 import type { Runtime } from "../src/runtime.ts";
 import type { Db } from "../src/store/database.ts";
 
@@ -32,7 +33,10 @@ export function healthRoutes(runtime: Runtime, db: Db, token: string | undefined
     return [200, { status: faults.length > 0 ? "degraded" : "ok", faults }];
   };
   const ready = async (): Promise<Reply> => {
-    const [database, queue] = await Promise.all([answers(sql`SELECT 1`.execute(db)), answers(runtime.queues.ping())]);
+    const [database, queue] = await Promise.all([
+      answers(sql`SELECT 1`.execute(db)),
+      answers(runtime.queues.waiting(ANSWERS)),
+    ]);
     return [database && queue ? 200 : 503, { database, queue }];
   };
   const metrics = async (request: IncomingMessage): Promise<Reply> =>

@@ -3,6 +3,9 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, SetupError } from "../src/outcomes.ts";
 
+/** A body that does not declare its length is cut off at the same size by whichever route reads it. */
+const MAX_BODY_BYTES = 1_000_000;
+
 export interface HttpServer {
   url: string;
   close(): Promise<void>;
@@ -15,7 +18,8 @@ export async function listen(
   routes: Map<string, RequestListener>,
   rest?: RequestListener,
 ): Promise<HttpServer> {
-  const server = createServer((request, response) => {
+  const server = createServer({ requestTimeout: 30_000, headersTimeout: 15_000 }, (request, response) => {
+    if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) return void response.writeHead(413).end();
     const listener = routes.get(request.url?.split("?")[0] ?? "") ?? rest;
     try {
       if (listener) return listener(request, response);

@@ -178,6 +178,31 @@ triage
   .option(...DEMO)
   .action((options) => run(async (settings) => (await triaging()).apply(options, settings)));
 
+const jobs = program.command("jobs").description("see and retry work that keeps failing");
+
+jobs
+  .command("list")
+  .description("list the last week's failed questions and posts, and jobs that are throwing")
+  .option("--json", "print an array")
+  .action((options) => run(async (settings) => (await import("./commands/jobs.ts")).list(options, settings)));
+
+jobs
+  .command("retry")
+  .description("try again what has given up")
+  .argument("[ids...]")
+  .option("--all", "everything that has given up")
+  .action((ids, options) =>
+    run(async (settings) => (await import("./commands/jobs.ts")).retry(ids, options, settings)),
+  );
+
+program
+  .command("usage")
+  .description("what each client has cost")
+  .option("--from <date>", "the first day (default: the start of the month)", parseDay)
+  .option("--to <date>", "the last day", parseDay)
+  .option("--json", "print an array")
+  .action((options) => run(async (settings) => (await import("./commands/usage.ts")).usage(options, settings)));
+
 const manifest = program.command("manifest").description("write the file that installs the bot");
 const manifests = (): Promise<typeof import("./commands/manifest.ts")> => import("./commands/manifest.ts");
 

@@ -6,6 +6,7 @@ import { Intake } from "../src/chat/intake.ts";
 import { Interactions } from "../src/chat/interactions.ts";
 import { Messenger } from "../src/chat/messenger.ts";
 import { Gate } from "../src/gate/gate.ts";
+import { tendCanaries } from "../src/health/canary.ts";
 import { Metrics } from "../src/health/metrics.ts";
 import type { Log } from "../src/log.ts";
 import { type Closable, postgresBackend, redisBackend } from "../src/queue/backend.ts";
@@ -98,6 +99,15 @@ export async function startService(options: ServiceOptions): Promise<Service> {
 
     if (role !== "receiver")
       keep(startWorkers({ runtime, backend, database, gate, charts, linkFor, settings, sweepEveryMs, reloadEveryMs }));
+
+    // In every role, so that a receiver notices when there are no workers.
+    const canary = {
+      everyMs: settings.PLUMBLINE_CANARY_MINUTES * 60_000,
+      operator: settings.PLUMBLINE_OPERATOR,
+      charts,
+    };
+    const canaryFailed = (err: unknown): void => log.warn({ err }, "Could not tend the canaries");
+    if (canary.everyMs > 0) keep(repeating(sweepEveryMs, () => tendCanaries(runtime, canary), canaryFailed));
 
     const intake = new Intake(engine, stores.questions, queues);
     const desk = { intake, interactions: new Interactions(runtime, intake), contracts, log };

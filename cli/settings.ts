@@ -60,6 +60,8 @@ export const settingsSchema = z.object({
   PLUMBLINE_OPERATOR: z.email("must be an e-mail address").optional(),
   PLUMBLINE_CHASE_HOURS: hours(4),
   PLUMBLINE_ESCALATE_HOURS: hours(24),
+  PLUMBLINE_CANARY_MINUTES: z.coerce.number("must be a number").min(0).max(100_000).default(60),
+  PLUMBLINE_RETENTION_DAYS: z.coerce.number("must be a number").int().min(1).max(36_500).optional(),
   PLUMBLINE_METRICS_TOKEN: z.string().optional(),
   DATABASE_URL: url("postgres", "postgresql").optional(),
   REDIS_URL: url("redis", "rediss").optional(),

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Charts } from "../src/chart/charts.ts";
 import type { Gate } from "../src/gate/gate.ts";
-import type { Closable, QueueBackend } from "../src/queue/backend.ts";
+import { messageOf } from "../src/outcomes.ts";
+import type { Closable, Handler, QueueBackend } from "../src/queue/backend.ts";
 import { ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE } from "../src/queue/queues.ts";
 import type { Runtime } from "../src/runtime.ts";
 import type { Database } from "../src/store/database.ts";
@@ -12,6 +14,7 @@ import { startSweeper } from "../workers/sweeper.ts";
 import { triageHandler } from "../workers/triage.ts";
 import type { Settings } from "./settings.ts";
 
+const LAST_POSTS_MS = 3000;
 const HOUR_MS = 60 * 60_000;
 
 interface Parts {
@@ -38,19 +41,36 @@ export function startWorkers(parts: Parts): Closable {
     chaseMs: settings.PLUMBLINE_CHASE_HOURS * HOUR_MS,
     escalateMs: settings.PLUMBLINE_ESCALATE_HOURS * HOUR_MS,
   };
+  const worker = (queue: string, atOnce: number, handler: Handler): Closable =>
+    backend.worker(queue, atOnce, (job) =>
+      handler(job).catch(async (err: unknown) => {
+        const { log } = runtime.engine;
+        log.error(
+          { err, queue, [queue === ANSWERS || queue === DELIVERIES ? "question" : "job"]: job },
+          "A job failed, and will be retried",
+        );
+        await runtime.stores.failures
+          .noteThrown(queue, job, messageOf(err))
+          .catch(() => log.warn("Could not record that"));
+        throw err;
+      }),
+    );
   const stop = new AbortController();
-  const deliveries = backend.worker(DELIVERIES, concurrency, deliveryHandler(runtime, charts, linkFor));
+  const deliveries = worker(DELIVERIES, concurrency, deliveryHandler(runtime, charts, linkFor));
   const others = [
-    backend.worker(ANSWERS, concurrency, answerHandler(runtime, limits)),
-    backend.worker(TRIAGE, 4, triageHandler(runtime, patience)),
-    backend.worker(SCHEDULES, 4, scheduleHandler(runtime)),
-    backend.worker(EXAMS, 2, examHandler(runtime, gate, reloadEveryMs * 15, stop.signal)),
-    startSweeper(runtime, database, sweepEveryMs),
+    worker(ANSWERS, concurrency, answerHandler(runtime, limits)),
+    worker(TRIAGE, 4, triageHandler(runtime, patience)),
+    worker(SCHEDULES, 4, scheduleHandler(runtime)),
+    worker(EXAMS, 2, examHandler(runtime, gate, reloadEveryMs * 15, stop.signal)),
+    startSweeper(runtime, database, sweepEveryMs, settings.PLUMBLINE_RETENTION_DAYS),
   ];
   return {
     close: async () => {
       stop.abort();
       await Promise.all(others.map((worker) => worker.close()));
+      // Their last replies have only just been queued.
+      const giveUpAt = Date.now() + LAST_POSTS_MS;
+      while (Date.now() < giveUpAt && (await runtime.queues.waiting(DELIVERIES)) > 0) await sleep(50);
       await deliveries.close();
     },
   };

@@ -91,6 +91,7 @@ export function deliveryHandler(
       state: next,
       failures: 0,
     });
+    log.info({ question: id, state: next }, "Posted");
     return next === "shown" ? 0 : undefined;
   };
 

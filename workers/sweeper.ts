@@ -5,6 +5,7 @@ import { repeating } from "../src/repeating.ts";
 import type { Runtime } from "../src/runtime.ts";
 import { syncSchedules } from "../src/schedule/sync.ts";
 import type { Database } from "../src/store/database.ts";
+import { forgetOlderThan } from "../src/store/retention.ts";
 
 const BATCH = 2000;
 const VACUUM_EVERY_MS = 60 * 60_000;
@@ -12,7 +13,12 @@ const VACUUM_EVERY_MS = 60 * 60_000;
 const LEADS_PER_SWEEP = 4;
 
 /** Queues again whatever Postgres says is unfinished. It runs on a timer, because a repeating job could be lost too. */
-export function startSweeper(runtime: Runtime, database: Database, everyMs: number): Closable {
+export function startSweeper(
+  runtime: Runtime,
+  database: Database,
+  everyMs: number,
+  retentionDays: number | undefined,
+): Closable {
   const { engine, stores, queues, messenger } = runtime;
   const requeue = async (): Promise<void> => {
     for (const { id, settled } of await stores.questions.unfinished(everyMs, BATCH)) {
@@ -31,6 +37,10 @@ export function startSweeper(runtime: Runtime, database: Database, everyMs: numb
     for (const email of (await stores.contacts.toLookFor(leads)).slice(0, LEADS_PER_SWEEP)) await messenger.find(email);
   };
 
+  const forget = async (): Promise<void> => {
+    if (retentionDays) await forgetOlderThan(retentionDays, database.db);
+  };
+
   let vacuumedAt = Date.now();
   // PGlite has no autovacuum.
   const vacuum = async (): Promise<void> => {
@@ -39,7 +49,7 @@ export function startSweeper(runtime: Runtime, database: Database, everyMs: numb
     await sql`VACUUM ANALYZE`.execute(database.db);
   };
 
-  const chores = Object.entries({ requeue, findLeads, vacuum, schedules: () => syncSchedules(runtime) }).map(
+  const chores = Object.entries({ requeue, findLeads, forget, vacuum, schedules: () => syncSchedules(runtime) }).map(
     ([chore, work]) => repeating(everyMs, work, (err) => engine.log.warn({ err, chore }, "A sweep failed")),
   );
   return { close: async () => void (await Promise.all(chores.map((chore) => chore.close()))) };

@@ -1,5 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
+import type { Answer } from "../../src/answer/answer.ts";
 import { csvOf, isLong } from "../../src/answer/csv.ts";
 import {
   type Address,
@@ -107,6 +108,10 @@ export class SlackChat implements Chat {
   threadUnder(to: Address, ts: string): string | undefined {
     const { channel, thread_ts } = addressSchema.parse(to);
     return thread_ts || channel.startsWith("D") ? undefined : `slack ${channel} ${ts}`;
+  }
+
+  render(answer: Answer): Block[] {
+    return answerBlocks(answer, "canary", "container");
   }
 
   check(): Promise<Result[]> {

@@ -7,6 +7,7 @@ import {
   type TurnContext,
 } from "botbuilder";
 import { z } from "zod";
+import type { Answer } from "../../src/answer/answer.ts";
 import { isLong } from "../../src/answer/csv.ts";
 import {
   type Address,
@@ -134,6 +135,10 @@ export class TeamsChat implements Chat {
     );
     const replyTo = { serviceUrl, bot, conversation: { id, tenantId, conversationType: "personal" } };
     return { platform: "teams", channel: id, conversation: `teams ${id}`, replyTo };
+  }
+
+  render(answer: Answer): object {
+    return answerCard(answer, "canary", {});
   }
 
   async check(): Promise<Result[]> {

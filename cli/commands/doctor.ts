@@ -11,7 +11,7 @@ import { createLog, type Log } from "../../src/log.ts";
 import { budgetFor } from "../../src/pipeline/budget-for.ts";
 import type { Engine } from "../../src/pipeline/engine.ts";
 import { postgresBackend, redisBackend } from "../../src/queue/backend.ts";
-import { Queues } from "../../src/queue/queues.ts";
+import { ANSWERS, Queues } from "../../src/queue/queues.ts";
 import { refreshSampleData } from "../../src/sample/agency.ts";
 import { Contacts } from "../../src/store/contacts.ts";
 import { type Database, openDatabase } from "../../src/store/database.ts";
@@ -150,7 +150,7 @@ async function checkQueue({ REDIS_URL: url }: Settings, database: Database | und
   const backend = await (url ? redisBackend(url, log) : postgresBackend((database as Database).connection, log));
   const queues = new Queues(backend, log);
   try {
-    await inTime(queues.ping());
+    await inTime(queues.waiting(ANSWERS));
     return url
       ? { status: "ok", text: "Redis answers." }
       : notConfigured("With no REDIS_URL, the queue runs on the database. It answers.");

@@ -5,6 +5,8 @@ import { refreshSampleData } from "../../src/sample/agency.ts";
 import { type Role, startService, untilStopped } from "../service.ts";
 import { foldersOf, type Settings } from "../settings.ts";
 
+const DRAIN_MS = 40_000;
+
 export async function serve(
   options: { role: Role; contracts?: string; golden?: string; embedded?: boolean },
   settings: Settings,
@@ -41,6 +43,11 @@ export async function serve(
   );
   await stopped;
   log.info("Stopping once the running jobs have finished");
+  // With Redis or Postgres away, closing would wait for ever. What is unfinished is in the record, and will be taken up.
+  setTimeout(() => {
+    log.error("Could not stop cleanly in time");
+    process.exit(1);
+  }, DRAIN_MS).unref();
   await service.close();
   return 0;
 }

@@ -56,6 +56,8 @@ export interface Chat {
   channelVenue(channel: string, seen: Venue | undefined): Promise<Venue | undefined>;
   /** The conversation that replies to a message are in, if it began a new one. */
   threadUnder?(to: Address, messageId: string): string | undefined;
+  /** What would be posted, for the canary to build and throw away. */
+  render?(answer: Answer): unknown;
   /** Tries the credentials, and whatever else the platform can be asked about. */
   check?(): Promise<Result[]>;
 }

@@ -26,7 +26,9 @@ export class Intake {
   /** Resolves once the message is stored or known to be no question. Only then may the platform be acknowledged. */
   async receive(message: Message): Promise<void> {
     const id = await untilAborted(this.record(message), AbortSignal.timeout(RECORD_MS));
-    if (id) await this.queues.soon(Promise.all([this.queues.answer(id), this.queues.deliver(id, "placeholder")]));
+    if (!id) return;
+    this.engine.log.info({ question: id, platform: message.platform }, "Received");
+    await this.queues.soon(Promise.all([this.queues.answer(id), this.queues.deliver(id, "placeholder")]));
   }
 
   private async record(message: Message): Promise<string | undefined> {

@@ -31,6 +31,7 @@ export class Gate {
   readonly contracts = new Map<string, Contract>();
   /** By exam job id. */
   readonly candidates = new Map<string, Candidate>();
+  private settledAt?: string;
   private read?: { stamp: string; drafts: Draft[]; goldenVersions: Map<string, string> };
   /** What each served contract was built from, so that an unchanged one keeps its warehouse and catalogue. */
   private readonly builtFrom = new Map<string, string>();
@@ -41,6 +42,9 @@ export class Gate {
   async refresh(): Promise<void> {
     const { contractsDir, goldenDir, exams, queues, model, ungated } = this.dependencies;
     const stamp = stampOf(contractsDir, goldenDir);
+    // Only an edit or an exam can change what is served, and looking at every contract takes a while.
+    const state = `${stamp} ${await exams.count()}`;
+    if (state === this.settledAt) return;
     if (this.read?.stamp !== stamp) this.read = { stamp, drafts: readDrafts(contractsDir), goldenVersions: new Map() };
     const { drafts, goldenVersions } = this.read;
     const [passes, live] = await Promise.all([exams.passes(), exams.liveContracts()]);
@@ -81,6 +85,7 @@ export class Gate {
     }
     for (const client of this.contracts.keys()) if (!seen.has(client)) this.contracts.delete(client);
     for (const id of this.candidates.keys()) if (!wanted.has(id)) this.candidates.delete(id);
+    this.settledAt = wanted.size === 0 ? state : undefined;
   }
 
   /** A draft that has passed; else the last that did, under the draft's settings if it is valid; else the draft, closed. */

@@ -36,6 +36,9 @@ export interface QueueBackend extends Closable {
   worker(name: string, concurrency: number, handler: Handler): Closable;
 }
 
+/** A dead worker's jobs come back in about 20 seconds. One that is run twice does no harm, as Postgres holds the claims. */
+const LOCKS = { lockDuration: 15_000, stalledInterval: 5000 };
+
 interface RunningJob {
   data: JobData;
   moveToDelayed(timestamp: number, token?: string): Promise<void>;
@@ -67,7 +70,7 @@ export async function redisBackend(url: string, log: Log): Promise<QueueBackend>
   return {
     queue: (name) => logged(new Queue<JobData>(name, { connection }), log),
     worker: (name, concurrency, handler) =>
-      logged(new Worker<JobData>(name, processor(handler), { connection, concurrency }), log),
+      logged(new Worker<JobData>(name, processor(handler), { connection, concurrency, ...LOCKS }), log),
     close: async () => connection.disconnect(),
   };
 }
@@ -79,7 +82,7 @@ export async function postgresBackend(connection: Connection, log: Log): Promise
   return {
     queue: (name) => logged(new Queue(name, { connection }, createPostgresBackend), log),
     worker: (name, concurrency, handler) =>
-      logged(new Worker(name, processor(handler), { connection, concurrency }, createPostgresBackend), log),
+      logged(new Worker(name, processor(handler), { connection, concurrency, ...LOCKS }, createPostgresBackend), log),
     close: async () => undefined,
   };
 }

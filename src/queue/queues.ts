@@ -83,8 +83,8 @@ export class Queues {
     );
   }
 
-  async ping(): Promise<void> {
-    await this.named(ANSWERS).getWaitingCount();
+  waiting(queue: string): Promise<number> {
+    return this.named(queue).getWaitingCount();
   }
 
   async close(): Promise<void> {

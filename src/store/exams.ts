@@ -64,6 +64,12 @@ export class Exams {
     await this.db.updateTable("exam_runs").set({ leads_told: true }).where("id", "=", id).execute();
   }
 
+  async count(): Promise<number> {
+    return (
+      await this.db.selectFrom("exam_runs").select(sql<number>`count(*)::int`.as("runs")).executeTakeFirstOrThrow()
+    ).runs;
+  }
+
   passes(): Promise<{ client: string; contract_version: string; model: string | null }[]> {
     return this.db
       .selectFrom("exam_runs")

@@ -1,20 +1,18 @@
 import { type Kysely, Migrator, sql } from "kysely";
 import { questions } from "./migrations/001-questions.ts";
-import { cachedPlans } from "./migrations/002-cached-plans.ts";
-import { audienceAndFeedback } from "./migrations/003-audience-and-feedback.ts";
-import { exams } from "./migrations/004-exams.ts";
-import { triage } from "./migrations/005-triage.ts";
-import { schedules } from "./migrations/006-schedules.ts";
+import { exams } from "./migrations/002-exams.ts";
+import { triage } from "./migrations/003-triage.ts";
+import { schedules } from "./migrations/004-schedules.ts";
+import { operations } from "./migrations/005-operations.ts";
 import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
 const MIGRATIONS = {
   "001-questions": questions,
-  "002-cached-plans": cachedPlans,
-  "003-audience-and-feedback": audienceAndFeedback,
-  "004-exams": exams,
-  "005-triage": triage,
-  "006-schedules": schedules,
+  "002-exams": exams,
+  "003-triage": triage,
+  "004-schedules": schedules,
+  "005-operations": operations,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

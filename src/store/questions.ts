@@ -197,7 +197,7 @@ export class Questions {
           settled: final,
           claimed_until: null,
           client: answer.client ?? undefined,
-          triage_due: final && isGap(answer) ? 1 : undefined,
+          triage_due: final && question.origin === "person" && isGap(answer) ? 1 : undefined,
         })
         .where("id", "=", id)
         .where("claims", "=", attempt)

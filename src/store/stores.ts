@@ -1,8 +1,10 @@
+import { Canaries } from "./canaries.ts";
 import { Changes } from "./changes.ts";
 import { Contacts } from "./contacts.ts";
 import type { Db } from "./database.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Exams } from "./exams.ts";
+import { Failures } from "./failures.ts";
 import { Items } from "./items.ts";
 import { Posts } from "./posts.ts";
 import { Questions } from "./questions.ts";
@@ -25,6 +27,8 @@ export class Stores {
   readonly contacts: Contacts;
   readonly signIns: SignIns;
   readonly schedules: Schedules;
+  readonly canaries: Canaries;
+  readonly failures: Failures;
   readonly usage: Usage;
 
   constructor(db: Db) {
@@ -39,6 +43,8 @@ export class Stores {
     this.contacts = new Contacts(db);
     this.signIns = new SignIns(db);
     this.schedules = new Schedules(db);
+    this.canaries = new Canaries(db);
+    this.failures = new Failures(db);
     this.usage = new Usage(db);
   }
 }

@@ -39,6 +39,8 @@ export interface Tables {
     preface: string | null;
     /** Counts changes to its votes that triage has not seen. */
     triage_due: Generated<number>;
+    /** It failed, and an operator has had it asked again. */
+    retried: Generated<boolean>;
     claims: Generated<number>;
     claimed_until: Date | null;
   };
@@ -177,6 +179,15 @@ export interface Tables {
     /** What an alert has already spoken of. */
     episode: Json<string[]>;
   };
+  canaries: {
+    client: string;
+    due_at: Date;
+    /** The question that is on its way. */
+    question_id: string | null;
+    failure: string | null;
+    told_failing: Generated<boolean>;
+  };
+  job_failures: { queue: string; job: string; failures: number; last_error: string; failed_at: Date };
   sign_ins: { token_hash: string; kind: "link" | "cookie"; email: string; expires_at: Date };
   reachability: { email: string; reachable: boolean; checked_at: Date };
   live_contracts: { client: string; file_name: string; saved: Json<SavedContract> };

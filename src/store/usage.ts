@@ -1,4 +1,5 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
+import type { Day } from "../calendar/days.ts";
 import type { Db } from "./database.ts";
 import { IS_UNFINISHED } from "./tables.ts";
 
@@ -10,6 +11,15 @@ export interface Week {
   cost_usd: number;
   p95_ms: number | null;
   hours_to_verdict: number | null;
+}
+
+export interface Cost {
+  client: string;
+  questions: number;
+  questions_usd: number;
+  background_usd: number;
+  exams_usd: number;
+  total_usd: number;
 }
 
 /** Figures about the bot's own work. */
@@ -48,5 +58,29 @@ export class Usage {
       (SELECT count(*)::int FROM deliveries WHERE ${IS_UNFINISHED}) AS deliveries,
       (SELECT count(*)::int FROM questions WHERE triage_due > 0) AS triage`.execute(this.db);
     return rows[0] ?? {};
+  }
+
+  /** Dearest first. Money goes by the client's day, and questions are counted by UTC's. */
+  async costs(from: Day, to: Day): Promise<Cost[]> {
+    const spent = (test: string): RawBuilder<number> =>
+      sql`coalesce(sum(settled_usd) FILTER (WHERE ${sql.raw(test)}), 0)`;
+    const { rows } = await sql<Cost>`
+      SELECT client, coalesce(questions, 0) AS questions, coalesce(questions_usd, 0) AS questions_usd,
+        coalesce(background_usd, 0) AS background_usd, coalesce(exams_usd, 0) AS exams_usd, coalesce(total_usd, 0) AS total_usd
+      FROM (
+        SELECT split_part(client, ' ', 1) AS client,
+          ${spent("question_id IS NOT NULL AND client NOT LIKE '% exams'")} AS questions_usd,
+          ${spent("question_id IS NULL AND client NOT LIKE '% exams'")} AS background_usd,
+          ${spent("client LIKE '% exams'")} AS exams_usd,
+          ${spent("true")} AS total_usd
+        FROM spending WHERE day BETWEEN ${from}::date AND ${to}::date GROUP BY 1
+      ) AS money FULL JOIN (
+        SELECT client, count(*)::int AS questions FROM questions
+        WHERE origin = 'person' AND client IS NOT NULL
+          AND received_at >= ${from}::timestamp AT TIME ZONE 'UTC' AND received_at < (${to}::date + 1)::timestamp AT TIME ZONE 'UTC'
+        GROUP BY 1
+      ) AS asked USING (client)
+      ORDER BY total_usd DESC, client`.execute(this.db);
+    return rows;
   }
 }

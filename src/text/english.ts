@@ -37,3 +37,10 @@ export function shortened(text: string, most: number): string {
 export function storable(text: string): string {
   return text.replaceAll("\0", "").replace(/\p{Surrogate}/gu, "\ufffd");
 }
+
+/** "5 minutes", "3 hours", "2 days". */
+export function ageOf(since: Date): string {
+  const minutes = Math.max(0, Math.floor((Date.now() - since.getTime()) / 60_000));
+  if (minutes < 60) return minutes === 0 ? "under a minute" : counted(minutes, "minute");
+  return minutes < 48 * 60 ? counted(Math.floor(minutes / 60), "hour") : counted(Math.floor(minutes / 1440), "day");
+}

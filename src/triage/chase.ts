@@ -1,7 +1,7 @@
 import type { Notice } from "../chat/messenger.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Item } from "../store/items.ts";
-import { counted, shortened } from "../text/english.ts";
+import { ageOf, counted, shortened } from "../text/english.ts";
 
 /** How long an unclaimed item waits, from when the leads were told. */
 export interface Patience {
@@ -63,11 +63,4 @@ async function noticeOf(item: Item, name: string, { stores }: Runtime): Promise<
     choices: [`Claim item ${id}`, `Resolve item ${id}`],
     link: { label: "See the evidence", url: `/review/${id}` },
   };
-}
-
-/** "5 minutes", "3 hours", "2 days". */
-export function ageOf(since: Date): string {
-  const minutes = Math.max(0, Math.floor((Date.now() - since.getTime()) / 60_000));
-  if (minutes < 60) return minutes === 0 ? "under a minute" : counted(minutes, "minute");
-  return minutes < 48 * 60 ? counted(Math.floor(minutes / 60), "hour") : counted(Math.floor(minutes / 1440), "day");
 }

@@ -4,8 +4,7 @@ import type { Outcome } from "../pipeline/answer-question.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Item, UNRESOLVED } from "../store/items.ts";
 import { LIFETIME_MS } from "../store/sign-ins.ts";
-import { counted, shortened } from "../text/english.ts";
-import { ageOf } from "./chase.ts";
+import { ageOf, counted, shortened } from "../text/english.ts";
 import { Declined, giveVerdict, VERDICTS, type VerdictKind } from "./verdict.ts";
 
 /** What a lead can say in a direct message. A notice's buttons say the same words. */

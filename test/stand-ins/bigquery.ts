@@ -222,6 +222,7 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
     fail: (...some: Failure[]) => failures.push(...some),
     reset: () => {
       Object.assign(behaviour, defaults);
+      jobs.clear();
       for (const list of [queries, cancelled, failures]) list.length = 0;
     },
   };

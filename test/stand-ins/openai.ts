@@ -43,7 +43,8 @@ export type Move =
   | { calls: [tool: string, args: object | string][]; finish?: "length"; usage?: object | null }
   | { text: string }
   | { status: number; headers?: Record<string, string> }
-  | "hang";
+  | "hang"
+  | "drop the reply";
 
 export const call = (tool: string, args: object | string): Move & { calls: unknown } => ({ calls: [[tool, args]] });
 
@@ -86,7 +87,7 @@ export async function startOpenAi() {
   const embeddings: string[][] = [];
   const state = { moves: [] as Move[], embed: (_text: string) => [0] };
 
-  const http = await loopback(({ request, url, body, reply }) => {
+  const http = await loopback(({ request, response, url, body, reply }) => {
     const fail = (status: number, message: string, headers = {}) =>
       reply({ error: { message, type: "error" } }, status, headers);
     if (request.headers.authorization !== `Bearer ${API_KEY}`) return fail(401, "Incorrect API key");
@@ -108,6 +109,7 @@ export async function startOpenAi() {
     const move = state.moves.length > 1 ? state.moves.shift() : state.moves[0];
     if (move === undefined) return fail(400, "No script");
     if (move === "hang") return;
+    if (move === "drop the reply") return response.destroy();
     if ("status" in move) return fail(move.status, "Scripted failure", move.headers);
     const tool_calls =
       "calls" in move

@@ -18,7 +18,7 @@ export interface Posted {
   history: string[];
 }
 
-type Failure = { status: number; headers?: Record<string, string> } | { error: string } | "drop the reply";
+type Failure = { status: number; headers?: Record<string, string> } | { error: string } | "hang" | "drop the reply";
 
 /** The scope that each method needs. The stand-in grants what the product's manifest asks for. */
 const SCOPES: Record<string, string> = {
@@ -58,6 +58,7 @@ export async function startSlack() {
   });
   const calls: { method: string; at: number }[] = [];
   const failures = new Map<string, Failure[]>();
+  const watchers = new Set<(message: Posted) => unknown>();
   const hooks = new Map<string, () => unknown>();
   const granted: string[] = slackManifest().oauth_config?.scopes?.bot ?? [];
   const triggers = new Set<string>();
@@ -86,13 +87,15 @@ export async function startSlack() {
         ...message,
         history: [message.text],
       });
+      for (const watch of watchers) watch(messages[messages.length - 1]);
       return { channel, ts };
     },
     "chat.update": (form) => {
       const { error, ...edit } = content(form);
-      const message = messages.find(({ channel, ts }) => channel === form.get("channel") && ts === form.get("ts"));
+      const message = messages.findLast(({ channel, ts }) => channel === form.get("channel") && ts === form.get("ts"));
       if (error || !message) return { error: error ?? "message_not_found" };
       Object.assign(message, edit).history.push(edit.text);
+      for (const watch of watchers) watch(message);
       return { channel: message.channel, ts: message.ts };
     },
     "conversations.info": (form) => ({ channel: { ...channelNamed(form.get("channel") ?? ""), members: undefined } }),
@@ -159,6 +162,7 @@ export async function startSlack() {
     if (SCOPES[method] && !granted.includes(SCOPES[method])) return reply({ ok: false, error: "missing_scope" });
     const failure = failures.get(method)?.shift();
     await hooks.get(method)?.();
+    if (failure === "hang") return;
     if (typeof failure === "object")
       return "error" in failure ? reply({ ok: false, ...failure }) : reply({}, failure.status, failure.headers);
     const result = methods[method]?.(form) ?? { error: "unknown_method" };
@@ -186,6 +190,7 @@ export async function startSlack() {
     users,
     channels,
     hooks,
+    watchers,
     granted,
     calls,
     acknowledged,

@@ -43,7 +43,12 @@ export async function startTeams() {
   const key = newKey();
   const sent: Sent[] = [];
   const calls: { method?: string; at: number }[] = [];
-  const failures: { method: string; status: number; headers?: Record<string, string> }[] = [];
+  const failures: {
+    method: string;
+    status?: number;
+    headers?: Record<string, string>;
+    mishap?: "hang" | "drop the reply";
+  }[] = [];
   /** By conversation. Any other has one member of staff. */
   const rosters = new Map<string, object[]>();
 
@@ -56,11 +61,14 @@ export async function startTeams() {
       : undefined;
   };
 
-  const connector = ({ request, url, body, reply }: Exchange) => {
-    if (request.headers.authorization !== `Bearer ${ACCESS_TOKEN}`) return reply({}, 401);
+  const connector = ({ request, response, url, body, reply: send }: Exchange) => {
+    if (request.headers.authorization !== `Bearer ${ACCESS_TOKEN}`) return send({}, 401);
     calls.push({ method: request.method, at: Date.now() });
-    const failure = failures[0]?.method === request.method ? failures.shift() : undefined;
-    if (failure) return reply({ error: { code: "Scripted" } }, failure.status, failure.headers);
+    const at = failures.findIndex(({ method }) => method === request.method);
+    const [failure] = at < 0 ? [] : failures.splice(at, 1);
+    if (failure?.status) return send({ error: { code: "Scripted" } }, failure.status, failure.headers);
+    if (failure?.mishap === "hang") return;
+    const reply: Exchange["reply"] = failure ? () => response.destroy() : send;
     const [conversation, resource, id] = url.pathname.split("/").slice(3).map(decodeURIComponent);
     if (resource === "pagedmembers") {
       const [members, start] = [

@@ -8,6 +8,7 @@ import { scratch } from "./scratch.ts";
 export function serviceWith(env: Record<string, string>, options: Partial<ServiceOptions> & { dir?: string } = {}) {
   const settings = readSettings({
     PORT: "0",
+    PLUMBLINE_CANARY_MINUTES: "0",
     PLUMBLINE_QUESTIONS_PER_MINUTE: "1000",
     PLUMBLINE_DATA_DIR: scratch(),
     ...env,

@@ -2,8 +2,7 @@ import type { FC } from "hono/jsx";
 import { z } from "zod";
 import type { Contract } from "../../../src/contract/contract.ts";
 import type { Item, Listed } from "../../../src/store/items.ts";
-import { counted, shortened } from "../../../src/text/english.ts";
-import { ageOf } from "../../../src/triage/chase.ts";
+import { ageOf, counted, shortened } from "../../../src/text/english.ts";
 import { Badge } from "../layout.tsx";
 
 export const PAGE_SIZE = 50;

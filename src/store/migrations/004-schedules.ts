@@ -1,9 +1,4 @@
 export const schedules = `
-ALTER TABLE questions ADD COLUMN plan jsonb, ADD COLUMN preface text;
-CREATE INDEX questions_by_channel ON questions (channel, sequence);
-ALTER TABLE answers ADD COLUMN plan_key text;
-CREATE INDEX answers_by_plan ON answers (plan_key, id) WHERE plan_key IS NOT NULL;
-
 CREATE TABLE schedules (
   id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   key text NOT NULL UNIQUE,

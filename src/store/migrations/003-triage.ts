@@ -1,14 +1,19 @@
 export const triage = `
-ALTER TABLE questions
-  ADD COLUMN origin text NOT NULL DEFAULT 'person',
-  ADD COLUMN triage_due integer NOT NULL DEFAULT 0;
-CREATE INDEX questions_to_triage ON questions (id) WHERE triage_due > 0;
-CREATE INDEX questions_by_client ON questions (client, received_at);
+CREATE TABLE votes (
+  question_id text NOT NULL REFERENCES questions ON DELETE CASCADE,
+  voter text NOT NULL,
+  vote text NOT NULL CHECK (vote IN ('up', 'down', 'withdrawn')),
+  reason text,
+  voted_at timestamptz NOT NULL,
+  PRIMARY KEY (question_id, voter)
+);
 
-ALTER TABLE answers ADD COLUMN result_key text, ADD COLUMN amended_by integer;
-CREATE INDEX answers_by_result ON answers (result_key) WHERE result_key IS NOT NULL;
-DROP INDEX answers_one_final;
-CREATE UNIQUE INDEX answers_one_final ON answers (question_id, coalesce(amended_by, 0)) WHERE final;
+CREATE TABLE contacts (
+  platform text NOT NULL,
+  email text NOT NULL,
+  address jsonb NOT NULL,
+  PRIMARY KEY (platform, email)
+);
 
 CREATE TABLE items (
   id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

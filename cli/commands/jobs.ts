@@ -1,0 +1,59 @@
+import { plainTable } from "../../src/answer/table.ts";
+import { createLog } from "../../src/log.ts";
+import { SetupError } from "../../src/outcomes.ts";
+import type { Failure } from "../../src/store/failures.ts";
+import { questionId, venueOf } from "../../src/store/questions.ts";
+import type { Stores } from "../../src/store/stores.ts";
+import { ageOf, counted, shortened } from "../../src/text/english.ts";
+import { withStores } from "../engine.ts";
+import type { Settings } from "../settings.ts";
+import { inert } from "../terminal.ts";
+
+export function list({ json }: { json?: boolean }, settings: Settings): Promise<number> {
+  return withStores(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (stores) => {
+    const failures = await stores.failures.list();
+    const rows = failures.map(({ id, kind, client, state, failures: count, at, error }) => [
+      id,
+      kind,
+      client ?? "",
+      state,
+      String(count),
+      ageOf(at),
+      shortened(error ?? "", 80),
+    ]);
+    const headings = ["Job", "Kind", "Client", "State", "Tries", "Age", "Last error"];
+    if (json) console.log(JSON.stringify(failures));
+    else console.log(rows.length > 0 ? inert(plainTable({ headings, numeric: [], rows })) : "Nothing is failing.");
+    return 0;
+  });
+}
+
+export function retry(ids: string[], { all }: { all?: boolean }, settings: Settings): Promise<number> {
+  if (Boolean(all) === ids.length > 0) throw new SetupError("Give the ids from plumbline jobs list, or --all.");
+  return withStores(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (stores) => {
+    const failures = await stores.failures.list();
+    const unknown = ids.find((id) => !failures.some((failure) => failure.id === id));
+    if (unknown) throw new SetupError(`No failing job has the id ${unknown}. See: plumbline jobs list`);
+    const chosen = failures.filter(({ id }) => all || ids.includes(id));
+    const stopped = chosen.filter(({ state }) => state === "gave up");
+    for (const failure of stopped) await startAgain(failure, stores);
+    const others = chosen.length - stopped.length;
+    console.log(
+      `${counted(stopped.length, "job")} will be picked up by a running worker within a minute.${others > 0 ? ` ${others} more had not stopped trying.` : ""}`,
+    );
+    return 0;
+  });
+}
+
+/** A failed question has had its last word, so it is asked again as a new one, in the same thread. */
+async function startAgain({ id, kind }: Failure, { questions, failures }: Stores): Promise<void> {
+  const question = await questions.find(id);
+  if (kind === "delivery" || !question) return failures.redeliver(id);
+  const { asker, text, client, origin, preface } = question;
+  // Its Plan, where it got that far, since the thread may have moved on.
+  const given = await questions.firstAnswer(id);
+  const plan = question.plan ?? (given?.answer.route === "rules" ? (given.thread?.plan ?? null) : null);
+  const message = { ...venueOf(question), key: `retry ${id}`, asker, text, addressed: true };
+  await questions.record(questionId(message), message, client, { origin, plan, preface });
+  await failures.markRetried(id);
+}

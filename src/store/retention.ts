@@ -1,0 +1,31 @@
+import { sql } from "kysely";
+import type { Db } from "./database.ts";
+import { inMs } from "./tables.ts";
+
+const BATCH = 5000;
+
+/**
+ * Deletes some of what holds people's words or clients' rows and is over `days` old, a batch at a time so that nothing
+ * waits on it. Whatever someone has yet to act on stays, as do costs and exam results.
+ */
+export async function forgetOlderThan(days: number, db: Db): Promise<void> {
+  const before = inMs(-days * 24 * 60 * 60_000);
+  await sql`
+    DELETE FROM items WHERE state IN ('resolved', 'withdrawn') AND opened_at < ${before}
+      AND NOT EXISTS (SELECT FROM verdicts WHERE item_id = items.id AND (given_at >= ${before} OR NOT announced))
+      AND NOT EXISTS (SELECT FROM changes WHERE item_id = items.id AND state IN ('testing', 'proposed', 'approved'))`.execute(
+    db,
+  );
+  // A gap that nobody was ever told of is waiting for no one.
+  await sql`
+    DELETE FROM items WHERE stage = 'quiet' AND state = 'open'
+      AND NOT EXISTS (SELECT FROM reports WHERE item_id = items.id AND reported_at >= ${before})`.execute(db);
+  await sql`
+    DELETE FROM questions WHERE id IN (
+      SELECT id FROM questions JOIN deliveries ON question_id = id
+      WHERE received_at < ${before} AND settled AND triage_due = 0 AND state NOT IN ('open', 'shown')
+        AND NOT EXISTS (SELECT FROM reports WHERE reports.question_id = questions.id)
+      LIMIT ${BATCH})`.execute(db);
+  await db.deleteFrom("cached_plans").where("created_at", "<", before).execute();
+  await db.deleteFrom("job_failures").where("failed_at", "<", before).execute();
+}

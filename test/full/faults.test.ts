@@ -1,0 +1,219 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Redis } from "ioredis";
+import { afterAll, afterEach, expect, test } from "vitest";
+import { loadContracts } from "../../src/contract/load.ts";
+import { openDatabase } from "../../src/store/database.ts";
+import { Exams } from "../../src/store/exams.ts";
+import { startOpenAi } from "../stand-ins/openai.ts";
+import { mention, nextTs, sendSigned } from "../stand-ins/slack.ts";
+import { startTeams } from "../stand-ins/teams.ts";
+import { quietLog } from "../support/agency.ts";
+import { channelOf, startFleet } from "../support/fleet.ts";
+import { submit } from "../support/moves.ts";
+import { scratch } from "../support/scratch.ts";
+import { startPostgres, startRedis } from "../support/servers.ts";
+
+const [CLIENTS, CAPPED] = [5, 5];
+const [fleet, redis, postgres, teams, openAi] = await Promise.all([
+  startFleet(),
+  startRedis(),
+  startPostgres(),
+  startTeams(),
+  startOpenAi(),
+]);
+const { slack, bigQuery } = fleet;
+for (let n = 0; n < CLIENTS; n++) fleet.addClient(n, "seconds: 5, daily_usd: 1000");
+// A query is billed 10 MiB, which is $0.0000596, so ten fit.
+fleet.addClient(CAPPED, "usd: 0.00007, daily_usd: 0.0006");
+afterEach(async () => {
+  await fleet.stopAll();
+  bigQuery.reset();
+});
+afterAll(async () => {
+  await fleet.close();
+  await Promise.all([redis, postgres, teams, openAi].map((server) => server.close()));
+});
+
+const shared = { ...teams.settings, ...openAi.settings };
+const production = { ...shared, DATABASE_URL: postgres.url, REDIS_URL: redis.url };
+const LONG = { timeout: 400_000 };
+const pounds = (amount: number) => `£${amount.toLocaleString("en-GB", { minimumFractionDigits: 2 })}`;
+
+/** One thread on one platform. `send` says whether the service acknowledged the message. */
+function threadOn(platform: "slack" | "teams", client: number, url: string) {
+  const ts = nextTs();
+  const conversation = `19:firm${client}@thread.tacv2;messageid=${ts}`;
+  const shown = () =>
+    platform === "slack"
+      ? slack.thread(ts).map(({ text }) => text)
+      : teams.sent
+          .filter((sent) => sent.conversation === conversation)
+          .map(({ card, text }) => card?.body[0].inlines[0].text ?? text);
+  return {
+    shown,
+    finals: () => shown().filter((text) => !/Working on it|trying again\.$|send it again/.test(text)),
+    /** Like a platform, it sends the same message until it is acknowledged. */
+    say: async (text: string) => {
+      const [event, activity] = [
+        mention(text, { channel: channelOf(client), thread_ts: ts }),
+        teams.activity(conversation, text),
+      ];
+      const send = async () =>
+        platform === "slack" ? (await sendSigned(url, event)).status : teams.send(url, activity);
+      while ((await send().catch(() => 0)) !== 200) await sleep(300);
+    },
+  };
+}
+
+/** Passes each client's exam, and the model's, so that the burst meets a service that is open. */
+async function open(env: Record<string, string>) {
+  openAi.play(submit({ period: "October 2025" }));
+  const database = await openDatabase(env.DATABASE_URL, env.PLUMBLINE_DATA_DIR, "command", quietLog);
+  for (const { client, version } of loadContracts(`${fleet.dir}/contracts`).values()) {
+    for (const model of [null, "gpt-5.6-luna"])
+      await new Exams(database.db).record({
+        client,
+        contract_version: version,
+        golden_version: "",
+        model,
+        passed: true,
+        failures: [],
+        cases: [],
+      });
+  }
+  await database.close();
+}
+
+/** Every kind of failure, several times over, on each outside service. */
+function misbehave() {
+  const limited = { status: 429, headers: { "retry-after": "1" } };
+  const kinds = [limited, { status: 500 }, { status: 503 }, "hang", "drop the reply"] as const;
+  for (const method of ["chat.postMessage", "chat.update", "conversations.info"])
+    slack.fail(method, ...kinds, ...kinds);
+  for (const method of ["POST", "PUT", "GET"])
+    teams.failures.push(
+      ...kinds.map((kind) => (typeof kind === "string" ? { method, mishap: kind } : { method, ...kind })),
+    );
+  bigQuery.fail(...kinds, ...kinds);
+  openAi.play(...kinds, submit({ period: "October 2025" }));
+}
+
+/** 500 questions in 250 threads, while `mayhem` runs. Each thread's second question means nothing without its first. */
+async function burst(url: string, mayhem: () => Promise<void>) {
+  const threads = Array.from({ length: 250 }, (_, i) => ({
+    client: i % CLIENTS,
+    usesModel: i % 25 === 3,
+    ...threadOn(i % 4 === 0 ? "teams" : "slack", i % CLIENTS, url),
+  }));
+  const asking = threads.map(async (thread, i) => {
+    await sleep(i * 80);
+    await thread.say(thread.usesModel ? `what was the damage${i} in October 2025` : "spend in October 2025");
+    await thread.say("and September 2025?");
+  });
+  await Promise.all([...asking, mayhem()]);
+  await expect
+    .poll(() => threads.filter((thread) => thread.finals().length < 2).map((thread) => thread.shown()), {
+      timeout: 240_000,
+      interval: 500,
+    })
+    .toEqual([]);
+  await sleep(2000);
+
+  const isFailure = (text: string) =>
+    /I have no number for you|could not check who can read|not enough budget left/.test(text);
+  for (const { client, finals } of threads) {
+    const right = [
+      `Spend was ${pounds(30 * (client + 1))} in October 2025.`,
+      `Spend was ${pounds(300 * (client + 1))} in September 2025.`,
+    ];
+    const [failures, rest] = [finals().filter(isFailure), finals().filter((text) => !isFailure(text))];
+    expect(finals()).toHaveLength(2);
+    // After a first question that failed unread, the second has nothing to follow on from, and is asked about.
+    if (failures.length === 0) expect(rest.toSorted()).toEqual(right.toSorted());
+    else for (const text of rest) expect([...right, "Which metric would you like?"]).toContain(text);
+  }
+  const all = threads.flatMap((thread) => thread.shown());
+  const tally = {
+    failed: all.filter(isFailure).length,
+    spare_placeholders: all.filter((text) => text.includes("Working on it")).length,
+  };
+  console.log("Of 500 questions:", tally);
+  expect(tally.failed).toBeLessThan(100);
+}
+
+test("on Redis and Postgres, no question is lost or answered twice, whatever dies or misbehaves", LONG, async () => {
+  await open(production);
+  let [receiver, first, second] = await Promise.all(
+    ["receiver", "worker", "worker"].map((role) => fleet.serve(role, production)),
+  );
+  bigQuery.behaviour.runsForMs = 200;
+  await burst(receiver.url, async () => {
+    misbehave();
+    await sleep(2000);
+    await Promise.all([first.stop("SIGKILL"), receiver.stop("SIGKILL")]);
+    [receiver, first] = await Promise.all([
+      fleet.serve("receiver", { ...production, PORT: receiver.port }),
+      fleet.serve("worker", production),
+    ]);
+    await sleep(1500);
+    await redis.restart(() => sleep(1500));
+    await sleep(1500);
+    await postgres.restart(() => sleep(1500));
+    await sleep(1500);
+    const inspector = new Redis(redis.url);
+    await inspector.flushall().finally(() => inspector.disconnect());
+    misbehave();
+    await sleep(1500);
+    await second.stop("SIGKILL");
+    second = await fleet.serve("worker", production);
+  });
+  expect([receiver, first, second].map((one) => one.isRunning())).toEqual([true, true, true]);
+  expect((await fetch(`${first.url}/readyz`)).status).toBe(200);
+});
+
+test("on the embedded default, the same holds through kill -9", LONG, async () => {
+  const embedded = { ...shared, PLUMBLINE_DATA_DIR: scratch() };
+  await open(embedded);
+  let service = await fleet.serve("all", embedded);
+  await burst(service.url, async () => {
+    for (const _kill of [1, 2]) {
+      misbehave();
+      await sleep(4000);
+      await service.stop("SIGKILL");
+      service = await fleet.serve("all", { ...embedded, PORT: service.port });
+    }
+  });
+});
+
+test("a daily cap holds across workers, and one client's flood does not starve another", LONG, async () => {
+  const [{ url }] = await Promise.all(["receiver", "worker", "worker"].map((role) => fleet.serve(role, production)));
+  const ask = (client: number, count: number) =>
+    Promise.all(
+      Array.from({ length: count }, () => threadOn("slack", client, url)).map((thread) =>
+        thread.say("spend in October 2025").then(() => thread),
+      ),
+    );
+  const answered = (threads: Awaited<ReturnType<typeof ask>>) => threads.flatMap((thread) => thread.finals());
+
+  const capped = await ask(CAPPED, 30);
+  await expect.poll(() => answered(capped), { timeout: 60_000 }).toHaveLength(30);
+  expect(answered(capped).filter((text) => text.includes("£180.00"))).toHaveLength(10);
+
+  bigQuery.behaviour.runsForMs = 1000;
+  const flood = await ask(0, 300);
+  const other = await ask(1, 1);
+  await expect.poll(() => answered(other)).toHaveLength(1);
+  expect(answered(flood).length).toBeLessThan(200);
+});
+
+test("SIGTERM lets a running question finish and be posted", LONG, async () => {
+  const env = { ...shared, PLUMBLINE_DATA_DIR: scratch() };
+  await open(env);
+  const service = await fleet.serve("all", env);
+  const thread = threadOn("slack", 2, service.url);
+  bigQuery.behaviour.runsForMs = 1500;
+  await thread.say("spend in October 2025");
+  await expect.poll(() => bigQuery.queries.some(({ labels }) => labels?.question.startsWith("q"))).toBe(true);
+  expect(await service.stop("SIGTERM")).toBe(0);
+  expect(thread.shown()).toEqual(["Spend was £90.00 in October 2025."]);
+});
