@@ -109,7 +109,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     const canaryFailed = (err: unknown): void => log.warn({ err }, "Could not tend the canaries");
     if (canary.everyMs > 0) keep(repeating(sweepEveryMs, () => tendCanaries(runtime, canary), canaryFailed));
 
-    const intake = new Intake(engine, stores.questions, queues);
+    const intake = new Intake(engine, stores, queues);
     const desk = { intake, interactions: new Interactions(runtime, intake), contracts, log };
     const routes = new Map<string, RequestListener>(healthRoutes(runtime, db, settings.PLUMBLINE_METRICS_TOKEN));
     for (const start of role === "worker" ? [] : receivers) {

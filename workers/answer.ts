@@ -22,12 +22,12 @@ export interface Limits {
 
 export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute }: Limits): Handler {
   const { engine, stores, queues, chats, metrics } = runtime;
-  const { questions } = stores;
+  const { questions, answers } = stores;
   const attemptAt = async (
     question: Question,
     attempt: number,
   ): Promise<{ outcome: Outcome; external: boolean; pauseMs?: number }> => {
-    const last = await questions.remembered(question);
+    const last = await answers.remembered(question);
     // These leave the thread as it was, so that the next message still follows on.
     const turnAway = (why: Refusal | Fault): Outcome => ({ ...outcomeOf(why), thread: null });
     // Attempts beyond the usual ones were claimed by workers that died, perhaps of this very question.

@@ -39,7 +39,7 @@ export function deliveryHandler(
   charts: Charts,
   linkFor: LinkMaker,
 ): Handler {
-  const { questions, deliveries } = stores;
+  const { questions, answers, deliveries } = stores;
   const { contracts, log } = engine;
 
   /** Resolves to 0 when there is more to do at once. */
@@ -54,7 +54,7 @@ export function deliveryHandler(
       if (thread) await questions.moveTo(id, thread);
       await deliveries.save(id, { message_id: messageId }, LEASE_MS);
     }
-    const latest = await questions.latestAnswer(id);
+    const latest = await answers.latestTo(id);
     if (!latest || (latest.id === shown_answer_id && state === "open")) return void (await deliveries.save(id, {}));
 
     const { reason, link } = latest.answer;

@@ -53,7 +53,7 @@ async function askThroughQueue(
 ): Promise<Answer> {
   await intake.receive(webMessage(venue, asker, text, randomUUID()));
   for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(25)) {
-    const turn = (await stores.questions.turnsOf(venue.conversation)).at(-1);
+    const turn = (await stores.answers.turnsOf(venue.conversation)).at(-1);
     if (turn?.settled && turn.answer) return turn.answer;
   }
   throw new Error(`No answer came through the queue for "${text}".`);

@@ -46,12 +46,12 @@ export function retry(ids: string[], { all }: { all?: boolean }, settings: Setti
 }
 
 /** A failed question has had its last word, so it is asked again as a new one, in the same thread. */
-async function startAgain({ id, kind }: Failure, { questions, failures }: Stores): Promise<void> {
+async function startAgain({ id, kind }: Failure, { questions, answers, failures }: Stores): Promise<void> {
   const question = await questions.find(id);
   if (kind === "delivery" || !question) return failures.redeliver(id);
   const { asker, text, client, origin, preface } = question;
   // Its Plan, where it got that far, since the thread may have moved on.
-  const given = await questions.firstAnswer(id);
+  const given = await answers.firstTo(id);
   const plan = question.plan ?? (given?.answer.route === "rules" ? (given.thread?.plan ?? null) : null);
   const message = { ...venueOf(question), key: `retry ${id}`, asker, text, addressed: true };
   await questions.record(questionId(message), message, client, { origin, plan, preface });

@@ -5,7 +5,8 @@ import type { Statement } from "../sql/statement.ts";
 import type { QueryResult, Warehouse } from "../warehouse/warehouse.ts";
 import type { Account, Ledger, Reservation } from "./ledger.ts";
 
-const RESERVATION_GRACE_MS = 30_000;
+/** Shorter than the grace on a worker's claim, so that whoever takes over from a dead worker finds the money free. */
+const RESERVATION_GRACE_MS = 15_000;
 
 /** One attempt's time, and what is left of its question's money. */
 export class Budget {

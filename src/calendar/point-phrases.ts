@@ -32,7 +32,7 @@ export function readPoint(cursor: Cursor, calendar: Calendar): Point | undefined
 }
 
 /** The year that may follow a month, day or quarter. */
-export function readYearSuffix(cursor: Cursor, calendar: Calendar): { year: number; fiscal: boolean } | undefined {
+function readYearSuffix(cursor: Cursor, calendar: Calendar): { year: number; fiscal: boolean } | undefined {
   return cursor.attempt(() => {
     const comma = cursor.take(",");
     cursor.take("of the", "of", "in");

@@ -4,6 +4,7 @@ import type { Ledger } from "../budget/ledger.ts";
 import type { Day } from "../calendar/days.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Log } from "../log.ts";
+import { Refusal } from "../outcomes.ts";
 import type { Warehouses } from "../warehouse/warehouses.ts";
 import { Catalogue, type CatalogueData } from "./catalogue.ts";
 import { MAX_CATALOGUE_ROWS, readSurvey, surveyStatement } from "./survey.ts";
@@ -89,24 +90,33 @@ export class Catalogues {
   }
 
   private async survey(contract: Contract, today: Day, maxAgeMs: number): Promise<Held> {
-    const { warehouses, ledger, shelf, now } = this.dependencies;
+    const { shelf, now } = this.dependencies;
     const version = await this.versionOf(contract, today);
     const checkedAt = now().getTime();
     const shared = version === undefined ? await this.fromShelf(contract, checkedAt - maxAgeMs) : undefined;
     if (shared) return shared;
-    const cap = contract.budget.background_daily_usd;
-    const budget = new Budget(
-      ledger,
-      { client: contract.client, question: null, day: today, usd: cap, dailyUsd: cap },
-      SURVEY_SECONDS,
-    );
-    const data = readSurvey(
-      await budget.query(await warehouses.for(contract), surveyStatement(contract, today), MAX_CATALOGUE_ROWS),
-    );
+    const data = await this.read(contract, today);
     const held = { catalogue: new Catalogue(data), checkedAt, version };
     this.held.set(contract.sources, held);
     await shelf?.put(contract.client, definitionOf(contract), { data, checkedAt });
     return held;
+  }
+
+  /**
+   * Asks for a small share of the day's money first, and more only if that is refused, which is free. A query that is
+   * lost counts as all that it asked for, and must not leave the client with no catalogue until midnight.
+   */
+  private async read(contract: Contract, today: Day, share = 0.01): Promise<CatalogueData> {
+    const { warehouses, ledger } = this.dependencies;
+    const dailyUsd = contract.budget.background_daily_usd;
+    const account = { client: contract.client, question: null, day: today, usd: dailyUsd * share, dailyUsd };
+    const [budget, statement] = [new Budget(ledger, account, SURVEY_SECONDS), surveyStatement(contract, today)];
+    return budget
+      .query(await warehouses.for(contract), statement, MAX_CATALOGUE_ROWS)
+      .then(readSurvey, (error: unknown) => {
+        if (error instanceof Refusal && share < 1) return this.read(contract, today, share * 10);
+        throw error;
+      });
   }
 
   private async fromShelf(contract: Contract, newerThan: number): Promise<Held | undefined> {

@@ -37,8 +37,9 @@ export function surveyStatement(contract: Contract, today: Day): Statement {
     ];
   });
   const branches = contract.sources.flatMap((source) => {
+    // The outer MAX lets a plain column stand for its latest value.
     const loaded = source.loadedThrough
-      ? `(${selectScoped(contract, source, [`CAST(${qualified(contract, source.loadedThrough)} AS DATE)`], upToToday(source))})`
+      ? `(SELECT MAX(last_loaded) FROM (${selectScoped(contract, source, [`CAST(${qualified(contract, source.loadedThrough)} AS DATE) AS last_loaded`], upToToday(source))}))`
       : NO_DATE;
     const branch = (dimension?: string): string =>
       select({

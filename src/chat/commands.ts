@@ -1,7 +1,8 @@
 import { type Answer, answerOf, type Content } from "../answer/answer.ts";
 import type { Outcome } from "../pipeline/answer-question.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Question, Remembered } from "../store/questions.ts";
+import type { Remembered } from "../store/answers.ts";
+import type { Question } from "../store/questions.ts";
 import type { Audience } from "./chat.ts";
 
 /** A stored message, with who can read the reply and the answer that it follows. */

@@ -7,7 +7,8 @@ import type { Engine } from "../pipeline/engine.ts";
 import { isForTheBot } from "../question/overheard.ts";
 import { NEW_THREAD } from "../question/thread.ts";
 import type { Queues } from "../queue/queues.ts";
-import { type Questions, questionId } from "../store/questions.ts";
+import { questionId } from "../store/questions.ts";
+import type { Stores } from "../store/stores.ts";
 import type { Message } from "./chat.ts";
 
 /** Platforms wait about three seconds for an acknowledgement. */
@@ -19,7 +20,7 @@ const NO_CATALOGUE = new Catalogue({ sources: [], values: [] });
 export class Intake {
   constructor(
     private readonly engine: Engine,
-    private readonly questions: Questions,
+    private readonly stores: Stores,
     private readonly queues: Queues,
   ) {}
 
@@ -35,14 +36,15 @@ export class Intake {
     const contract = clientOfChannel(message.platform, message.channel, this.engine.contracts);
     if (!message.addressed && !(contract && (await this.isFollowUp(message, contract)))) return undefined;
     const id = questionId(message);
-    return (await this.questions.record(id, message, contract?.client ?? null)) ? id : undefined;
+    return (await this.stores.questions.record(id, message, contract?.client ?? null)) ? id : undefined;
   }
 
   private async isFollowUp({ conversation, asker, text }: Message, contract: Contract): Promise<boolean> {
-    if (text.length > MAX_QUESTION_LENGTH || !(await this.questions.hasAskedIn(conversation, asker))) return false;
+    if (text.length > MAX_QUESTION_LENGTH || !(await this.stores.questions.hasAskedIn(conversation, asker)))
+      return false;
     const { catalogues, now, today } = this.engine;
     const [last, catalogue = NO_CATALOGUE] = await Promise.all([
-      this.questions.remembered({ conversation }),
+      this.stores.answers.remembered({ conversation }),
       catalogues.peek(contract),
     ]);
     const thread = last?.answer.client === contract.client ? last.thread : NEW_THREAD;

@@ -56,12 +56,12 @@ export class Interactions {
   }
 
   private async find(target: Target): Promise<{ question: Question; answer: Answer; external: boolean } | undefined> {
-    const { questions } = this.runtime.stores;
+    const { questions, answers } = this.runtime.stores;
     const question = await ("questionId" in target
       ? questions.find(target.questionId)
       : questions.findByMessage(target.channel, target.messageId));
     const isHere = question?.platform === target.platform && question.channel === target.channel;
-    const latest = isHere ? await questions.latestAnswer(question.id) : undefined;
+    const latest = isHere ? await answers.latestTo(question.id) : undefined;
     return question && latest?.final ? { question, ...latest } : undefined;
   }
 }

@@ -64,7 +64,7 @@ async function ask({ due_at }: Canary, contract: Contract, { stores, queues }: R
 /** Null for a pass, and undefined while it is too soon to say. */
 async function failureOf(id: string, { stores, chats }: Runtime, charts: Charts): Promise<string | null | undefined> {
   const question = await stores.questions.find(id);
-  const turn = question && (await stores.questions.turnsOf(question.conversation))[0];
+  const turn = question && (await stores.answers.turnsOf(question.conversation))[0];
   if (!turn?.settled || !turn.answer)
     return question && Date.now() - question.received_at.getTime() < PATIENCE_MS
       ? undefined

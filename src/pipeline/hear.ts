@@ -27,7 +27,7 @@ export async function hear(heard: Heard, runtime: Runtime): Promise<Outcome> {
   const key = planKey(fresh.answer, fresh.thread?.plan, question);
   const [outcome, earlier] = await Promise.all([
     withVerdict(fresh, external, stores.verdicts),
-    key ? stores.questions.givenBefore(key, external) : [],
+    key ? stores.answers.givenBefore(key, external) : [],
   ]);
   const answer = withRestatement(outcome.answer, earlier);
   if (!question.preface) return { ...outcome, answer };

@@ -4,30 +4,11 @@ import { type Answer, isGap } from "../answer/answer.ts";
 import { planKey, resultKey } from "../answer/fingerprint.ts";
 import type { Message, Platform, Venue } from "../chat/chat.ts";
 import type { Outcome } from "../pipeline/answer-question.ts";
-import type { Thread } from "../question/thread.ts";
 import { storable } from "../text/english.ts";
 import type { Db } from "./database.ts";
 import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "./tables.ts";
 
 export type Question = Selectable<Tables["questions"]>;
-
-export interface Remembered {
-  question: string;
-  answer: Answer;
-  thread: Thread;
-  external: boolean;
-}
-
-export interface Turn {
-  id: string;
-  /** Empty for what nobody asked. */
-  text: string;
-  origin: Question["origin"];
-  answer: Answer | null;
-  settled: boolean;
-  /** The viewer's own. */
-  vote: Tables["votes"]["vote"] | null;
-}
 
 /** The same message always gets the same id, however often it is delivered. It is also a valid BullMQ job id. */
 export function questionId({ platform, key }: Pick<Message, "platform" | "key">): string {
@@ -38,10 +19,7 @@ export function venueOf({ platform, channel, conversation, reply_to }: Question)
   return { platform, channel, conversation, replyTo: reply_to };
 }
 
-const THREAD_KEPT = 6;
-const ANSWERS_COMPARED = 5;
-
-/** Questions, and the attempts and answers that are appended to them. */
+/** Questions, from being stored to being settled by an attempt. */
 export class Questions {
   constructor(private readonly db: Db) {}
 
@@ -138,28 +116,6 @@ export class Questions {
     return claimed?.claims;
   }
 
-  /** The answer that a question follows on from: the one whose button asked it, or else the conversation's latest. */
-  remembered({
-    conversation,
-    follows,
-  }: {
-    conversation: string;
-    follows?: string | null;
-  }): Promise<Remembered | undefined> {
-    return this.db
-      .selectFrom("questions")
-      .innerJoin("answers", "answers.question_id", "questions.id")
-      .select(["text as question", "answer", "thread", "external"])
-      .where("conversation", "=", conversation)
-      .where("final", "=", true)
-      .where(sql<boolean>`thread <> 'null'`)
-      .$if(Boolean(follows), (query) => query.where("questions.id", "=", follows ?? ""))
-      .$narrowType<{ thread: Thread }>()
-      .orderBy("sequence", "desc")
-      .limit(1)
-      .executeTakeFirst();
-  }
-
   async askedInMinuteBefore({ platform, asker, received_at, sequence }: Question): Promise<number> {
     const { count } = await this.db
       .selectFrom("questions")
@@ -221,55 +177,6 @@ export class Questions {
     });
   }
 
-  latestAnswer(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
-    return this.db
-      .selectFrom("answers")
-      .select(["id", "final", "answer", "external"])
-      .where("question_id", "=", id)
-      .orderBy("id", "desc")
-      .limit(1)
-      .executeTakeFirst();
-  }
-
-  /** The final answer as it was first given. */
-  firstAnswer(id: string): Promise<Selectable<Tables["answers"]> | undefined> {
-    const query = this.db.selectFrom("answers").selectAll().where("question_id", "=", id).where("final", "=", true);
-    return query.where("amended_by", "is", null).executeTakeFirst();
-  }
-
-  /** The questions that got any of these results. */
-  async thatGave(resultKeys: string[]): Promise<string[]> {
-    const query = this.db
-      .selectFrom("answers")
-      .select("question_id")
-      .where(sql<boolean>`result_key = ANY(${resultKeys})`);
-    return (await query.execute()).map((row) => row.question_id);
-  }
-
-  /** The last few exchanges before a question. A direct chat may hold other clients' too, which are left out. */
-  async leadingUpTo({ conversation, client, sequence }: Question): Promise<{ question: string; answer: string }[]> {
-    const turns = await this.db
-      .selectFrom("questions")
-      .innerJoin("answers", "answers.question_id", "questions.id")
-      .select(["text as question", sql<string>`answer ->> 'text'`.as("answer")])
-      .where("conversation", "=", conversation)
-      .where("client", "=", client)
-      .where("sequence", "<", sequence)
-      .where("final", "=", true)
-      .where(sql<boolean>`thread <> 'null' AND answer ->> 'status' <> 'refused'`)
-      .orderBy("sequence", "desc")
-      .limit(THREAD_KEPT)
-      .execute();
-    return turns.reverse();
-  }
-
-  /** The latest answers to a Plan in one place, newest first. */
-  async givenBefore(planKey: string, external: boolean): Promise<Answer[]> {
-    const query = this.db.selectFrom("answers").select("answer").where("plan_key", "=", planKey);
-    const rows = await query.where("external", "=", external).orderBy("id", "desc").limit(ANSWERS_COMPARED).execute();
-    return rows.map(({ answer }) => answer);
-  }
-
   async moveTo(id: string, conversation: string): Promise<void> {
     await this.db.updateTable("questions").set({ conversation }).where("id", "=", id).execute();
   }
@@ -293,26 +200,6 @@ export class Questions {
   async markTriaged({ id, triage_due }: Question): Promise<boolean> {
     const query = this.db.updateTable("questions").set({ triage_due: 0 }).where("id", "=", id);
     return (await query.where("triage_due", "=", triage_due).executeTakeFirst()).numUpdatedRows > 0;
-  }
-
-  /** A conversation's questions in order, each with the answer that has been delivered for it. */
-  turnsOf(conversation: string, viewer = ""): Promise<Turn[]> {
-    return this.db
-      .selectFrom("questions")
-      .innerJoin("deliveries", "deliveries.question_id", "questions.id")
-      .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
-      .leftJoin("votes", (join) => join.onRef("votes.question_id", "=", "questions.id").on("voter", "=", viewer))
-      .select([
-        "questions.id",
-        sql<string>`CASE WHEN origin = 'person' THEN text ELSE '' END`.as("text"),
-        "origin",
-        "answer",
-        "vote",
-        sql<boolean>`state <> 'open'`.as("settled"),
-      ])
-      .where("conversation", "=", conversation)
-      .orderBy("sequence")
-      .execute();
   }
 
   /** Questions that should have a job in a queue, oldest first. */

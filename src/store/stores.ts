@@ -1,3 +1,4 @@
+import { Answers } from "./answers.ts";
 import { Canaries } from "./canaries.ts";
 import { Changes } from "./changes.ts";
 import { Contacts } from "./contacts.ts";
@@ -17,6 +18,7 @@ import { Votes } from "./votes.ts";
 /** Every part of the record, on one database. */
 export class Stores {
   readonly questions: Questions;
+  readonly answers: Answers;
   readonly deliveries: Deliveries;
   readonly posts: Posts;
   readonly votes: Votes;
@@ -33,6 +35,7 @@ export class Stores {
 
   constructor(db: Db) {
     this.questions = new Questions(db);
+    this.answers = new Answers(db);
     this.deliveries = new Deliveries(db);
     this.posts = new Posts(db);
     this.votes = new Votes(db);

@@ -20,11 +20,11 @@ export async function announce(verdict: Verdict, runtime: Runtime): Promise<void
   const reports = (await stores.items.reportsOf(verdict.item_id)).filter((one) => one.verdict_id === verdict.id);
   const isWrong = verdict.verdict === "wrong";
   const results = isWrong ? unique(reports.flatMap((report) => report.result_key ?? [])) : [];
-  const ids = unique([...reports.map((report) => report.question_id), ...(await stores.questions.thatGave(results))]);
+  const ids = unique([...reports.map((report) => report.question_id), ...(await stores.answers.thatGave(results))]);
   for (const reported of ids) {
     // One client's part of a roll-up is reported under the question's id and then the client's.
     const [id = "", part] = reported.split(" ");
-    const [question, given] = [await stores.questions.find(id), await stores.questions.firstAnswer(id)];
+    const [question, given] = [await stores.questions.find(id), await stores.answers.firstTo(id)];
     const client = part ?? question?.client;
     if (!question || !client || !given) continue;
     const { answer, external } = given;

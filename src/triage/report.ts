@@ -21,7 +21,7 @@ type Given = Pick<Selectable<Tables["answers"]>, "answer" | "thread" | "external
 /** Brings the queue into line with the votes on one answer. Returns the items that it is in. */
 export async function triageAnswer(question: Question, runtime: Runtime): Promise<number[]> {
   const { engine, stores } = runtime;
-  const given = await stores.questions.firstAnswer(question.id);
+  const given = await stores.answers.firstTo(question.id);
   if (!given) return [];
   const flags = await stores.votes.flagsOn(question.id);
   const { parts } = given.answer;
@@ -83,7 +83,7 @@ async function report(question: Question, given: Given, flags: Flag[], runtime: 
       if (!(err instanceof Fault) || attempt === RERUN_ATTEMPTS) again = notRun(err);
     }
   }
-  const thread = await stores.questions.leadingUpTo(question);
+  const thread = await stores.answers.leadingUpTo(question);
   const { text, platform } = question;
   const evidence = { question: text, thread, day, platform, external, plan, answer, rerun: again };
   const [key, cause] = causeOf(evidence, askedKey(answer, plan), setting);

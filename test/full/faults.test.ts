@@ -130,7 +130,9 @@ async function burst(url: string, mayhem: () => Promise<void>) {
     expect(finals()).toHaveLength(2);
     // After a first question that failed unread, the second has nothing to follow on from, and is asked about.
     if (failures.length === 0) expect(rest.toSorted()).toEqual(right.toSorted());
-    else for (const text of rest) expect([...right, "Which metric would you like?"]).toContain(text);
+    else
+      for (const text of rest)
+        if (!right.includes(text)) expect(text).toMatch(/^(Which metric|I could not follow that on)\D*$/);
   }
   const all = threads.flatMap((thread) => thread.shown());
   const tally = {

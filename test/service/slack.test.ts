@@ -198,7 +198,7 @@ describe("when Slack does not take a message", () => {
     const { thread_ts: ts } = await ask("spend in October");
     const [limited, next] = slack.calls.filter(({ method }) => method === "chat.update").slice(-2);
     expect(next.at - limited.at).toBeGreaterThanOrEqual(1000);
-    await expect.poll(async () => (await service.stores.questions.turnsOf(`slack C0ACME ${ts}`))[0].settled).toBe(true);
+    await expect.poll(async () => (await service.stores.answers.turnsOf(`slack C0ACME ${ts}`))[0].settled).toBe(true);
     expect(slack.thread(ts)).toHaveLength(1);
     const attempts = db
       .selectFrom("attempts")

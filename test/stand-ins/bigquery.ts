@@ -227,5 +227,3 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
     },
   };
 }
-
-export type BigQueryStandIn = Awaited<ReturnType<typeof startBigQuery>>;

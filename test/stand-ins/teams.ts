@@ -2,7 +2,7 @@ import { generateKeyPairSync, type KeyObject, randomUUID, sign } from "node:cryp
 import { type Exchange, loopback } from "../support/loopback.ts";
 
 export const APP_ID = "11111111-1111-4111-8111-111111111111";
-export const TENANT = "22222222-2222-4222-8222-222222222222";
+const TENANT = "22222222-2222-4222-8222-222222222222";
 export const OTHER_TENANT = "33333333-3333-4333-8333-333333333333";
 const [PASSWORD, ACCESS_TOKEN] = ["test-password", "test-access-token"];
 const BOT = { id: `28:${APP_ID}`, name: "Plumbline" };

@@ -102,5 +102,3 @@ cases:
     },
   };
 }
-
-export type Fleet = Awaited<ReturnType<typeof startFleet>>;

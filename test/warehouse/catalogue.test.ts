@@ -41,6 +41,13 @@ test("and before it shortens a period", async () => {
   expect((await askLater("CPC this month")).period).toEqual({ from: "2026-11-01", to: "2026-11-17" });
 });
 
+test("a refresh is capped near what it costs, so one that is lost cannot use up the day's money", async () => {
+  bigQuery.behaviour.bytesPerTable = 2 ** 30; // three tables, at 0.6 cents each
+  expect((await askLater("visors spend")).notes.join()).not.toContain("were checked at");
+  const caps = bigQuery.queries.map(({ maximumBytesBilled }) => (Number(maximumBytesBilled) / 2 ** 40) * 6.25);
+  expect(caps).toEqual([expect.closeTo(0.01), expect.closeTo(0.1)]);
+});
+
 test("when the background cap stops a refresh, the answer says how old its names are", async () => {
   bigQuery.behaviour.bytesPerTable = 2 ** 40;
   expect(await askLater("visors spend")).toMatchObject({

@@ -6,7 +6,7 @@ import { exampleQuestions } from "../../../src/answer/explain.ts";
 import { chartOf } from "../../../src/chart/spec.ts";
 import type { Contract } from "../../../src/contract/contract.ts";
 import { MAX_QUESTION_LENGTH } from "../../../src/pipeline/answer-question.ts";
-import type { Turn } from "../../../src/store/questions.ts";
+import type { Turn } from "../../../src/store/answers.ts";
 import { AnswerCard } from "../answer-card.tsx";
 import { ClientTabs } from "../layout.tsx";
 

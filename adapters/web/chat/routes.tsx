@@ -56,7 +56,7 @@ export function chatRoutes({ intake, interactions, stores, charts }: Site): Hono
   app.on("GET", PLACES, async (c) => {
     const [place, { clients, email }] = [placeOf(c), viewerOf(c)];
     if (!place) return c.notFound();
-    const turns = (await stores.questions.turnsOf(place.venue.conversation, email)).filter(
+    const turns = (await stores.answers.turnsOf(place.venue.conversation, email)).filter(
       ({ answer }) => !answer || clientsIn(answer).every((client) => idsOf(clients).includes(client)),
     );
     const title = place.contract?.name ?? "Direct messages";

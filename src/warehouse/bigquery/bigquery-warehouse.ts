@@ -22,6 +22,8 @@ const TIB = 2 ** 40;
 const LEAST_BILLED_PER_TABLE = 10 * 2 ** 20;
 /** How long cancelling and costing a failed query may hold up the news of it. */
 const CLEAN_UP_MS = 750;
+/** BigQuery is asked to reply within ten seconds, finished or not, so a call this silent is lost. */
+const SILENCE_MS = 25_000;
 const PASSING = /^(job)?(backendError|internalError|rateLimitExceeded)$/i;
 
 type Job = NonNullable<QueryReply["jobReference"]>;
@@ -164,7 +166,7 @@ export class BigQueryWarehouse implements Warehouse {
         const reply = new Promise((resolve, reject) =>
           client.request({ ...call }, (error, body) => (error ? reject(error) : resolve(body))),
         );
-        return await untilAborted(reply, deadline.signal);
+        return await untilAborted(untilAborted(reply, AbortSignal.timeout(SILENCE_MS)), deadline.signal);
       } catch (error) {
         const { status, reason } = failureOf(error);
         const isPassing = reason
