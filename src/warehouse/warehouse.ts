@@ -21,6 +21,8 @@ export interface Described {
   type: "integer" | "decimal" | "percent" | "text" | "date" | "timestamp" | "local_time" | "other";
   /** The sign or code that its cells carry. */
   currency?: string;
+  /** Its dates are whole months, each read as its first day. */
+  isMonthly?: boolean;
   /** Why it could not be read as the numbers or dates that it mostly holds. */
   fault?: string;
   /** A cell that only the locale could decide. */

@@ -45,11 +45,8 @@ export class FilesWarehouse implements Warehouse {
         .getRowsJS()
         .slice(0, maxRows)
         .map((cells) => Object.fromEntries(columns.map(({ name, type }, i) => [name, cellOf(cells[i], type)])));
-      // No figures are given: the file's total may include other clients' rows.
-      const isDoubtful = loaded.unreconciled.some(({ table, column }) => reads(statement, table, column));
-      const cautions = isDoubtful
-        ? ["An export behind this does not add up to its own total row, so it may be missing rows."]
-        : undefined;
+      const relevant = loaded.cautions.filter(({ table, column }) => reads(statement, table, column));
+      const cautions = relevant.length > 0 ? unique(relevant.map(({ text }) => text)) : undefined;
       return { columns, rows, truncated: reader.currentRowCount > maxRows, costUsd: 0, cautions };
     });
   }

@@ -24,7 +24,7 @@ const TYPES: [RegExp, Described["type"]][] = [
 ];
 const typeOf = (sqlType: string): Described["type"] => TYPES.find(([pattern]) => pattern.test(sqlType))?.[1] ?? "other";
 
-interface LoadedTable extends Pick<Table, "skipped" | "totals"> {
+interface LoadedTable extends Pick<Table, "skipped" | "totals" | "doubts"> {
   file: string;
   described: Described[];
 }
@@ -51,19 +51,20 @@ export async function loadTable(
   if (statSync(file).size > most * 1e6)
     throw new FileError(file, undefined, `it is over ${most} MB. Split it by date, or move this client to BigQuery.`);
   if (extension === ".parquet")
-    return { file, described: await loadParquet(connection, table, file), skipped: [], totals: [] };
+    return { file, described: await loadParquet(connection, table, file), skipped: [], totals: [], doubts: [] };
 
-  const { columns, headings, skipped, totals } = await readTable(file, locale);
+  const { columns, headings, skipped, totals, doubts } = await readTable(file, locale);
   await insert(connection, table, columns);
-  const described = columns.map(({ name, type, flavour, currency, doubt, ambiguity }, i) => ({
+  const described = columns.map(({ name, type, flavour, currency, doubt, ambiguity, isMonthly }, i) => ({
     name,
     heading: headings[i] ?? name,
     type: flavour ?? typeOf(type),
     currency,
+    isMonthly,
     fault: doubt && new FileError(file, doubt.line, `column ${name} was read as text, because ${doubt.cause}.`).message,
     ambiguity: ambiguity && new FileError(file, ambiguity.line, `${ambiguity.cause}.`).message,
   }));
-  return { file, described, skipped, totals };
+  return { file, described, skipped, totals, doubts };
 }
 
 async function loadParquet(connection: DuckDBConnection, table: string, file: string): Promise<Described[]> {

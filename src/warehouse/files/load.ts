@@ -1,4 +1,5 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { groupBy } from "../../collections.ts";
 import { FILES_DATASET, qualified } from "../../compile/source-sql.ts";
 import type { Contract } from "../../contract/contract.ts";
 import { type SourceSql, tablesInSql, tablesOf } from "../../contract/tables.ts";
@@ -11,6 +12,11 @@ import { loadTable } from "./load-table.ts";
 import { FileError } from "./reading/grid.ts";
 import { columnName } from "./reading/header.ts";
 import { tableName, toDuckDb } from "./translate.ts";
+import { findUndated } from "./undated.ts";
+
+const MOST_LISTED = 8;
+const UNRECONCILED = "An export behind this does not add up to its own total row, so it may be missing rows.";
+const UNDATED = "Some rows of an export behind this have no date, so figures for any period leave them out.";
 
 /** As much of a contract as loading needs. */
 export interface Reading extends Pick<Contract, "warehouse" | "locale"> {
@@ -26,8 +32,8 @@ export interface Loaded {
   unscoped: Map<string, string>;
   /** By table. */
   described: Map<string, Described[]>;
-  /** Summed columns that do not add up to their file's own total. */
-  unreconciled: { table: string; column: string }[];
+  /** What an answer that reads one of these columns has to say. No figures: they may include other clients' rows. */
+  cautions: { table: string; column: string; text: string }[];
   remarks: Remark[];
 }
 
@@ -44,7 +50,7 @@ export async function loadFiles(contract: Reading, dir: string): Promise<Loaded>
     unreadable: new Map(),
     unscoped: new Map(),
     described: new Map(),
-    unreconciled: [],
+    cautions: [],
     remarks: [],
   };
   const summed = new Set(
@@ -60,10 +66,16 @@ export async function loadFiles(contract: Reading, dir: string): Promise<Loaded>
       SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc'; CREATE SCHEMA ${FILES_DATASET}; ${MACROS.join(";")}`);
     for (const table of tablesOf(contract)) {
       try {
-        const { file, described, skipped, totals } = await loadTable(connection, table, dir, contract.locale);
+        const { file, described, skipped, totals, doubts } = await loadTable(connection, table, dir, contract.locale);
         const at = (line: number, text: string): string => new FileError(file, line, text).message;
         loaded.described.set(table, described);
-        loaded.remarks.push(...skipped.map(({ line, why }) => ({ text: at(line, `skipped as ${why}.`) })));
+        for (const [why, lines] of groupBy(skipped, (row) => row.why)) {
+          const isMany = lines.length > MOST_LISTED;
+          const more = isMany ? ` So are ${lines.length - 1} more lines.` : "";
+          for (const { line } of isMany ? lines.slice(0, 1) : lines)
+            loaded.remarks.push({ text: at(line, `skipped as ${why}.${more}`) });
+        }
+        loaded.remarks.push(...doubts.map(({ line, cause }) => ({ text: at(line, cause), isDoubt: true })));
         // A total row's rates and reach are not sums, so only what the contract adds up is compared.
         const compared = totals.filter(({ column }) => summed.has(column.toLowerCase()));
         const [first] = compared;
@@ -72,7 +84,7 @@ export async function loadFiles(contract: Reading, dir: string): Promise<Loaded>
             text: at(first.line, `the rows add up to this total, in ${listOf(compared.map(({ column }) => column))}.`),
           });
         for (const { column, line, stated, summed: sum } of compared.filter(({ agrees }) => !agrees)) {
-          loaded.unreconciled.push({ table, column });
+          loaded.cautions.push({ table, column, text: UNRECONCILED });
           loaded.remarks.push({
             text: at(line, `the total of ${column} is ${stated}, but its rows add up to ${sum}.`),
             isDoubt: true,
@@ -87,6 +99,21 @@ export async function loadFiles(contract: Reading, dir: string): Promise<Loaded>
         loaded.unscoped.set(table, messageOf(error));
         await connection.run(`DELETE FROM ${tableName(table)}`);
       });
+      const dates = contract.sources.flatMap((source) =>
+        source.date && tablesOf({ sources: [source] }).includes(table) ? [source.date] : [],
+      );
+      for (const { column, blank, rows } of await findUndated(
+        connection,
+        table,
+        loaded.described.get(table) ?? [],
+        dates,
+      )) {
+        loaded.cautions.push({ table, column, text: UNDATED });
+        loaded.remarks.push({
+          text: `${table}: ${column} is blank in ${blank} of ${rows} rows, which every answer about a period leaves out. If the cells were merged, unmerge them and fill the date down.`,
+          isDoubt: true,
+        });
+      }
     }
     await connection.run("SET enable_external_access = false; SET lock_configuration = true");
   } finally {

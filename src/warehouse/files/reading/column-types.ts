@@ -1,6 +1,6 @@
 import { writesDayFirst } from "../../../calendar/days.ts";
 import { unique } from "../../../collections.ts";
-import { readDate, readSerial } from "./dates.ts";
+import { readDate, readMonth, readSerial } from "./dates.ts";
 import type { GridRow, RawCell } from "./grid.ts";
 import { type DecimalMark, looksNumeric, marksThatFit, readNumber } from "./numbers.ts";
 
@@ -17,6 +17,8 @@ export interface TypedColumn {
   currency?: string;
   /** What its SQL type does not say. */
   flavour?: "percent" | "local_time";
+  /** Its dates are whole months, each read as its first day. */
+  isMonthly?: boolean;
 }
 
 /** What platforms and spreadsheets write where there is no figure. */
@@ -64,6 +66,9 @@ export function typeColumns(names: string[], rows: GridRow[], locale: string): T
       return typed("BOOLEAN", new Map(cells.map((cell) => [cell, String(cell)])));
     if (/^(\w+_)?(date|day)$/i.test(name) && cells.every((cell) => readSerial(String(cell))))
       return typed("DATE", new Map(cells.map((cell) => [cell, readSerial(String(cell))])));
+    // Under another heading, "May 2026" may be a campaign's name.
+    if (/month|period|date|monat|mois|^mes$/i.test(name) && cells.every((cell) => readMonth(String(cell))))
+      return { ...typed("DATE", new Map(cells.map((cell) => [cell, readMonth(String(cell))]))), isMonthly: true };
     if (orders.length > 0) {
       const dates = cells.map((cell) => readDate(String(cell), orders.length > 1 ? usualOrder : orders[0] === true));
       const hasTime = dates.some((date) => date?.hasTime);

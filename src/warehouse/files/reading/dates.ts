@@ -43,6 +43,13 @@ export function readDate(cell: string, dayFirst: boolean): ReadDate | undefined 
   };
 }
 
+/** The first day of a month written as "Jan 2026", "2026-01" or "01/2026". */
+export function readMonth(cell: string): string | undefined {
+  if (/^\d{4}-\d\d$/.test(cell)) return readDate(`${cell}-01`, true)?.text;
+  if (/^\d\d?\/\d{4}$/.test(cell)) return readDate(`1/${cell}`, true)?.text;
+  return /^[a-z]{3,9}\.?,?[- ]\d{4}$/i.test(cell) ? readDate(`1 ${cell}`, true)?.text : undefined;
+}
+
 /** A spreadsheet's count of days since 1900, which is what a date column shows once its format is lost. */
 export function readSerial(cell: string): string | undefined {
   return /^[345]\d{4}$/.test(cell)

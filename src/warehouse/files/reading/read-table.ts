@@ -3,6 +3,7 @@ import { FileError, type GridRow, isFilled, readGrid } from "./grid.ts";
 import { findHeader } from "./header.ts";
 import { looksNumeric } from "./numbers.ts";
 import { type Reconciled, reconcile } from "./reconcile.ts";
+import { findSubtotals } from "./subtotals.ts";
 import { findTotalRows } from "./total-rows.ts";
 
 export interface Table {
@@ -11,6 +12,8 @@ export interface Table {
   totals: Reconciled[];
   /** Lines below the headings that hold no data, and why. */
   skipped: { line: number; why: string }[];
+  /** Lines that were kept, but may not be data. */
+  doubts: { line: number; cause: string }[];
 }
 
 /** Reads a CSV, TSV or xlsx file as people and platforms really save them. */
@@ -31,7 +34,7 @@ export async function readTable(file: string, locale: string): Promise<Table> {
     if (headings.every((heading, i) => row.cells[i] === heading)) why.set(row, "the headings again");
   for (const row of findTotalRows(body.filter((other) => !why.has(other)))) why.set(row, "a total");
 
-  const rows = body.filter((row) => !why.has(row));
+  let rows = body.filter((row) => !why.has(row));
   const width = headings.findLastIndex(isFilled) + 1;
   for (const { line, cells } of rows) {
     if (cells.length < width || cells.slice(names.length).some(isFilled)) {
@@ -42,9 +45,24 @@ export async function readTable(file: string, locale: string): Promise<Table> {
       );
     }
   }
-  const columns = typeColumns(names, rows, locale);
+  let columns = typeColumns(names, rows, locale);
+  let subtotals = findSubtotals(columns);
+  // Taking out one level of subtotals can uncover the next.
+  while (subtotals?.isSure) {
+    for (const i of subtotals.rows)
+      why.set(rows[i] as GridRow, `a subtotal (${subtotals.label}, and it is the sum of other rows)`);
+    for (const row of findTotalRows(rows.filter((other) => !why.has(other)))) why.set(row, "a total");
+    rows = rows.filter((row) => !why.has(row));
+    columns = typeColumns(names, rows, locale);
+    subtotals = findSubtotals(columns);
+  }
+  const doubt = subtotals && {
+    line: rows[subtotals.rows[0] ?? 0]?.line ?? 0,
+    cause: `the rows where ${subtotals.label} equal the sum of the others in one column. They are counted, so remove them if they are subtotals.`,
+  };
   return {
     columns,
+    doubts: doubt ? [doubt] : [],
     headings: headings.map(String),
     totals: reconcile(
       columns,
