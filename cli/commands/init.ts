@@ -97,6 +97,7 @@ export async function init(client: string, options: InitOptions, settings: Setti
         if (await hasNoRecentDays(loaded.contract, engine)) loaded = draft(true, "w");
         const { contract, text } = loaded;
         for (const remark of dataset.remarks) say(`note: ${remark}`);
+        for (const warning of dataset.warnings) say(`warning: ${warning}`);
         for (const { text, isDoubt } of (await reader.remarks?.()) ?? [])
           say(`${isDoubt ? "warning" : "note"}: ${text}`);
         say(`Wrote ${shortPath(file)}, from ${listOf(contract.sources.map(({ label }) => label))}.`);

@@ -1,59 +1,66 @@
+import { SetupError } from "../outcomes.ts";
+import { listOf } from "../text/english.ts";
 import type { Column, Table } from "./dataset.ts";
-import { slugOf } from "./draft-source.ts";
+import { type Counted, countedIn } from "./row-counts.ts";
+import { currencyInName, fractionOf, scaleOf, signInHeading, withoutUnits } from "./units.ts";
 import { USUAL_MEASURES } from "./usual-measures.ts";
 
-/** What a table's columns are, going by their names and types alone. */
+/** What a table's columns are, going mostly by their names and types. */
 
 const words = (list: string): RegExp => new RegExp(`(^|_)(${list.trim().split(/\s+/).join("|")})(_|$)`);
 
 const RATE =
   words(`ctr cpc cpm cpa cpl cpv cpp cpi ecpm cvr cac ltv roas roi romi aov rate rates ratio avg average mean median per pct percent
-  percentage share score frequency position rank ranking rating index margin viewability measurability price probability min max duration`);
+  percentage share score frequency position rank ranking rating index margin viewability measurability price probability min max duration
+  return_on acos tacos poas mer e?cp(su|[acilmv]{1,2}) .+_(pro|par|por)_.+ durchschn taux moyen tasa repetition frequenz frecuencia`);
 const IDENTIFIER = words(
-  "id ids uuid guid gclid fbclid code number no key sku hash url link urls year month week quarter day date hour age lat lon latitude longitude version",
+  "id ids uuid guid gclid fbclid code number no key$ sku hash url link urls year month week quarter day date hour age lat lon latitude longitude version",
 );
 const LEVEL = words(
-  "budget budgets bid target cap limit balance cumulative running followers subscribers stock unique users visitors",
+  "budget budgets bid target cap limit balance cumulative running followers subscribers stock unique users visitors annual employees",
 );
+/** Figures for something other than what happened on the row's own day. */
+const NOT_ACTUAL =
+  words(`plan planned budgeted forecast forecasted projected projection expected estimated est goal(?!_completions|_value) allocated committed proposed
+  remaining cum cumul ytd qtd mtd wtd to_date so_far lifetime last_(year|month|week) previous prior prev ly yoy mom wow variance diff
+  difference change delta vs geplante? prevu previsto`);
+const REACH = words("reach couverture reichweite alcance copertura bereik");
+/** A whole number under any other name, such as "interest", may well be a code. */
+const COUNT =
+  words(`[a-z]+[^su_]s count quantity qty volume conv conversion view play cart checkout click lead purchase order sale sold visit install
+  sign_?up registration download engagement traffic sent delivered opened clicked booked won mql sql`);
 const PERSONAL =
   words(`email mail phone mobile_number telephone tel firstname lastname surname fullname username address street postcode zip postal ip dob birth birthday
-  birthdate ssn passport iban notes? comments? message description owner (first|last|full|given|family|contact|customer|user|lead|patient|billing|shipping)_name ^name$ ^(contact|customer|person|user|patient)$`);
+  birthdate ssn passport iban notes? comments? message description owner cell cellphone whatsapp fax telefon telefono
+  salesperson (sales_)?rep$ assignee assigned_to (created|modified|updated)_by vorname nachname prenom ^(lead|prospect|buyer|guest|mobile)$
+  (first|last|full|given|family|contact|customer|user|lead|patient|billing|shipping)_name ^name$ ^(contact|customer|person|user|patient)$`);
 const SETTING = words(
   "status reasons? delivery currency budget bid strategy setting attribution timezone zone result objective",
 );
-const MONEY = words("value amount cost fee fees revenue profit refunds? discounts? tax mrr arr commission total");
-const NOT_THE_DAY = words(
-  "end ends ended stop updated modified synced extracted loaded birth deleted expires expiry due last",
+const MONEY = words(
+  "value amount cost spend spent fee fees revenue profit refunds? discounts? tax taxes mrr arr commission total",
 );
-const CURRENCY_CODES = new Set(
-  Intl.supportedValuesOf("currency").filter((code) => !/^(ALL|TOP|TRY|CUP|MAD|GEL|PEN|BOB|SOS)$/.test(code)),
+const NOT_THE_DAY = words(
+  "end ends ended stop updated modified synced extracted loaded birth deleted expires expiry due last fin berichtsende",
 );
 
 const isNumber = ({ type }: Column): boolean => type === "integer" || type === "decimal";
 
-/** The code in a heading such as "Spend (USD)". */
-export function currencyInName({ name }: Column): string | undefined {
-  return slugOf(name)
-    .toUpperCase()
-    .split("_")
-    .findLast((word) => CURRENCY_CODES.has(word));
-}
-
 /** The name without what connectors and exports put around it. */
 function coreOf(column: Column): string {
-  return slugOf(column.name)
-    .replace(
-      new RegExp(`(^|_)(in_)?(micros?|cents|${currencyInName(column)?.toLowerCase() ?? "micros"})(?=_|$)`, "g"),
-      "",
-    )
+  return withoutUnits(column)
+    .replace(/^n\d+_days?_|^actuals?_|_actuals?$/, "")
     .replace(/^_?(metrics|segments|property|properties|total|num|number_of|no_of|of|sum_of|sum)_/, "")
     .replace(/^_/, "");
 }
 
+const carriesCurrency = (column: Column): boolean =>
+  Boolean(column.currency ?? currencyInName(column) ?? signInHeading(column) ?? fractionOf(column));
+
 export interface MeasureColumn {
   column: Column;
   isMoney: boolean;
-  /** Divides the column to give whole units. */
+  /** Follows the column in SQL, to give whole units. */
   scale?: string;
   isSingleRow?: boolean;
   guess?: string;
@@ -64,6 +71,7 @@ export interface Roles {
   dates: Column[];
   accounts: Column[];
   currency?: Column;
+  counted?: Counted;
   measures: Map<string, MeasureColumn>;
   /** Candidates, until their values have been seen. */
   dimensions: Map<string, Column>;
@@ -74,6 +82,7 @@ export interface Roles {
 function whyNotSummed(column: Column): string | undefined {
   const core = coreOf(column);
   if (column.type === "percent" || RATE.test(core) || /\/|%/.test(column.heading)) return "rates";
+  if (NOT_ACTUAL.test(core)) return "plans, running totals or comparisons";
   if (IDENTIFIER.test(core.replace("link_click", "click")) || /^column(_\d+)?$|^unnamed/.test(core) || !core)
     return "ids";
   return LEVEL.test(core) ? "not additive" : undefined;
@@ -81,32 +90,56 @@ function whyNotSummed(column: Column): string | undefined {
 
 function findMeasures(columns: Column[], leftOut: Map<Column, string>): Map<string, MeasureColumn> {
   const measures = new Map<string, MeasureColumn>();
-  const scaleOf = ({ name }: Column): string | undefined =>
-    /micros?($|_)/i.test(name) ? "1e6" : /cents$/i.test(name) ? "100" : undefined;
   const free = (): Column[] =>
     columns.filter((column) => ![...measures.values()].some((taken) => taken.column === column));
   // A column with a bad cell is text, and still has to be found, so that the cell can be named.
   const summable = (): Column[] =>
     free().filter((column) => (isNumber(column) || column.fault) && !whyNotSummed(column));
   for (const { name, columns: spellings, guess, isMoney = false } of USUAL_MEASURES) {
-    const [sure] = spellings.flatMap((spelling) =>
-      summable().filter((one) => new RegExp(`^(${spelling})$`).test(coreOf(one))),
+    // Whole "sales" may be a count of them.
+    const candidates = summable().filter(
+      (one) => coreOf(one) !== "sales" || one.type === "decimal" || carriesCurrency(one),
     );
-    const column = sure ?? summable().find((one) => guess?.test(coreOf(one)) && !/time/.test(one.name));
+    const [sure] = spellings.flatMap((spelling) =>
+      candidates.filter((one) => new RegExp(`^(${spelling})$`).test(coreOf(one))),
+    );
+    const guesses = candidates.filter((one) => guess?.test(coreOf(one)) && !/time/.test(one.name));
+    // Of "Google spend" and "Meta spend", neither is the whole.
+    const column = sure ?? (new Set(guesses.map(coreOf)).size === 1 ? guesses[0] : undefined);
     if (column)
       measures.set(name, { column, isMoney, scale: scaleOf(column), guess: sure ? undefined : `Is this ${name}?` });
   }
   for (const column of free().filter((one) => isNumber(one) || one.type === "percent")) {
     const core = coreOf(column);
-    const isMoney = Boolean(column.currency ?? currencyInName(column) ?? scaleOf(column)) || MONEY.test(core);
+    const isMoney = carriesCurrency(column) || MONEY.test(core);
+    const isCount =
+      column.type === "integer" && (COUNT.test(core) || /#|^(total|num|number|no)[ _.]/i.test(column.heading));
+    const isRepeat = [...measures.values()].some((taken) => coreOf(taken.column) === core);
     const why = PERSONAL.test(core)
       ? "personal"
-      : (whyNotSummed(column) ?? (column.type === "decimal" && !isMoney ? "unclear" : undefined));
-    if (core === "reach") measures.set("reach", { column, isMoney: false, isSingleRow: true });
-    else if (why || measures.has(core) || words("reach").test(core)) leftOut.set(column, why ?? "not additive");
+      : (whyNotSummed(column) ??
+        (isRepeat
+          ? "another version of a measure"
+          : REACH.test(core)
+            ? "not additive"
+            : isMoney || isCount
+              ? undefined
+              : "unclear"));
+    if (REACH.exec(core)?.[0] === core) measures.set("reach", { column, isMoney: false, isSingleRow: true });
+    else if (why || measures.has(core)) leftOut.set(column, why ?? "not additive");
     else measures.set(core, { column, isMoney, scale: scaleOf(column), guess: "Does it add up across rows?" });
   }
   return measures;
+}
+
+function findCurrency({ name, columns }: Table): Column | undefined {
+  const named = columns.find((column) => /^(account_|customer_)?currency(_code)?$/.test(coreOf(column)));
+  const coded = columns.filter(({ codes }) => codes);
+  if (!named && new Set(coded.map(({ codes }) => codes)).size > 1)
+    throw new SetupError(
+      `In ${name}, ${listOf(coded.map(({ heading }) => heading))} hold different currencies. Head the one that the amounts are in "Currency".`,
+    );
+  return named ?? coded[0];
 }
 
 function findDates(columns: Column[]): Column[] {
@@ -125,10 +158,12 @@ function findDates(columns: Column[]): Column[] {
         (/^(\w+_)?(date|day)$/.test(coreOf(column)) && /^(text|integer)$/.test(column.type)),
     )
     .filter((column) => !NOT_THE_DAY.test(coreOf(column)) && !/^_(fivetran|airbyte|sdc)/.test(column.name))
-    .sort((a, b) => rankOf(a) - rankOf(b));
+    .sort((a, b) => Number(a.isMonthly ?? false) - Number(b.isMonthly ?? false) || rankOf(a) - rankOf(b));
 }
 
-export function rolesOf({ columns: all }: Table): Roles {
+export function rolesOf(table: Table): Roles {
+  const { columns: all } = table;
+  const currency = findCurrency(table);
   const leftOut = new Map<Column, string>();
   const dates = findDates(all);
   const columns = all.filter((column) => !dates.includes(column) && !/^_(fivetran|airbyte|sdc)/.test(column.name));
@@ -142,12 +177,12 @@ export function rolesOf({ columns: all }: Table): Roles {
     .filter((column) => account.test(coreOf(column)))
     .sort((a, b) => Number(/id$/.test(coreOf(b))) - Number(/id$/.test(coreOf(a))));
   const dimensions = new Map<string, Column>();
-  for (const column of columns.filter((one) => one.type === "text" && !accounts.includes(one))) {
+  for (const column of columns.filter((one) => one.type === "text" && !accounts.includes(one) && one !== currency)) {
     if ([...measures.values()].some((measure) => measure.column === column)) continue;
     const core = coreOf(column);
     const name = core
       .replace(/_name$/, "")
-      .replace(/^(utm_campaign|kampagne|campagne|campana)$/, "campaign")
+      .replace(/^(utm_campaign|kampagne(nname)?|(nom_de_la_)?campagne|(nombre_de_la_)?campana)$/, "campaign")
       .replace("adset", "ad_set")
       .replace("adgroup", "ad_group");
     const why = PERSONAL.test(core)
@@ -162,13 +197,12 @@ export function rolesOf({ columns: all }: Table): Roles {
     if (why || dimensions.has(name) || measures.has(name)) leftOut.set(column, why ?? "unclear");
     else dimensions.set(name, column);
   }
-  const currency = columns.find((column) => /^(account_)?currency(_code)?$/.test(coreOf(column)));
-  if (currency) dimensions.delete(coreOf(currency));
   for (const column of accounts) leftOut.delete(column);
   return {
     dates,
     accounts,
     currency,
+    counted: countedIn(table, measures),
     measures,
     dimensions,
     leftOut,

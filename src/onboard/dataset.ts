@@ -3,7 +3,10 @@ import type { Contract } from "../contract/contract.ts";
 import { isReserved } from "../sql/tokens.ts";
 import type { Described, Row } from "../warehouse/warehouse.ts";
 
-export type Column = Described;
+export interface Column extends Described {
+  /** The first and last of its values, if they are all currency codes. */
+  codes?: string;
+}
 
 export interface Table {
   name: string;
@@ -18,6 +21,8 @@ export interface Dataset {
   tables: Table[];
   /** What the reader skipped, and anything else that the user should hear. */
   remarks: string[];
+  /** What may make a figure wrong. */
+  warnings: string[];
   /** Tables are named as in a contract. */
   query(sql: string): Promise<Row[]>;
 }

@@ -1,14 +1,12 @@
-import { overlaps } from "../calendar/days.ts";
 import { SetupError } from "../outcomes.ts";
 import type { Dataset, Table } from "./dataset.ts";
 import type { DraftSource } from "./draft-source.ts";
 import { draftLayout } from "./from-layout.ts";
 import { groupTables, inferSource } from "./infer.ts";
 import { isCovered, type Layout, matchesOf } from "./layouts.ts";
-import type { Profile } from "./profile.ts";
+import { withMissingSpend } from "./missing-spend.ts";
+import { type Inferred, isPartOf, withEnd } from "./overlap.ts";
 import type { Scopes } from "./scope.ts";
-
-type Inferred = DraftSource & { profile: Profile };
 
 /** Known layouts first, then whatever can be worked out from the other tables. */
 export async function findSources(dataset: Dataset, layouts: Layout[], scopes: Scopes): Promise<DraftSource[]> {
@@ -36,15 +34,26 @@ export async function findSources(dataset: Dataset, layouts: Layout[], scopes: S
   scopes.checkAllFound();
 
   const kept: Inferred[] = [];
-  for (const source of inferred.sort((a, b) => b.profile.spend - a.profile.spend)) {
-    const twin = kept.find((other) => isSameSpend(source, other));
-    if (twin)
-      dataset.remarks.push(
-        `${source.about} was left out: it looks like the same spend as ${twin.about}, split another way.`,
+  // Of two reports with the same spend, the one that says more is kept.
+  const breadth = ({ file }: Inferred): number => Object.keys(file.measures).length;
+  const size = ({ profile }: Inferred): number => Math.round(profile.spend);
+  for (const source of inferred.sort((a, b) => size(b) - size(a) || breadth(b) - breadth(a))) {
+    let twin: Inferred | undefined;
+    for (const other of kept) if (!twin && (await isPartOf(source, other))) twin = other;
+    if (!twin) {
+      kept.push(source);
+      continue;
+    }
+    dataset.remarks.push(
+      `${source.about} was left out: it looks like the same ${source.profile.lead} as ${twin.about}, split another way.`,
+    );
+    const [own, covered] = [source.profile.days, twin.profile.days];
+    if (own && covered && (own.from < covered.from || own.to > covered.to))
+      dataset.warnings.push(
+        `${source.about} has days outside ${covered.from} to ${covered.to}, which are left out with it. Export ${twin.about} for those days too.`,
       );
-    else kept.push(source);
   }
-  const sources = [...known, ...kept];
+  const sources = withMissingSpend([...known, ...kept.map((source) => withEnd(source, kept))], dataset);
   if (sources.length === 0)
     throw new SetupError(["There is nothing to draft a contract from.", ...dataset.remarks].join("\n"));
   return sources.map((source, i) => {
@@ -57,15 +66,4 @@ export async function findSources(dataset: Dataset, layouts: Layout[], scopes: S
           file: { ...source.file, label: `${source.file.label} ${earlier + 1}` },
         };
   });
-}
-
-/** A campaign report and a keyword report of one account. The larger is the whole of it. */
-function isSameSpend(a: Inferred, b: Inferred): boolean {
-  if (!(a.profile.spend > 0) || (a.profile.days && b.profile.days && !overlaps(a.profile.days, b.profile.days)))
-    return false;
-  const [platform, other] = [a, b].map(({ file }) =>
-    file.dimensions.platform?.startsWith("'") ? file.dimensions.platform : undefined,
-  );
-  if (platform && other) return platform === other && a.file.where === b.file.where && a.money.spend === b.money.spend;
-  return b.profile.spend - a.profile.spend <= b.profile.spend * 0.005;
 }

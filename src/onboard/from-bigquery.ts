@@ -97,5 +97,5 @@ export async function openBigQuery(path: string, google: GoogleAccess): Promise<
       );
     }
   };
-  return { warehouse, tables, remarks: [], query };
+  return { warehouse, tables, remarks: [], warnings: [], query };
 }

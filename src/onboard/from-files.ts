@@ -8,6 +8,7 @@ import { SetupError } from "../outcomes.ts";
 import { listOf } from "../text/english.ts";
 import { FilesWarehouse } from "../warehouse/files/files-warehouse.ts";
 import { EXTENSIONS } from "../warehouse/files/load-table.ts";
+import { withCurrencyColumns } from "./currency-columns.ts";
 import type { Ask, Dataset, Table } from "./dataset.ts";
 
 const QUERY_MS = 10 * 60_000;
@@ -50,12 +51,13 @@ export async function openFiles(
     if (!locale) throw new SetupError(`${ambiguity} Say which with --locale, such as en-GB or en-US.`);
     return { ...(await openFiles(paths, checkedLocale(locale), ask)), locale };
   }
-  const tables = names.map((name): Table => ({ name, columns: described.get(name) ?? [] }));
   const query: Dataset["query"] = async (sql) => {
     const limits = { deadline: new Deadline(QUERY_MS), maxRows: 1000, maxUsd: 0, labels: {} };
     return (await reader.query({ sql: qualified({ warehouse }, sql), parameters: {} }, limits)).rows;
   };
-  return { warehouse, tables, remarks: [], query };
+  const tables: Table[] = [];
+  for (const name of names) tables.push(await withCurrencyColumns({ name, columns: described.get(name) ?? [] }, query));
+  return { warehouse, tables, remarks: [], warnings: [], query };
 }
 
 function checkedLocale(locale: string): string {

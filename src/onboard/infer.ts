@@ -2,12 +2,13 @@ import { groupBy, unique } from "../collections.ts";
 import { SetupError } from "../outcomes.ts";
 import { identifier, stringLiteral } from "../sql/statement.ts";
 import { capitalised, listOf } from "../text/english.ts";
-import { currencyInName, type Roles, rolesOf } from "./column-roles.ts";
+import { type Roles, rolesOf } from "./column-roles.ts";
 import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
 import { type DraftSource, type SourceFile, slugOf } from "./draft-source.ts";
 import type { Layout } from "./layouts.ts";
 import { Profile } from "./profile.ts";
 import type { Scopes } from "./scope.ts";
+import { currencyInName, scaleOf, signInHeading } from "./units.ts";
 
 /** Tables of one layout, which become one source. */
 export interface Group {
@@ -24,20 +25,15 @@ const PLATFORMS: [RegExp, string][] = [
   [/(^|[^a-z])bing|microsoft/i, "Microsoft"],
 ];
 
-/** Tables in which each row is one of something. */
-const ROWS_ARE: [RegExp, string][] = [
-  [/lead|[ei]nquir|contact/i, "leads"],
-  [/order/i, "orders"],
-];
-
 const platformOf = ({ name }: Table): string | undefined => PLATFORMS.find(([pattern]) => pattern.test(name))?.[1];
 
-function usedBy({ dates, accounts, currency, measures, dimensions, ids }: Roles): Column[] {
+function usedBy({ dates, accounts, currency, counted, measures, dimensions, ids }: Roles): Column[] {
   return unique([
     ...dates.slice(0, 1),
     ...accounts,
     ...(currency ? [currency] : []),
     ...ids,
+    ...(counted?.id ? [counted.id] : []),
     ...dimensions.values(),
     ...[...measures.values()].map(({ column }) => column),
   ]);
@@ -47,7 +43,7 @@ export function groupTables(tables: Table[], layoutOf: (table: Table) => Layout 
   const signature = (table: Table): string =>
     JSON.stringify(
       usedBy(rolesOf(table))
-        .map(({ name, currency }) => `${name.toLowerCase()} ${currency}`)
+        .map((one) => [one.name.toLowerCase(), one.currency, one.codes, signInHeading(one), scaleOf(one)].join())
         .sort(),
     );
   return [...groupBy(tables, signature).values()].map((same) => {
@@ -73,10 +69,8 @@ export async function inferSource(
     columns.flatMap((column) => (needed.includes(column.name) && column.fault) || []),
   );
   if (fault) throw new SetupError(fault);
-  const counts = roles.measures.has("spend")
-    ? undefined
-    : ROWS_ARE.find(([pattern, name]) => pattern.test(first.name) && !roles.measures.has(name))?.[1];
-  if (roles.measures.size === 0 && !counts) return skip("no column looks like something to add up");
+  const { counted } = roles;
+  if (roles.measures.size === 0 && !counted) return skip("no column looks like something to add up");
 
   const platforms = tables.map(platformOf);
   const namesPlatforms = !roles.dimensions.has("platform") && platforms.every(Boolean) && unique(platforms).length > 1;
@@ -93,7 +87,8 @@ export async function inferSource(
   if (profile.rows === 0) return skip("it has no rows");
 
   const review: DraftSource["review"] = {};
-  const { date, doubt, gotcha } = profile.dating();
+  const hasRepeats = await profile.dropRepeats();
+  const { date, doubt, gotcha, loadedThrough } = profile.dating();
   if (doubt) review[date ? "date" : "label"] = doubt;
   const platform =
     roles.measures.has("spend") && !roles.dimensions.has("platform")
@@ -111,15 +106,23 @@ export async function inferSource(
     Object.assign(dimensions, { campaign: "latest_campaign" });
   }
 
-  const measures: SourceFile["measures"] = counts ? { [counts]: "1" } : {};
-  if (counts)
-    review[`measures.${counts}`] = "Each row counts as one. For rows that repeat, write { count_distinct: id }.";
+  const measures: SourceFile["measures"] = {};
+  if (counted?.id && (hasRepeats || counted.hasLines)) {
+    measures[counted.name] = { count_distinct: identifier(counted.id.name) };
+    review[`measures.${counted.name}`] = `Rows with the same ${counted.id.name} count as one.`;
+  } else if (counted?.hasLines) {
+    dataset.warnings.push(`${names} lists items, and has no id to group them by, so ${counted.name} are not counted.`);
+    if (roles.measures.size === 0) return skip("no column looks like something to add up");
+  } else if (counted) {
+    measures[counted.name] = "1";
+    review[`measures.${counted.name}`] = "Each row counts as one. For rows that repeat, write { count_distinct: id }.";
+  }
   const [money, aka]: [DraftSource["money"], DraftSource["aka"]] = [{}, {}];
   for (const [name, { column, isMoney, scale, isSingleRow, guess }] of profile.measures()) {
-    const expression = identifier(column.name) + (scale ? ` / ${scale}` : "");
+    const expression = identifier(column.name) + (scale ?? "");
     measures[name] = isSingleRow ? { single_row: expression } : expression;
     if (guess) review[`measures.${name}`] = guess;
-    if (isMoney) money[name] = currencyInName(column) ?? profile.currency() ?? column.currency;
+    if (isMoney) money[name] = currencyInName(column) ?? profile.currency() ?? column.currency ?? signInHeading(column);
     if (/^[\p{L}\d -]+$/u.test(column.heading) && !scale) aka[name] = column.heading.toLowerCase();
   }
   const label = layout?.hints?.label ?? (tables.length > 1 ? capitalised(sharedName(tables)) : first.name);
@@ -128,6 +131,7 @@ export async function inferSource(
     ...(sql ? { sql: `${sql}\n` } : { table: first.name }),
     where: [...scope, ...(first.required && !sql ? [first.required] : [])].join(" AND ") || undefined,
     date,
+    loaded_through: loadedThrough,
     partition: first.name.endsWith("*") && date && !sql ? { suffix: "_TABLE_SUFFIX" } : undefined,
     key: date && roles.measures.has("spend") ? await profile.key(date) : undefined,
     gotcha: [layout?.hints?.gotcha, gotcha].filter(Boolean).join(" ") || undefined,

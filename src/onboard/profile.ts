@@ -6,9 +6,12 @@ import { listOf } from "../text/english.ts";
 import type { Row } from "../warehouse/warehouse.ts";
 import type { MeasureColumn, Roles } from "./column-roles.ts";
 import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
+import { LOOKS_PERSONAL, MAY_BE_PERSONAL, PERSONAL_SHARE } from "./personal.ts";
+import { repeatsOf } from "./row-counts.ts";
 
 const MOST_VALUES = 20_000;
-const LOOKS_PERSONAL = String.raw`r'[\w.]@[\w-]+\.\w|^\+\d[\d ()-]{7,}$|^\(?0\d[\d ()-]{7,}$'`;
+const DAYS_COMPARED = 1000;
+const STARTS = /start|debut|beginn|inicio/i;
 
 /** Stands for the client's time zone, which is known only once every source has been seen. */
 export const TIMEZONE = "{timezone}";
@@ -17,6 +20,8 @@ const text = ({ name }: Column): string => `CAST(${identifier(name)} AS STRING)`
 
 /** What a group of tables holds for this client, from one pass over them. */
 export class Profile {
+  private byDay?: Promise<Map<string, number>>;
+
   private constructor(
     private readonly tables: Table[],
     private readonly roles: Roles,
@@ -35,7 +40,9 @@ export class Profile {
       tables.every(({ columns }) => columns.some((other) => other.name === name)),
     );
     const named = (pattern: RegExp): Column[] => shared.filter(({ name }) => pattern.test(name));
-    const [ends] = named(/^(reporting_ends|date_stop|end_date|date_end)$/i);
+    const [ends] = named(
+      /^(reporting_ends|date_stop|end_date|date_end|fin_des_rapports|berichtsende|fin_del_informe)$/i,
+    );
     const columns = unique([
       ...roles.dates,
       ...roles.dimensions.values(),
@@ -46,6 +53,7 @@ export class Profile {
       ...columns,
       ...(ends ? [ends] : []),
       ...roles.ids,
+      ...(roles.counted?.id ? [roles.counted.id] : []),
       ...[...roles.measures.values()].map(({ column }) => column),
     ]);
     const selects = tables.map(({ name, required }, i) => {
@@ -57,13 +65,15 @@ export class Profile {
     const spend = roles.measures.get("spend");
     const figures = [
       "COUNT(*) AS row_count",
-      `${spend ? `SUM(${identifier(spend.column.name)}) / ${spend.scale ?? 1}` : 0} AS spend`,
+      `${spend ? `SUM(${identifier(spend.column.name)})${spend.scale ?? ""}` : 0} AS spend`,
       `${start && ends ? `COUNTIF(${text(start)} != ${text(ends)})` : 0} AS spans`,
       ...columns.flatMap((column, i) => [
         `COUNT(DISTINCT ${text(column)}) AS distinct_${i}`,
         `MIN(${text(column)}) AS least_${i}`,
         `MAX(${text(column)}) AS most_${i}`,
         `COUNTIF(REGEXP_CONTAINS(${text(column)}, ${LOOKS_PERSONAL})) AS personal_${i}`,
+        `COUNTIF(REGEXP_CONTAINS(${text(column)}, ${MAY_BE_PERSONAL})) AS names_${i}`,
+        `COUNT(${text(column)}) AS filled_${i}`,
       ]),
     ];
     const [seen = {}] = await dataset.query(`SELECT ${figures.join(", ")} FROM ${from}`);
@@ -80,6 +90,42 @@ export class Profile {
     return Number(this.seen.spend);
   }
 
+  /** The measure by which it is compared with other sources, which is spend if it has any. */
+  get lead(): string | undefined {
+    return [...this.roles.measures.keys()][0];
+  }
+
+  /** That measure on each of its latest days. Empty without dates. */
+  daily(): Promise<Map<string, number>> {
+    this.byDay ??= this.readDaily();
+    return this.byDay;
+  }
+
+  /** Whether the things that it lists have several rows each. Columns that this makes misleading are left out. */
+  async dropRepeats(): Promise<boolean> {
+    const { counted, measures, dimensions, leftOut } = this.roles;
+    const figures = [...measures.values()].map(({ column }) => column);
+    const columns = [...figures, ...dimensions.values()];
+    const repeats = counted?.id && (await repeatsOf(counted.id, columns, this.from, this.dataset));
+    if (!repeats) return false;
+    // An order's total, split by product, would all go to its first item.
+    const hasWholeFigures = figures.some((column) => repeats.once.includes(column));
+    for (const [name, column] of dimensions) {
+      if (!hasWholeFigures || !repeats.varying.includes(column)) continue;
+      dimensions.delete(name);
+      leftOut.set(column, "finer than the amounts");
+    }
+    for (const [name, { column }] of measures) {
+      if (!repeats.repeated.includes(column)) continue;
+      measures.delete(name);
+      leftOut.set(column, `the same on each row of one ${counted?.id?.name}`);
+      this.dataset.warnings.push(
+        `${column.name} in ${this.names} was left out: it is the same on each row of one ${counted?.id?.name}, so a sum could count it twice.`,
+      );
+    }
+    return true;
+  }
+
   /** Undefined without dates. */
   get days(): Range | undefined {
     const column = this.dateColumn();
@@ -90,17 +136,22 @@ export class Profile {
     return column && { from: day("least"), to: day("most") };
   }
 
-  dating(): { date?: string; doubt?: string; gotcha?: string } {
+  dating(): { date?: string; doubt?: string; gotcha?: string; loadedThrough?: string } {
     const column = this.dateColumn();
     if (!column) return { doubt: "No column gives each row's day, so this answers only for all time." };
     const name = identifier(column.name);
     const others = this.roles.dates
-      .filter((other) => other !== column && !/start/i.test(other.name))
+      .filter((other) => other !== column && !STARTS.test(other.name))
       .map((other) => other.name);
     const doubt = others.length > 0 ? `Or is the day ${listOf(others, "or")}?` : undefined;
-    const grain = /week|month|quarter/i.exec(column.name)?.[0].toLowerCase();
+    const grain = column.isMonthly ? "month" : /week|month|quarter/i.exec(column.name)?.[0].toLowerCase();
     if (grain && column.type === "date")
-      return { date: name, doubt, gotcha: `Each row is a whole ${grain}, counted on its first day.` };
+      return {
+        date: name,
+        doubt,
+        gotcha: `Each row is a whole ${grain}, counted on its first day, so a figure for part of a ${grain} is wrong.`,
+        loadedThrough: column.isMonthly ? `LAST_DAY(MAX(${name}))` : undefined,
+      };
     if (column.type === "date") return { date: name, doubt };
     if (column.type === "timestamp") return { date: `DATE(${name}, '${TIMEZONE}')`, doubt };
     if (column.type === "local_time")
@@ -114,8 +165,10 @@ export class Profile {
       const count = Number(this.about(column, "distinct"));
       const isUsual = /^(campaign|ad|ad_set|ad_group|keyword|platform)$/.test(name);
       const isFreeText = count > MOST_VALUES || (!isUsual && count > 50 && count > this.rows * 0.8);
+      const isPeople =
+        !isUsual && Number(this.about(column, "names")) > Number(this.about(column, "filled")) * PERSONAL_SHARE;
       const why =
-        Number(this.about(column, "personal")) > 0
+        isPeople || Number(this.about(column, "personal")) > 0
           ? "personal"
           : isFreeText
             ? "too many values"
@@ -176,6 +229,15 @@ export class Profile {
     return Number(row?.ever) > 1 && row?.at_once === 1 ? { id, name } : undefined;
   }
 
+  private async readDaily(): Promise<Map<string, number>> {
+    const [{ date }, [measure]] = [this.dating(), this.roles.measures.values()];
+    if (!date || !measure) return new Map();
+    const rows = await this.dataset.query(
+      `SELECT ${date.replace(TIMEZONE, "UTC")} AS on_day, SUM(${identifier(measure.column.name)})${measure.scale ?? ""} AS figure FROM ${this.from} GROUP BY 1 ORDER BY 1 DESC LIMIT ${DAYS_COMPARED}`,
+    );
+    return new Map(rows.flatMap(({ on_day, figure }) => (on_day && figure ? [[String(on_day), Number(figure)]] : [])));
+  }
+
   private get names(): string {
     return listOf(this.tables.map(({ name }) => name));
   }
@@ -191,7 +253,7 @@ export class Profile {
       return (isText ? /^(19|20)\d\d-?[01]\d-?[0-3]\d$/ : /^\d{4}-/).test(String(this.about(column, end)));
     };
     const column = this.roles.dates.find((one) => isDay(one, "least") && isDay(one, "most"));
-    return column && /start/i.test(column.name) && Number(this.seen.spans) > 0 ? undefined : column;
+    return column && STARTS.test(column.name) && Number(this.seen.spans) > 0 ? undefined : column;
   }
 
   /** Two exports whose dates overlap would count those days twice. */

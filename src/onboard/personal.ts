@@ -1,0 +1,21 @@
+/** Patterns, as SQL literals, for values that are about a person. */
+
+/** One such value is enough. */
+export const LOOKS_PERSONAL = String.raw`r'[\w.]@[\w-]+\.\w|^\+\d[\d ().-]{7,}$|^\(?0\d[\d ()-]{7,}$'`;
+
+/** "Paid Search" has the shape of a name too, so names are told by how they commonly begin. */
+const GIVEN_NAMES =
+  `aaron adam ahmed aisha alan alex alexander ali alice amanda amit amy ana andrea andreas andrew angela ann
+  anna anne anthony antonio barbara ben bob brian camille carlos carmen carol charles charlotte chloe chris christopher claire
+  dan daniel dave david deborah diego elena elizabeth emily emma eric eva fatima francesco frank gary george giulia hannah hans
+  harry helen ian isabel jack jacob james jan jane jason javier jean jeff jennifer jessica jim jo joe john jorge jose joseph
+  joshua juan julia julie karen kate kevin kim klaus laura lauren lena li linda lisa liam luca lucas lucy luis marco maria
+  marie mark martin mary matt matthew mei melissa mia michael michelle mike mohammed muhammad nancy nicolas nicole noah
+  oliver olivia omar pablo patricia patrick paul pedro peter pierre priya rachel rahul raj rebecca richard robert ryan sam
+  sandra sara sarah scott sean simon sofia sophie stefan stephen steve steven susan thomas tim tom wei william yuki`
+    .split(/\s+/)
+    .join("|");
+
+/** A name or a local phone number. Other values can look like these, so a good share of the column has to. */
+export const MAY_BE_PERSONAL = String.raw`r'(?i)^((${GIVEN_NAMES})( [^\d ]+){1,2}|[^\d ]+, (${GIVEN_NAMES})|(1[ .-])?(\(?\d{3}\)?[ .-]?)?\d{3}[ .-]\d{4}( ?(x|ext\.?) ?\d+)?)$'`;
+export const PERSONAL_SHARE = 0.25;

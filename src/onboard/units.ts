@@ -1,0 +1,51 @@
+import type { Column } from "./dataset.ts";
+import { slugOf } from "./draft-source.ts";
+
+/** What a heading says of its figures' currency and scale. */
+
+export const ISO_CODES = Intl.supportedValuesOf("currency");
+/** Codes that are also words mean a currency only where nothing else could be meant. */
+const CODES = new Set(ISO_CODES.filter((code) => !/^(ALL|TOP|TRY|CUP|MAD|GEL|PEN|BOB|SOS)$/.test(code)));
+
+const MONEY = String.raw`(?:\p{Sc}|${[...CODES].join("|")})`;
+/** A bare letter is a unit only in brackets or beside a currency. */
+const unit = (names: string, letters: string): RegExp =>
+  new RegExp(
+    String.raw`(?<![\p{L}\d,.])(?:(?:in |en )?(?:${names})|(?:${letters}) ?${MONEY}|${MONEY} ?(?:${letters}|${names})|(?<=[(\[])(?:in )?(?:${letters})(?=[)\]]))(?![\p{L}\d])|\p{Sc}(?:${letters}|${names})(?![\p{L}\d])`,
+    "iu",
+  );
+const SCALES: [RegExp, string][] = [
+  [unit("000,?000s?|millions?|millionen|millones|mio|mn", "mm?"), " * 1000000"],
+  [unit("0{3}['’]?s?|1,?000s|thousands?|tausend|tsd|milliers|teur", "k"), " * 1000"],
+];
+const spaced = ({ heading }: Column): string => heading.replaceAll("_", " ");
+
+/** The code in a heading such as "Spend (USD)". */
+export function currencyInName({ name }: Column): string | undefined {
+  return slugOf(name)
+    .toUpperCase()
+    .split("_")
+    .map((word) => word.replace(/^(?:K|T(?=EUR))(?=[A-Z]{3}$)|(?<=^[A-Z]{3})(?:000S?|K|M)$/, ""))
+    .findLast((word) => CODES.has(word));
+}
+
+/** The sign in a heading such as "Spend (€)". */
+export const signInHeading = ({ heading }: Column): string | undefined =>
+  /(?:\b[A-Z]{1,2}(?=\$))?\p{Sc}/u.exec(heading)?.[0];
+
+/** Connectors count money in small parts of a unit. */
+export const fractionOf = ({ name }: Column): string | undefined =>
+  /micros?($|_)/i.test(name) ? " / 1e6" : /cents$/i.test(name) ? " / 100" : undefined;
+
+/** What follows the column in SQL to give whole units. */
+export const scaleOf = (column: Column): string | undefined =>
+  fractionOf(column) ?? SCALES.find(([pattern]) => pattern.test(spaced(column)))?.[1];
+
+/** The column's name without its currency and scale. */
+export function withoutUnits(column: Column): string {
+  const scale = SCALES.find(([pattern]) => pattern.test(spaced(column)))?.[0];
+  return slugOf(scale ? spaced(column).replace(scale, " ") : column.name).replace(
+    new RegExp(`(^|_)(in_)?(micros?|cents|${currencyInName(column)?.toLowerCase() ?? "micros"})(?=_|$)`, "g"),
+    "",
+  );
+}

@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { drafted } from "../support/drafting.ts";
+
+const USD = { currency: "USD" };
+const oneDay = (headings: string, cells: string) => ({ "a.csv": `Date,${headings}\n2026-10-01,${cells}` });
+const measuresIn = (text: string): string[] =>
+  [...(/measures:(.*?)\n\n/s.exec(text)?.[1] ?? "").matchAll(/^ {6}(\w+):/gm)].map(([, name = ""]) => name);
+
+test("a currency column is known by its values", async () => {
+  const de = { "de.csv": "Tag;Währungscode;Kosten;Conv.-Wert\n13.10.2026;EUR;100,50;201,00" };
+  const alone = await drafted(de);
+  expect(alone.text).toContain("currency: EUR");
+  expect(await alone.rows("ROAS, all time")).toEqual([{ roas: 2 }]);
+  const both = { ...de, "us.csv": "Date,Currency,Cost\n2026-10-13,USD,10" };
+  await expect(drafted(both, USD)).rejects.toThrow(/--rate EUR=/);
+  expect(await (await drafted(both, { ...USD, rate: ["EUR=2"] })).rows("spend, all time")).toEqual([{ spend: 211 }]);
+  await expect(drafted(oneDay("Devise,Moneda,Cost", "EUR,MXN,5"))).rejects.toThrow(/different currencies/);
+  await expect(drafted(oneDay("Spend (€)", "5"), USD)).rejects.toThrow(/--rate EUR=/);
+});
+
+test.each<[string, string, number]>([
+  ["Media Investment,Clicks", "12.5,3", 12.5],
+  ["Planned Spend,Actual Spend,Cumulative Spend,Forecast cost", "150,80.5,300,90", 80.5],
+  ["Currency,Cost,Cost (EUR)", "USD,70.5,63.45", 70.5],
+  ["Google Spend,Meta Spend,Total Spend", "1.5,2.5,4", 4],
+  ["Spend ($000)", "1.5", 1500],
+  ["Spend ('000s)", "1.5", 1500],
+  ["Cost (in thousands)", "1.5", 1500],
+  ["Cost (kUSD)", "1.5", 1500],
+  ["Spend $k", "1.5", 1500],
+  ["Spend (USD m)", "1.5", 1_500_000],
+  ["cost_micros", "1500000", 1.5],
+])("the spend in %s", async (headings, cells, spend) => {
+  expect(await (await drafted(oneDay(headings, cells), USD)).rows("spend, all time")).toEqual([{ spend }]);
+});
+
+test.each<[string, string, string[]]>([
+  ["Spend,ReturnOnAdSpend,interest,Video views", "5,3,15,9", ["spend", "video_views"]],
+  ["Planned Spend,Spend YTD,Clicks", "5,3,1", ["clicks"]],
+  ["Google Spend,Meta Spend", "1.5,2.5", ["google_spend", "meta_spend"]],
+  ["Spend,Last Year Spend,7 Day Total Orders (#),7 Day Total Sales", "5,4,2,$9", ["spend", "orders", "revenue"]],
+  ["Sessions,Key events", "5,2", ["conversions", "sessions"]],
+])("the measures in %s", async (headings, cells, measures) => {
+  expect(measuresIn((await drafted(oneDay(headings, cells), USD)).text)).toEqual(measures);
+});
+
+test("a French Meta export has spend, and its reach is not summed", async () => {
+  const { rows } = await drafted({
+    "a.csv": `Début des rapports,Fin des rapports,Nom de la campagne,Couverture,Montant dépensé (EUR)
+2026-10-01,2026-10-01,A,900,10.5\n2026-10-02,2026-10-02,A,800,20`,
+  });
+  expect(await rows("spend by campaign, all time")).toEqual([{ campaign: "A", spend: 30.5 }]);
+  expect(await rows("reach, all time")).toContain("cannot be added up");
+});
+
+test("clicks with no known spend are reported by init and by answers about spend", async () => {
+  const { said, ask } = await drafted({ ...oneDay("Cost", "5"), "reddit.csv": "Date,Outlay,Clicks\n2026-10-01,7.5,3" });
+  expect(said).toMatch(/warning: reddit has no one column .* Outlay/);
+  expect((await ask("spend, all time")).notes.join()).toContain("Spend leaves out reddit");
+});
+
+test("names and phone numbers are left out, by heading or by value", async () => {
+  const { text } = await drafted({
+    "leads.csv": `Date,Lead,Cell,Who,Reach at,Source
+2026-10-01,Zed Quill,5550100,Anna Meyer,(212) 555-0100,Paid Search
+2026-10-02,Yan Roe,5550101,John Smith,555-0101,Organic Social`,
+  });
+  expect(text).toMatch(/dimensions:\n +source: Source\n +measures:/);
+  expect(measuresIn(text)).toEqual(["leads"]);
+});
+
+test("an order with several line items counts once, and a total written on each is not summed", async () => {
+  const shopify = await drafted({
+    "orders.csv": "Name,Created at,Total,Lineitem name\n#1,2026-10-01,30,Mug\n#1,2026-10-01,,Cap\n#2,2026-10-02,5,Mug",
+  });
+  expect(await shopify.rows("orders, all time")).toEqual([{ orders: 2 }]);
+  expect(shopify.text).toContain("lineitem_name (finer than the amounts)");
+  const repeated = await drafted({
+    "orders.csv": "Order ID,Date,Order total,Quantity\n1,2026-10-01,30,1\n1,2026-10-01,30,2\n2,2026-10-02,5,1",
+  });
+  expect(await repeated.rows("orders and quantity, all time")).toEqual([{ orders: 2, quantity: 4 }]);
+  expect(repeated.said).toContain("warning: order_total in orders was left out");
+});
