@@ -2,7 +2,7 @@ import type { Column, Content } from "../answer/answer.ts";
 import { definitionOf } from "../answer/explain.ts";
 import { formatDay, formatNumber, formatRange, formatWhen } from "../answer/format.ts";
 import { add, type Day, earliest, lengthOf, type Range, sameRange, unitAround } from "../calendar/days.ts";
-import { fixedPeriod, resolvePeriod } from "../calendar/period.ts";
+import { fixedPeriod, rangeOf, resolvePeriod } from "../calendar/period.ts";
 import { unique } from "../collections.ts";
 import type { Contract, Metric } from "../contract/contract.ts";
 import { AskBack } from "../outcomes.ts";
@@ -13,7 +13,8 @@ import { listOf, midSentence } from "../text/english.ts";
 import type { Row } from "../warehouse/warehouse.ts";
 import type { Analyst } from "./analyst.ts";
 import { summary } from "./summary.ts";
-import { type Allowance, allowancesOf, DEFAULT_BAND, isFor } from "./targets.ts";
+import { type Allowance, allowancesOf, DEFAULT_BAND, isAskedFor } from "./targets.ts";
+import { targetsAhead } from "./targets-ahead.ts";
 
 interface Pace {
   allowance: Allowance;
@@ -24,29 +25,33 @@ interface Pace {
   spent: number;
   expected: number;
   projected: number;
-  /** Null once the last day is in. */
+  /** Null once the last day is in, and while a feed is behind: days that have gone cannot be spent in. */
   needed: number | null;
+  /** While a feed is behind, everything that is known so far, the other feeds' later days included. */
+  known?: number;
   side?: "over" | "under";
 }
 
 /** "Are we on budget?" */
 export async function pacing(plan: Plan, analyst: Analyst): Promise<Content> {
   const { contract } = analyst.setting;
-  const days = daysAsked(plan, analyst.setting);
   const candidates = [...contract.metrics.values()].filter(
     ({ name }) => name in contract.targets && (plan.metrics.length === 0 || plan.metrics.includes(name)),
   );
+  const coming = comingMonth(plan, analyst.setting);
+  if (coming) return targetsAhead(plan, candidates, coming, contract);
+  const targets = candidates.flatMap(({ name }) => contract.targets[name] ?? []);
+  const hasLimit = targets.some(({ min, max }) => (min ?? max) !== undefined);
+  const hasAmount = targets.some(({ monthly, flights, by }) => (monthly ?? flights ?? by) !== undefined);
+  // "Is CPL on target?" is about a limit, and not an amount to be reached. The summary judges both kinds, over any days.
+  if ((hasLimit && !hasAmount) || (plan.metrics.length > 1 && targets.length > 0))
+    return againstTargets(plan, candidates, analyst);
+  const days = daysAsked(plan, analyst.setting);
   const budgeted = candidates.filter((one) => allowancesOf(one, days, contract).length > 0);
   const metric = budgeted.find(({ name }) => contract.costMeasures.has(name)) ?? budgeted[0];
-  // "Is CPL on target?" is about a limit, and not about an amount to be reached.
-  if (!metric && candidates.some(({ name }) => contract.targets[name]?.min ?? contract.targets[name]?.max))
-    return summary({ ...plan, metrics: candidates.map(({ name }) => name) }, analyst);
+  if (!metric && hasLimit) return againstTargets(plan, candidates, analyst);
   const all = metric ? allowancesOf(metric, days, contract) : [];
-  const allowances = all.filter(
-    (one) =>
-      (plan.filters.length === 0 || isFor(one, plan.filters)) &&
-      plan.dimensions.every((name) => one.filter?.dimension === name),
-  );
+  const allowances = all.filter((one) => isAskedFor(one, plan));
   if (!metric || allowances.length === 0 || plan.comparison) {
     const has =
       all.length > 0
@@ -73,10 +78,23 @@ export async function pacing(plan: Plan, analyst: Analyst): Promise<Content> {
   const nameOf = ({ label }: Allowance): string => (label ? `${metric.label} for ${label}` : metric.label);
   return {
     status: "answered",
-    text: headlineOf(first, nameOf(first.allowance), metric, contract),
+    text: [
+      headlineOf(first, nameOf(first.allowance), metric, analyst.setting),
+      ...paces
+        .slice(1)
+        .flatMap(({ allowance, side }) =>
+          side
+            ? [
+                `${nameOf(allowance)} ${allowance.range.to < analyst.setting.calendar.today ? "was" : "is"} pacing ${side}.`,
+              ]
+            : [],
+        ),
+    ].join(" "),
     notes: unique([
       ...(stale.length > 0
-        ? [`Because ${listOf(stale)} is behind, both what was spent and what was expected stop at its last day.`]
+        ? [
+            `Because ${listOf(stale)} ${stale.length > 1 ? "are" : "is"} behind, both what was spent and what was expected stop at ${stale.length > 1 ? "the last day that they all have" : "its last day"}.`,
+          ]
         : []),
       ...unknown.map(({ message }) => message),
       ...paces.flatMap(({ query }) => query.notes),
@@ -103,7 +121,26 @@ export async function pacing(plan: Plan, analyst: Analyst): Promise<Content> {
   };
 }
 
+function againstTargets(plan: Plan, targeted: Metric[], analyst: Analyst): Promise<Content> {
+  if (plan.dimensions.length > 0)
+    throw new AskBack(
+      "not_in_contract",
+      'That target is for the whole account. To pick out rows, give the figure: "which … had … over 50?".',
+    );
+  return summary(
+    { ...plan, metrics: plan.metrics.length > 0 ? plan.metrics : targeted.map(({ name }) => name) },
+    analyst,
+  );
+}
+
 const bandOf = ({ name }: Metric, { targets }: Contract): number => targets[name]?.band ?? DEFAULT_BAND;
+
+/** The month asked for, if it has no whole day behind it yet. */
+function comingMonth({ period }: Plan, { calendar }: Setting): Range | undefined {
+  if (period?.kind !== "named" || period.unit !== "month") return undefined;
+  const month = rangeOf(period, calendar, calendar.today);
+  return month.from >= calendar.today ? month : undefined;
+}
 
 /** Yesterday, for whatever is running now, or else one calendar month. */
 function daysAsked({ period }: Plan, { calendar }: Setting): Range {
@@ -151,24 +188,47 @@ async function paceOf(metric: Metric, allowance: Allowance, analyst: Analyst): P
       : projected > amount
         ? "over"
         : "under";
-  const needed = elapsed < length ? Math.max(0, amount - spent) / (length - elapsed) : null;
-  return { allowance, query, through, days, spent, expected: (amount * elapsed) / length, projected, needed, side };
+  const isBehind = through < end;
+  const needed = elapsed < length && !isBehind ? Math.max(0, amount - spent) / (length - elapsed) : null;
+  const known = isBehind ? Number((await analyst.run(query)).total?.[metric.name]) : undefined;
+  return {
+    allowance,
+    query,
+    through,
+    days,
+    spent,
+    expected: (amount * elapsed) / length,
+    projected,
+    needed,
+    known,
+    side,
+  };
 }
 
-function headlineOf(pace: Pace, name: string, metric: Metric, contract: Contract): string {
-  const { allowance, through, spent, expected, projected, needed, side } = pace;
+function headlineOf(pace: Pace, name: string, metric: Metric, { contract, calendar }: Setting): string {
+  const { allowance, through, spent, expected, projected, needed, known, side } = pace;
+  const { amount, range } = allowance;
   const shown = (value: number): string =>
     formatNumber(metric.format === "number" ? Math.round(value * 10) / 10 : value, metric.format, contract);
+  const percent = (share: number): string => formatNumber(share, "change", contract).replace("+", "");
   const noun = metric.better === "higher" ? "target" : "budget";
-  const gap = formatNumber(Math.abs(projected / allowance.amount - 1), "change", contract).replace("+", "");
-  const against = `${gap} ${projected > allowance.amount ? "over" : "under"} the ${noun} of ${shown(allowance.amount)}`;
-  if (needed === null)
-    return `${name} came to ${shown(spent)} ${formatWhen(allowance.range, contract.locale)}, ${against}.`;
+  const against = `${percent(Math.abs(projected / amount - 1))} ${projected > amount ? "over" : "under"} the ${noun} of ${shown(amount)}`;
+  const when = formatWhen(range, contract.locale);
+  if (through === range.to) return `${name} came to ${shown(spent)} ${when}, ${against}.`;
+  const soFar = `${shown(spent)} to ${formatDay(through, contract.locale)}, against ${shown(expected)} expected`;
+  if (range.to < calendar.today)
+    return `${name} ${when} is not final, because a feed is behind. It was ${soFar}. With what has loaded for the later days it is at least ${shown(known ?? spent)}, against a ${noun} of ${shown(amount)}.`;
+  const band = side
+    ? ""
+    : `, which is within the ${formatNumber(bandOf(metric, contract) * 100, "number", contract)}% that counts as on pace`;
+  const used = known ?? spent;
   const rest =
-    needed > 0
-      ? `${shown(allowance.amount - spent)} is left, or ${shown(needed)} a day.`
-      : `The ${noun} is already reached.`;
-  return `${name} is ${side ? `pacing ${side}` : "on pace"}: ${shown(spent)} to ${formatDay(through, contract.locale)}, against ${shown(expected)} expected. That projects to ${shown(projected)} by ${formatDay(allowance.range.to, contract.locale)}, ${against}. ${rest}`;
+    used >= amount
+      ? `The ${noun} is already reached.`
+      : needed === null
+        ? `With what has loaded for later days, at least ${percent(used / amount)} of it is reached and at most ${shown(amount - used)} is left. I cannot give an amount a day while a feed is behind.`
+        : `${percent(used / amount)} of it is reached, and ${shown(amount - used)} is left, or ${shown(needed)} a day.`;
+  return `${name} is ${side ? `pacing ${side}` : "on pace"}: ${soFar}. That projects to ${shown(projected)} by ${formatDay(range.to, contract.locale)}, ${against}${band}. ${rest}`;
 }
 
 function columnsOf({ name, label, format }: Metric, isNamed: boolean): Column[] {

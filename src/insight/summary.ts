@@ -12,7 +12,7 @@ import type { MetricQuery, Query } from "../plan/query.ts";
 import { resolvePlan } from "../plan/resolve.ts";
 import { listOf, midSentence } from "../text/english.ts";
 import type { Analyst } from "./analyst.ts";
-import { allowancesOf, DEFAULT_BAND, isFor, proRata } from "./targets.ts";
+import { allowancesOf, DEFAULT_BAND, isFor, limitsOf, proRata } from "./targets.ts";
 import { clientText } from "./write-up.ts";
 
 const IN_HEADLINE = 3;
@@ -42,13 +42,16 @@ export async function summary(asked: Plan, analyst: Analyst): Promise<Content> {
     ({ metric: { name, label, format } }): Column => ({ name: `${name}_target`, label: `${label}, target`, format }),
   );
   const verdicts = standings.map(({ metric, words }) => `${metric.label} is ${words}.`);
+  const unjudged = query.metrics
+    .filter(({ metric }) => !standings.some((one) => one.metric === metric))
+    .map(({ metric }) => `${metric.label} has no monthly target or limit that applies here.`);
   const notes = [...(asked.job === "pacing" ? [] : verdicts), ...movers];
   const lateness = query.stale.map(({ label }) => `${label} is behind`);
   return {
     ...content,
     text: plan.forClient
       ? clientText({ query, result, contract, partialDates: [] }, standings, movers)
-      : [...(asked.job === "pacing" ? verdicts : []), brief].join(" "),
+      : [...(asked.job === "pacing" ? [...verdicts, ...unjudged] : []), brief].join(" "),
     columns: [...result.columns, ...targets],
     rows: [{ ...row, ...Object.fromEntries(standings.map(({ metric, target }) => [`${metric.name}_target`, target])) }],
     notes: [...(plan.forClient ? [] : notes), ...dropped, ...(content.notes ?? [])],
@@ -112,14 +115,10 @@ function standingOf(
   const side = max !== undefined && value > max ? "above" : min !== undefined && value < min ? "below" : undefined;
   const limit = side === "below" ? min : (max ?? min);
   if (limit === undefined) return undefined;
-  const limits = [
-    ...(min === undefined ? [] : [`at least ${shown(min)}`]),
-    ...(max === undefined ? [] : [`at most ${shown(max)}`]),
-  ];
   return {
     metric,
     target: limit,
-    words: `${side ?? "within"} its target of ${listOf(limits)}`,
+    words: `${side ?? "within"} its target of ${limitsOf({ min, max }, shown)}`,
     concern: side && `${metric.label} is ${side} target`,
   };
 }
@@ -143,7 +142,10 @@ async function moversIn(plan: Plan, query: Query, analyst: Analyst): Promise<str
   const residual = contract.dimensions.get(dimension)?.residual ?? [];
   return sums.flatMap(({ name, label, format }) => {
     const least = Math.abs(Number(found?.total?.[previousOf(name)])) * MOVERS.leastShare;
-    const moves = (found?.rows ?? [])
+    const active = (found?.rows ?? []).filter((row) => row[name] || row[previousOf(name)]);
+    // The only row moved exactly as the total did, which has been said.
+    if (active.length < 2) return [];
+    const moves = active
       .map((row) => ({ name: String(row[dimension]), by: Number(row[name]) - Number(row[previousOf(name)]) }))
       .filter((move) => Math.abs(move.by) > least && !residual.includes(move.name))
       .sort((a, b) => Math.abs(b.by) - Math.abs(a.by))

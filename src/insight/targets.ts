@@ -1,7 +1,8 @@
 import { add, type Day, lengthOf, overlaps, type Range } from "../calendar/days.ts";
 import type { Contract, Metric } from "../contract/contract.ts";
 import { intersection } from "../plan/coverage.ts";
-import type { Filter } from "../plan/plan.ts";
+import type { Filter, Plan } from "../plan/plan.ts";
+import { listOf } from "../text/english.ts";
 
 export const DEFAULT_BAND = 0.1;
 
@@ -54,6 +55,18 @@ export const isFor = ({ filter }: Allowance, filters: Filter[]): boolean =>
     ({ dimension, values, exclude }) =>
       !exclude && dimension === filter?.dimension && values.join() === filter.values.join(),
   );
+
+export const isAskedFor = (allowance: Allowance, { filters, dimensions }: Plan): boolean =>
+  (filters.length === 0 || isFor(allowance, filters)) &&
+  dimensions.every((name) => allowance.filter?.dimension === name);
+
+/** "At least 1.5 and at most 4". Empty with no limit. */
+export function limitsOf({ min, max }: { min?: number; max?: number }, shown: (value: number) => string): string {
+  return listOf([
+    ...(min === undefined ? [] : [`at least ${shown(min)}`]),
+    ...(max === undefined ? [] : [`at most ${shown(max)}`]),
+  ]);
+}
 
 /** A monthly amount's share of some days. */
 export function proRata(monthly: number, days: Range): number {

@@ -1,9 +1,19 @@
 import type { Column, Content } from "../answer/answer.ts";
 import { definitionOf } from "../answer/explain.ts";
-import { formatDay, formatNumber } from "../answer/format.ts";
-import { add, type Day, daysBetween, earliest, WEEKDAYS, weekdayOf } from "../calendar/days.ts";
+import { formatDay, formatNumber, formatWhen } from "../answer/format.ts";
+import {
+  add,
+  type Day,
+  daysBetween,
+  earliest,
+  latest,
+  lengthOf,
+  type Range,
+  WEEKDAYS,
+  weekdayOf,
+} from "../calendar/days.ts";
 import { fixedPeriod, resolvePeriod } from "../calendar/period.ts";
-import { unique } from "../collections.ts";
+import { groupBy, unique } from "../collections.ts";
 import { isSingleRow } from "../compile/aggregate.ts";
 import type { Metric, Source } from "../contract/contract.ts";
 import { isAdditive } from "../contract/formula.ts";
@@ -13,11 +23,15 @@ import { DATE, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import { resolvePlan } from "../plan/resolve.ts";
 import type { Setting } from "../plan/setting.ts";
-import { capitalised, listOf, midSentence } from "../text/english.ts";
+import { capitalised, counted, listOf, midSentence } from "../text/english.ts";
+import type { Row } from "../warehouse/warehouse.ts";
 import type { Analyst } from "./analyst.ts";
 import { type Judgement, judgeLast, WEEKS_OF_HISTORY } from "./outliers.ts";
 
 const MOST_METRICS = 4;
+const MOST_DAYS = 366;
+const MOST_IN_HEADLINE = 4;
+const DAYS_READ = (WEEKS_OF_HISTORY + 2) * 7;
 
 interface Judged extends Judgement {
   metric: Metric;
@@ -28,11 +42,13 @@ interface Judged extends Judgement {
 /** A concern's name stays the same for as long as it lasts, so that an alert fires once. */
 type Finding = [concern: string, sentence: string];
 
-/** "Anything unusual?": one day of each metric, against the same weekday's history. */
+/** "Anything unusual?": each day of each metric, against the same weekday's history. */
 export async function unusual(plan: Plan, analyst: Analyst): Promise<Content> {
   const { setting } = analyst;
   const { contract, catalogue } = setting;
-  const day = dayAsked(plan, setting);
+  const days = daysAsked(plan, setting);
+  const day = days.to;
+  const isOneDay = days.from === day;
   const canJudge = ({ expression, measures }: Metric): boolean =>
     (plan.metrics.length > 0 || isAdditive(expression)) && !measures.some((name) => isSingleRow(contract, name));
   const base = {
@@ -40,7 +56,7 @@ export async function unusual(plan: Plan, analyst: Analyst): Promise<Content> {
     dimensions: [],
     comparison: null,
     grain: "day" as const,
-    period: fixedPeriod({ from: add(day, -(WEEKS_OF_HISTORY + 2) * 7, "day"), to: day }),
+    period: fixedPeriod({ from: add(days.from, -DAYS_READ, "day"), to: day }),
   };
   const own = (plan.metrics.length > 0 ? plan.metrics : summaryOf(contract))
     .flatMap((name) => contract.metrics.get(name) ?? [])
@@ -60,10 +76,7 @@ export async function unusual(plan: Plan, analyst: Analyst): Promise<Content> {
     const last = earliest([day, ...alone.stale.flatMap(({ name }) => catalogue.coverageOf(name)?.lastDay ?? [])]);
     const series = rows.filter((row) => String(row[DATE]) <= last && row[metric.name] !== null);
     const values = series.map((row) => Number(row[metric.name]));
-    const isWhole =
-      series.at(-1)?.[DATE] === last && daysBetween(String(series[0]?.[DATE]), last) === series.length - 1;
-    const judgement = isWhole ? judgeLast(values) : undefined;
-    if (judgement) judged.push({ ...judgement, metric, day: last, value: values.at(-1) ?? 0 });
+    judged.push(...judgeDays(metric, series, { from: isOneDay ? last : days.from, to: last }));
     const sources = unique([...(alone.metrics[0]?.sources.values() ?? [])].flat());
     findings.push(
       ...sources.flatMap((source) =>
@@ -71,57 +84,122 @@ export async function unusual(plan: Plan, analyst: Analyst): Promise<Content> {
       ),
     );
   }
-  const odd = judged.flatMap((one): Finding[] =>
-    one.side ? [[`${one.metric.label} is unusually ${one.side}`, sentenceOf(one, setting)]] : [],
-  );
-  const all = new Map([...odd, ...findings]);
-  if (judged.length === 0 && all.size === 0)
+  const odd = judged.filter(({ side }) => side).sort((a, b) => a.day.localeCompare(b.day));
+  const feeds = new Map(findings);
+  if (judged.length === 0 && feeds.size === 0)
     throw new AskBack("no_data", "I need four weeks of daily figures to know what is usual.");
-  const unjudged = usable
-    .filter(({ metric }) => !judged.some((one) => one.metric === metric))
-    .map(({ metric }) => metric.label);
+  const metrics = usable.map(({ metric }) => metric);
+  const seen = metrics.filter((metric) => judged.some((one) => one.metric === metric));
+  const unjudged = metrics.filter((metric) => !seen.includes(metric)).map(({ label }) => label);
+  const calm = seen.filter((metric) => !odd.some((one) => one.metric === metric));
+  const more = odd.length - MOST_IN_HEADLINE;
   return {
     status: "answered",
-    text:
-      [...all.values()].join(" ") ||
-      `Nothing unusual in ${listOf(judged.map(({ metric, day: on }) => `${midSentence(metric.label)}${on === day ? "" : ` (to ${formatDay(on, contract.locale)})`}`))} on ${formatDay(day, contract.locale)}.`,
+    text: [
+      ...odd.slice(0, MOST_IN_HEADLINE).map((one) => sentenceOf(one, setting)),
+      ...(more > 0 ? [`The table has ${more} more.`] : []),
+      ...feeds.values(),
+      ...aboutCalm(calm, judged, days, setting),
+    ].join(" "),
     notes: [
+      ...plan.filters.map(({ values, exclude }) => `This is ${exclude ? "without" : "only for"} ${listOf(values)}.`),
       ...(unjudged.length > 0 ? [`${listOf(unjudged)} could not be judged, for want of daily history.`] : []),
-      ...query.notes.filter((note) => /settled|behind/.test(note)),
+      ...(isOneDay ? [] : seen.flatMap((metric) => aboutGaps(metric, judged, days))),
+      ...query.notes.filter(
+        (note) =>
+          /settled/.test(note) ||
+          // The headline has already named a feed that is late.
+          (/behind/.test(note) &&
+            !query.stale.every(({ label }) => [...feeds.keys()].some((key) => key.startsWith(label)))),
+      ),
     ],
-    period: { from: day, to: day },
-    columns: judged.flatMap(({ metric: { name, label, format } }): Column[] => [
-      { name, label, format },
-      { name: `${name}_usual`, label: `${label}, usually`, format },
-    ]),
-    rows:
-      judged.length > 0
-        ? [
-            Object.fromEntries(
-              judged.flatMap(({ metric, value, usual }) => [
-                [metric.name, value],
-                [`${metric.name}_usual`, usual],
-              ]),
-            ),
-          ]
-        : [],
+    period: days,
+    ...(isOneDay ? tableOf(seen, judged) : tableByDay(seen, judged)),
     basis: [
       `Usual is the median of the same weekday over up to ${WEEKS_OF_HISTORY} weeks (${contract.timezone}).`,
       ...usable.map(({ metric }) => definitionOf(metric, contract)),
     ],
     stale_sources: query.stale.length > 0 ? query.stale.map(({ label }) => label) : undefined,
-    concerns: [...all.keys()],
+    concerns: unique([...odd.map(({ metric, side }) => `${metric.label} is unusually ${side}`), ...feeds.keys()]),
     locale: contract.locale,
     currency: contract.currency,
   };
 }
 
-function dayAsked({ period }: Plan, { calendar }: Setting): Day {
+function daysAsked({ period }: Plan, { calendar }: Setting): Range {
   const yesterday = add(calendar.today, -1, "day");
-  const dates = period && period.kind !== "all_time" ? resolvePeriod(period, calendar) : undefined;
-  if (!period) return yesterday;
-  if (dates && dates.from === dates.to && dates.to <= yesterday) return dates.to;
-  throw new AskBack("ambiguous", "I judge one finished day at a time. Which day?", ["yesterday"]);
+  if (!period) return { from: yesterday, to: yesterday };
+  const dates = period.kind === "all_time" ? undefined : resolvePeriod(period, calendar);
+  if (dates && dates.from <= yesterday && lengthOf(dates) <= MOST_DAYS)
+    return { from: dates.from, to: earliest([dates.to, yesterday]) };
+  throw new AskBack("ambiguous", "I judge finished days, up to a year of them. Which days?", [
+    "yesterday",
+    "last week",
+  ]);
+}
+
+/** Each day is judged by the days before it, so it gets the same verdict in a range as on its own. */
+function judgeDays(metric: Metric, series: Row[], { from, to }: Range): Judged[] {
+  return series.flatMap((row, at) => {
+    const day = String(row[DATE]);
+    if (day < from || day > to) return [];
+    const history = series.slice(Math.max(0, at - DAYS_READ), at + 1);
+    const isWhole = daysBetween(String(history[0]?.[DATE]), day) === history.length - 1;
+    const judgement = isWhole ? judgeLast(history.map((one) => Number(one[metric.name]))) : undefined;
+    return judgement ? [{ ...judgement, metric, day, value: Number(row[metric.name]) }] : [];
+  });
+}
+
+/** The metrics with nothing to report, each with the days that were really looked at. */
+function aboutCalm(metrics: Metric[], judged: Judged[], asked: Range, { contract }: Setting): string[] {
+  const byDays = groupBy(metrics, (metric) => {
+    const days = judged.filter((one) => one.metric === metric).map(({ day }) => day);
+    const range = { from: earliest(days), to: latest(days) };
+    const when = `${range.from === range.to ? "" : "on any day "}${formatWhen(range, contract.locale)}`;
+    return range.to < asked.from ? `${when}, the last day with full figures` : when;
+  });
+  return [...byDays].map(
+    ([when, group]) => `Nothing unusual in ${listOf(group.map(({ label }) => midSentence(label)))} ${when}.`,
+  );
+}
+
+function aboutGaps(metric: Metric, judged: Judged[], days: Range): string[] {
+  const missing = lengthOf(days) - judged.filter((one) => one.metric === metric).length;
+  return missing > 0
+    ? [`${metric.label} could not be judged on ${counted(missing, "day")}, for want of figures or of history.`]
+    : [];
+}
+
+function tableOf(metrics: Metric[], judged: Judged[]): { columns: Column[]; rows: Row[] } {
+  const cells = judged.flatMap(({ metric, value, usual }) => [
+    [metric.name, value],
+    [`${metric.name}_usual`, usual],
+  ]);
+  return {
+    columns: metrics.flatMap(({ name, label, format }): Column[] => [
+      { name, label, format },
+      { name: `${name}_usual`, label: `${label}, usually`, format },
+    ]),
+    rows: cells.length > 0 ? [Object.fromEntries(cells)] : [],
+  };
+}
+
+/** A row for each day on which something was unusual. */
+function tableByDay(metrics: Metric[], judged: Judged[]): { columns: Column[]; rows: Row[] } {
+  const { columns } = tableOf(metrics, []);
+  const blank = Object.fromEntries(columns.map(({ name }) => [name, null]));
+  const days = unique(judged.filter(({ side }) => side).map(({ day }) => day)).sort();
+  return {
+    columns: [{ name: DATE, label: "Day", format: "date", grain: "day" }, ...columns],
+    rows: days.map((day) => ({
+      [DATE]: day,
+      ...blank,
+      ...tableOf(
+        metrics,
+        judged.filter((one) => one.day === day),
+      ).rows[0],
+    })),
+  };
 }
 
 function sentenceOf({ metric, day, value, usual, side }: Judged, { contract }: Setting): string {

@@ -1,18 +1,18 @@
 import type { Column, Content } from "../answer/answer.ts";
 import { compose } from "../answer/compose.ts";
-import { formatNumber } from "../answer/format.ts";
-import { lengthOf } from "../calendar/days.ts";
+import { formatNumber, formatWhen } from "../answer/format.ts";
+import { daysBetween, lengthOf, WEEKDAYS, weekdayOf } from "../calendar/days.ts";
 import { present } from "../collections.ts";
 import { isSingleRow } from "../compile/aggregate.ts";
 import { previousOf } from "../compile/columns.ts";
-import { type Contract, dimensionOf, type Metric } from "../contract/contract.ts";
+import { type Contract, dimensionOf, type Metric, NOT_SET } from "../contract/contract.ts";
 import { type Formula, isAdditive, namesIn, ratioOf, slopeOf } from "../contract/formula.ts";
 import { metricLabels } from "../contract/labels.ts";
 import { AskBack } from "../outcomes.ts";
 import { isPinned, type Plan } from "../plan/plan.ts";
 import type { MetricQuery } from "../plan/query.ts";
 import { resolvePlan } from "../plan/resolve.ts";
-import { listOf, midSentence } from "../text/english.ts";
+import { capitalised, listOf, midSentence } from "../text/english.ts";
 import type { Row } from "../warehouse/warehouse.ts";
 import type { Analyst } from "./analyst.ts";
 import { effectOf, type Part, remainderOf, type Sums, topAndBottom } from "./split.ts";
@@ -73,16 +73,25 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
   const [largest, driver] = isLevel
     ? []
     : [parts[0], parts.find((part) => isReal(part) && part.effect * (now - before) > 0)];
+  // A row with nothing in a period may well have been running, so only what it lacked is said.
+  const lacked = (life: NonNullable<Part["life"]>): string => {
+    const range = present(life === "started" ? subject.baseline : subject.range, "period");
+    const names = ratio ? metric.measures : [metric.name];
+    const labels = names.map((name) => midSentence(contract.metrics.get(name)?.label ?? name));
+    return `no ${listOf(labels, "or")} ${formatWhen(range, contract.locale)}`;
+  };
+  const shownAs = (name: string): string =>
+    plan.forClient ? ({ [NOT_SET]: "Unattributed", [OVERLAP]: "Counted more than once" }[name] ?? name) : name;
   const lives = (["started", "stopped"] as const).flatMap((life) => {
-    const names = parts.filter((part) => part.life === life).map(({ name }) => name);
-    return names.length > 0
-      ? [`${life === "started" ? "Only in the later period" : "Only in the earlier period"}: ${listOf(names)}.`]
-      : [];
+    const names = parts.filter((part) => part.life === life).map(({ name }) => shownAs(name));
+    return names.length > 0 ? [`${listOf(names)} had ${lacked(life)}.`] : [];
   });
+  const showsMix = ratio !== undefined && !plan.forClient;
+  const weekdays = againstWhichDay(subject);
   const [days, earlierDays] = [subject.range, subject.baseline].map((range) => (range ? lengthOf(range) : 0));
   const rowOf = ({ effect, mix, rate }: Part, row: Row): Row => ({
     effect,
-    ...(ratio && { mix, rate }),
+    ...(showsMix && { mix, rate }),
     [metric.name]: row[metric.name] ?? null,
     [previousOf(metric.name)]: row[previousOf(metric.name)] ?? null,
   });
@@ -92,9 +101,12 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
     text: [
       deniedPremise(plan, metric, isLevel ? 0 : now - before),
       overall.text,
-      largest && !isReal(largest) && `The largest part, ${signed(largest.effect)}, is in ${largest.name}.`,
+      weekdays,
+      largest &&
+        !isReal(largest) &&
+        `The largest part, ${signed(largest.effect)}, ${plan.forClient && dimension ? `cannot be traced to one ${midSentence(dimensionOf(contract, dimension).label)}` : `is in ${largest.name}`}.`,
       driver &&
-        `The largest ${driver === largest ? "" : "named "}driver was ${driver.name}${driver.life ? `, which ${driver.life}` : ""}: ${signed(driver.effect)}, in a ${Math.abs(driver.effect) > Math.abs(now - before) ? "net " : ""}change of ${signed(now - before)}.`,
+        `The largest ${driver === largest ? "" : "named "}driver was ${driver.name}${driver.life ? `, which had ${lacked(driver.life)}` : ""}: ${signed(driver.effect)}, in a ${Math.abs(driver.effect) > Math.abs(now - before) ? "net " : ""}change of ${signed(now - before)}.`,
     ]
       .filter(Boolean)
       .join(" "),
@@ -102,32 +114,43 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
       ...(ratio && whole.bottom
         ? [aboutSums([ratio.numerator, ratio.denominator], whole, (effect) => signed(effect * slope), contract)]
         : []),
-      ...(ratio && dimension
+      ...(showsMix && dimension
         ? [
             `Mix, from volume moving between rows, accounts for ${signed(sum("mix"))}. Rate, from each row's own ${midSentence(metric.label)}, accounts for ${signed(sum("rate"))}.`,
           ]
         : []),
       ...lives,
       ...(hasOverlap
-        ? [`${OVERLAP} corrects for those who are counted once in the total and in more than one row.`]
+        ? [`${shownAs(OVERLAP)} corrects for those who are counted once in the total and in more than one row.`]
         : []),
       ...(!ratio && days !== earlierDays ? [`The periods differ in length: ${days} days against ${earlierDays}.`] : []),
       "This shows where the change happened. The data cannot show what caused it.",
       ...(overall.notes ?? []),
     ],
-    columns: columnsOf(metric, dimension, ratio !== undefined, contract),
+    columns: columnsOf(metric, dimension, showsMix, contract),
     rows: dimension
-      ? all.map((part) => ({ [dimension]: part.name, ...rowOf(part, part.row) }))
+      ? all.map((part) => ({ [dimension]: shownAs(part.name), ...rowOf(part, part.row) }))
       : [{ effect: now - before, [metric.name]: now, [previousOf(metric.name)]: before }],
     total: dimension ? totalRow : undefined,
-    choices: [...contract.dimensions.values()]
-      .filter(
-        ({ name, fromDate }) =>
-          !fromDate && name !== dimension && !(analyst.attempt({ ...plan, dimensions: [name] }) instanceof AskBack),
-      )
-      .slice(0, 3)
-      .map(({ label }) => `by ${midSentence(label)}`),
+    choices: [
+      ...(weekdays ? ["vs last week"] : []),
+      ...[...contract.dimensions.values()]
+        .filter(
+          ({ name, fromDate }) =>
+            !fromDate && name !== dimension && !(analyst.attempt({ ...plan, dimensions: [name] }) instanceof AskBack),
+        )
+        .slice(0, 3)
+        .map(({ label }) => `by ${midSentence(label)}`),
+    ],
   };
+}
+
+/** Weekdays differ by nature, so one day against another says which they were. */
+function againstWhichDay({ range, baseline }: MetricQuery): string | undefined {
+  if (!range || !baseline || lengthOf(range) > 1 || lengthOf(baseline) > 1) return undefined;
+  const [day, other] = [range.from, baseline.from].map((one) => capitalised(WEEKDAYS[weekdayOf(one) - 1] ?? ""));
+  const gap = daysBetween(baseline.from, range.from) === 1 ? "the day before, " : "";
+  return day === other ? undefined : `That compares a ${day} with ${gap}a ${other}.`;
 }
 
 /** Undefined for a sum. Anything that is neither has no exact split. */

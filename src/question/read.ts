@@ -33,10 +33,11 @@ interface Parsed {
 export function parse(message: string, { contract, catalogue, calendar }: Setting): Parsed {
   const vocabulary = Vocabulary.of(contract, catalogue);
   const whole = tag(message, vocabulary, calendar);
-  const { cue, rest } = takeCue(message, whole.spans);
+  const { cue, rest, notes: ofCue } = takeCue(message, whole.spans);
   const tagged = rest === message ? whole : tag(rest, vocabulary, calendar);
   const { spans, asides } = withoutAsides(message, tagged.spans);
   const notes = [
+    ...ofCue,
     ...tagged.guesses.map(({ typed, read }) => `I read "${typed}" as "${read}".`),
     ...asides.map((aside) => `I did not treat "${aside}" as part of the question.`),
   ];
@@ -118,10 +119,12 @@ function readParsed({ sentence, notes, guesses, cue: said }: Parsed, thread: Thr
       plan: structuredClone(previous ?? EMPTY_PLAN),
       sideBySide: [],
       labels: new Set(),
+      asksWhy: Boolean((cue?.job ?? previous?.job)?.startsWith("why")),
     };
     const plan = assemble(draft);
-    readJob(draft, cue);
-    if (plan.metrics.length > 0 || plan.job) return { kind: "plan", plan, notes, guessedSpelling: guesses.length > 0 };
+    const ofJob = readJob(draft, cue);
+    if (plan.metrics.length > 0 || plan.job)
+      return { kind: "plan", plan, notes: [...notes, ...ofJob], guessedSpelling: guesses.length > 0 };
     const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";
     return ask(
       new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)),
@@ -135,9 +138,9 @@ function readParsed({ sentence, notes, guesses, cue: said }: Parsed, thread: Thr
   }
 }
 
-/** "Why?" and "write that up" are about the last answer. The other jobs are about the client, and start afresh. */
-function leansOnThread({ job, isWeak }: Cue): boolean {
-  return job === null || job.startsWith("why") || isWeak === true;
+/** "Why?" and "write that up" are about the last answer. The other jobs start afresh, unless their words point back. */
+function leansOnThread({ job, isWeak, leans }: Cue): boolean {
+  return job === null || job.startsWith("why") || isWeak === true || leans === true;
 }
 
 /** Messages that ask for no number: help, thanks, and what a metric means. */

@@ -12,6 +12,7 @@ import { readRatios } from "./ratios.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 import { readShare } from "./share.ts";
 import { readThresholds } from "./thresholds.ts";
+import { readWhere } from "./where.ts";
 
 /** Runs each rule over the draft. A span that could bear on the number, and that no rule used, is a question back. */
 export function assemble(draft: Draft): Plan {
@@ -26,6 +27,7 @@ export function assemble(draft: Draft): Plan {
   readMetrics(draft, metrics);
   readOrder(draft, readGroups(draft));
   readChange(draft);
+  readWhere(draft);
 
   const [leftover] = sentence
     .unused(

@@ -54,6 +54,12 @@ function comparesDates({ sentence }: Draft): boolean {
   return sentence.has("change") || (sentence.has("compare") && sentence.all("name").length < 2);
 }
 
+/** "September to October" and "Monday to Tuesday" can, where "1 to 15 October" and "last weekend" are one stretch. */
+function namesTwoPeriods({ from, to }: Period & { kind: "between" }, { words }: Span): boolean {
+  if (!to || /\b(start|beginning|end|through|thru|until|till|inclusive)\b/.test(words)) return false;
+  return (from.kind !== "date" && to.kind !== "date") || /^(between )?[a-z]+day (to|and) [a-z]+day$/.test(words);
+}
+
 function readOne(draft: Draft, span: PeriodSpan): void {
   const { sentence, plan, previous } = draft;
   const period = anchorToThread(span, draft);
@@ -86,11 +92,11 @@ function readOne(draft: Draft, span: PeriodSpan): void {
     compare(draft, previous ? previous.period : { ...(period as Point & { kind: "ago" }), count: 0 }, period, span);
   } else if (
     period.kind === "between" &&
-    comparesDates(draft) &&
+    (comparesDates(draft) || (draft.asksWhy && namesTwoPeriods(period, span))) &&
     !sentence.has("grain", "unit", "trend", "earlier", "over_time", "versus")
   ) {
     // "How did it change from September to October" names two periods, not one long one.
-    if (!period.to || period.to.kind === "date" || period.from.kind === "date") throw cannotFollow(draft, span);
+    if (!period.to || !namesTwoPeriods(period, span)) throw cannotFollow(draft, span);
     compare(draft, period.to, period.from, span);
   } else plan.period = period;
 }
@@ -181,6 +187,7 @@ function compare(draft: Draft, subject: Period | null, other: Period, span: Span
     );
   } else if (theirs.from > mine.from || theirs.steppedBack) {
     plan.period = other;
+    draft.isReversed = theirs.from > mine.from;
     plan.comparison = { kind: "period", period: subject ?? draft.contract.defaultPeriod };
   } else plan.comparison = { kind: "period", period: other };
 }

@@ -79,6 +79,10 @@ export interface Draft {
   sideBySide: string[];
   /** Dimension words that only label a name, as in "the Bondi clinic". */
   labels: Set<Span>;
+  /** A why question is about a change, though its words of change went with its cue. */
+  asksWhy: boolean;
+  /** Set when the period named first was the earlier one, and so became the baseline. */
+  isReversed?: boolean;
 }
 
 /** The part of a message that a reply can stand in for. */
