@@ -11,6 +11,7 @@ import { behind, checkNoDuplicates, extentOf, latenessNotes, sourceNotes } from 
 import { EMPTY_PLAN } from "../plan/plan.ts";
 import { askedDates } from "../plan/resolve-dates.ts";
 import type { Setting } from "../plan/setting.ts";
+import { checkWholeRows } from "../plan/whole-rows.ts";
 import { identifier, type Statement, withValues } from "../sql/statement.ts";
 import { tokeniseSql } from "../sql/tokens.ts";
 import { listOf } from "../text/english.ts";
@@ -88,6 +89,8 @@ function daysFor(
     ]);
   const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, allTime, sources, setting);
   checkNoDuplicates(sources, dates ? [dates] : [], setting);
+  // Its SQL may split by day in ways that cannot be seen from here.
+  checkWholeRows({ ...EMPTY_PLAN, grain: "day" }, sources, [], setting);
   if (!dates) return { range: null, notes: sourceNotes(sources, null, true, setting) };
   const coverage = sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []);
   const firstDays = [sources, ...measures.map((name) => sources.filter((source) => source.measures.has(name)))].flatMap(

@@ -19,7 +19,7 @@ export const TOOLS = {
     schema: planSchema.extend({
       // A provider with no strict mode may leave these out.
       job: planSchema.shape.job.default(null),
-      forClient: planSchema.shape.forClient.default(false),
+      pasteReady: planSchema.shape.pasteReady.default(false),
       period,
       comparison: z
         .string()

@@ -37,10 +37,11 @@ export function surveyStatement(contract: Contract, today: Day): Statement {
     ];
   });
   const branches = contract.sources.flatMap((source) => {
+    const lastRowEnds = { week: "DATE_ADD(MAX(date), INTERVAL 6 DAY)", month: "LAST_DAY(MAX(date))", day: NO_DATE };
     // The outer MAX lets a plain column stand for its latest value.
     const loaded = source.loadedThrough
       ? `(SELECT MAX(last_loaded) FROM (${selectScoped(contract, source, [`CAST(${qualified(contract, source.loadedThrough)} AS DATE) AS last_loaded`], upToToday(source))}))`
-      : NO_DATE;
+      : lastRowEnds[source.grain ?? "day"];
     const branch = (dimension?: string): string =>
       select({
         columns: [

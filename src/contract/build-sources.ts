@@ -47,7 +47,7 @@ function buildSource(name: string, file: SourceFile, report: Report): Source {
   if ((file.table === undefined) === (file.sql === undefined)) {
     report(["sources", name], `Source "${name}" needs exactly one of "table" and "sql".`, "Keep one of them.");
   }
-  for (const key of ["loaded_through", "partition", "ended", "settles_after_days"] as const) {
+  for (const key of ["loaded_through", "partition", "ended", "settles_after_days", "grain"] as const) {
     if (file[key] !== undefined && !file.date)
       report(["sources", name, key], `"${key}" needs a date.`, 'Add "date" to this source.');
   }
@@ -71,6 +71,7 @@ function buildSource(name: string, file: SourceFile, report: Report): Source {
     dimensions,
     constants: new Map([...dimensions].flatMap(([key, text]) => constantEntry(key, text))),
     measures: new Map(measures),
+    grain: file.grain,
     settlesAfterDays: file.settles_after_days,
     gotcha: file.gotcha,
     loadedThrough: file.loaded_through && sql(file.loaded_through, "loaded_through"),

@@ -24,6 +24,8 @@ export interface Source {
   /** Dimensions whose expression is a literal, which proves that a filter can or cannot match. */
   constants: Map<string, string>;
   measures: Map<string, Measure>;
+  /** Each row is a whole one of these, dated on its first day. */
+  grain?: "week" | "month";
   settlesAfterDays?: number;
   gotcha?: string;
   loadedThrough?: string;

@@ -70,6 +70,10 @@ export const sourceSchema = z.strictObject({
     .describe("What its amounts are in, if not the client's currency."),
   dimensions: z.record(name, scalar).default({}).describe("Row-level expressions to split and filter by."),
   measures: z.record(name, measure).describe("Row-level expressions, which are summed."),
+  grain: z
+    .enum(["week", "month"])
+    .optional()
+    .describe("Each row is a whole week or month, dated on its first day. Part of one gets no number."),
   settles_after_days: z.int().min(0).optional().describe("How many days the figures go on changing."),
   gotcha: text.optional().describe("A note on every answer that reads this source."),
   loaded_through: text.optional().describe("An aggregate expression for the last day loaded."),

@@ -15,6 +15,7 @@ import { isSingleRow } from "../compile/aggregate.ts";
 import { type Contract, dimensionOf, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
 import { intersection } from "../plan/coverage.ts";
 import type { Setting } from "../plan/setting.ts";
+import { cutsRowsOf } from "../plan/whole-rows.ts";
 import { randomFor } from "../random.ts";
 import { identifier } from "../sql/statement.ts";
 import { capitalised, midSentence } from "../text/english.ts";
@@ -46,8 +47,14 @@ const spelt = (day: Day): string => `${Number(day.slice(8))} ${monthName(day)} $
 const monthFrom = (from: Day): Range => ({ from, to: add(add(from, 1, "month"), -1, "day") });
 
 /** Ways to name days in or around `covered`. */
-function periodsNear(covered: Range, today: Day, random: () => number): When[] {
-  const day = add(covered.from, Math.floor(random() * lengthOf(covered)), "day");
+function periodsNear(covered: Range, today: Day, random: () => number, isWeekly: boolean): When[] {
+  const offset = Math.floor(random() * lengthOf(covered));
+  const day = add(covered.from, offset, "day");
+  if (isWeekly) {
+    const to = add(covered.to, -(offset - (offset % 7)), "day");
+    const from = add(to, -6, "day");
+    return [{ words: `from ${spelt(from)} to ${spelt(to)}`, range: { from, to } }];
+  }
   const days = (words: string, from: Day, to: Day): When => ({
     words,
     range: { from, to },
@@ -120,10 +127,14 @@ export function generateCases(
     const common = sources.every((source) => source.date) ? commonDays(sources, setting) : undefined;
     const covered = common && intersection(common, facts.range ?? common);
     const isCovered = (range: Range | null | undefined): boolean =>
-      Boolean(range && covered && range.from >= covered.from && range.to <= covered.to);
+      Boolean(range && covered && range.from >= covered.from && range.to <= covered.to) &&
+      !sources.some((source) => range && cutsRowsOf(source, range, setting));
     const allTime = sources.every((source) => !source.date) ? [{ words: "for all time", range: null }] : [];
+    const isWeekly = sources.some(({ grain }) => grain === "week");
     const when = pick<When>(
-      covered ? periodsNear(covered, calendar.today, random).filter(({ range }) => isCovered(range)) : allTime,
+      covered
+        ? periodsNear(covered, calendar.today, random, isWeekly).filter(({ range }) => isCovered(range))
+        : allTime,
     );
     if (!when) continue;
     const splits = [...contract.dimensions.keys()].filter((name) =>

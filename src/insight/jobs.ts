@@ -21,7 +21,9 @@ export async function runPlan(
   budget: Budget,
   resolved?: Query,
 ): Promise<Content> {
-  const { plan, setting, notes } = asked.forClient ? asForClient(asked, own) : { plan: asked, setting: own, notes: [] };
+  const { plan, setting, notes } = asked.pasteReady
+    ? asForClient(asked, own)
+    : { plan: asked, setting: own, notes: [] };
   const analyst = new Analyst(setting, warehouse, budget);
   const job =
     plan.job === "summary" ? summary : plan.job === "pacing" ? pacing : plan.job === "unusual" ? unusual : why;

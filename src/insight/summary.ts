@@ -49,14 +49,14 @@ export async function summary(asked: Plan, analyst: Analyst): Promise<Content> {
   const lateness = query.stale.map(({ label }) => `${label} is behind`);
   return {
     ...content,
-    text: plan.forClient
+    text: plan.pasteReady
       ? clientText({ query, result, contract, partialDates: [] }, standings, movers)
       : [...(asked.job === "pacing" ? [...verdicts, ...unjudged] : []), brief].join(" "),
     columns: [...result.columns, ...targets],
     rows: [{ ...row, ...Object.fromEntries(standings.map(({ metric, target }) => [`${metric.name}_target`, target])) }],
-    notes: [...(plan.forClient ? [] : notes), ...dropped, ...(content.notes ?? [])],
+    notes: [...(plan.pasteReady ? [] : notes), ...dropped, ...(content.notes ?? [])],
     concerns: [...standings.flatMap(({ concern }) => concern ?? []), ...lateness],
-    choices: plan.forClient
+    choices: plan.pasteReady
       ? []
       : ["Write that for the client", ...(Object.keys(contract.targets).length > 0 ? ["Are we on budget?"] : [])],
   };

@@ -81,12 +81,12 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
     return `no ${listOf(labels, "or")} ${formatWhen(range, contract.locale)}`;
   };
   const shownAs = (name: string): string =>
-    plan.forClient ? ({ [NOT_SET]: "Unattributed", [OVERLAP]: "Counted more than once" }[name] ?? name) : name;
+    plan.pasteReady ? ({ [NOT_SET]: "Unattributed", [OVERLAP]: "Counted more than once" }[name] ?? name) : name;
   const lives = (["started", "stopped"] as const).flatMap((life) => {
     const names = parts.filter((part) => part.life === life).map(({ name }) => shownAs(name));
     return names.length > 0 ? [`${listOf(names)} had ${lacked(life)}.`] : [];
   });
-  const showsMix = ratio !== undefined && !plan.forClient;
+  const showsMix = ratio !== undefined && !plan.pasteReady;
   const weekdays = againstWhichDay(subject);
   const [days, earlierDays] = [subject.range, subject.baseline].map((range) => (range ? lengthOf(range) : 0));
   const rowOf = ({ effect, mix, rate }: Part, row: Row): Row => ({
@@ -104,7 +104,7 @@ export async function why(asked: Plan, analyst: Analyst): Promise<Content> {
       weekdays,
       largest &&
         !isReal(largest) &&
-        `The largest part, ${signed(largest.effect)}, ${plan.forClient && dimension ? `cannot be traced to one ${midSentence(dimensionOf(contract, dimension).label)}` : `is in ${largest.name}`}.`,
+        `The largest part, ${signed(largest.effect)}, ${plan.pasteReady && dimension ? `cannot be traced to one ${midSentence(dimensionOf(contract, dimension).label)}` : `is in ${largest.name}`}.`,
       driver &&
         `The largest ${driver === largest ? "" : "named "}driver was ${driver.name}${driver.life ? `, which had ${lacked(driver.life)}` : ""}: ${signed(driver.effect)}, in a ${Math.abs(driver.effect) > Math.abs(now - before) ? "net " : ""}change of ${signed(now - before)}.`,
     ]

@@ -88,7 +88,7 @@ export async function inferSource(
 
   const review: DraftSource["review"] = {};
   const hasRepeats = await profile.dropRepeats();
-  const { date, doubt, gotcha, loadedThrough } = profile.dating();
+  const { date, doubt, gotcha, grain } = profile.dating();
   if (doubt) review[date ? "date" : "label"] = doubt;
   const platform =
     roles.measures.has("spend") && !roles.dimensions.has("platform")
@@ -131,7 +131,7 @@ export async function inferSource(
     ...(sql ? { sql: `${sql}\n` } : { table: first.name }),
     where: [...scope, ...(first.required && !sql ? [first.required] : [])].join(" AND ") || undefined,
     date,
-    loaded_through: loadedThrough,
+    grain,
     partition: first.name.endsWith("*") && date && !sql ? { suffix: "_TABLE_SUFFIX" } : undefined,
     key: date && roles.measures.has("spend") ? await profile.key(date) : undefined,
     gotcha: [layout?.hints?.gotcha, gotcha].filter(Boolean).join(" ") || undefined,

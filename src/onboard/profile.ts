@@ -1,5 +1,7 @@
 import type { Range } from "../calendar/days.ts";
+import { daysBetween, monthsBetween, startsMonth } from "../calendar/days.ts";
 import { unique } from "../collections.ts";
+import type { Source } from "../contract/contract.ts";
 import { SetupError } from "../outcomes.ts";
 import { identifier } from "../sql/statement.ts";
 import { listOf } from "../text/english.ts";
@@ -136,7 +138,7 @@ export class Profile {
     return column && { from: day("least"), to: day("most") };
   }
 
-  dating(): { date?: string; doubt?: string; gotcha?: string; loadedThrough?: string } {
+  dating(): { date?: string; doubt?: string; gotcha?: string; grain?: Source["grain"] } {
     const column = this.dateColumn();
     if (!column) return { doubt: "No column gives each row's day, so this answers only for all time." };
     const name = identifier(column.name);
@@ -144,14 +146,13 @@ export class Profile {
       .filter((other) => other !== column && !STARTS.test(other.name))
       .map((other) => other.name);
     const doubt = others.length > 0 ? `Or is the day ${listOf(others, "or")}?` : undefined;
-    const grain = column.isMonthly ? "month" : /week|month|quarter/i.exec(column.name)?.[0].toLowerCase();
-    if (grain && column.type === "date")
-      return {
-        date: name,
-        doubt,
-        gotcha: `Each row is a whole ${grain}, counted on its first day, so a figure for part of a ${grain} is wrong.`,
-        loadedThrough: column.isMonthly ? `LAST_DAY(MAX(${name}))` : undefined,
-      };
+    const unit = column.isMonthly ? "month" : /week|month|quarter/i.exec(column.name)?.[0].toLowerCase();
+    if (unit && column.type === "date") {
+      const [from = "", to = "", count] = ["least", "most", "distinct"].map((what) => String(this.about(column, what)));
+      const grain = /end/i.test(column.name) ? undefined : grainOf(unit, { from, to }, Number(count));
+      const gotcha = `Each row is a whole ${unit}, counted on one day, so a figure for part of a ${unit} is wrong.`;
+      return { date: name, doubt, ...(grain ? { grain } : { gotcha }) };
+    }
     if (column.type === "date") return { date: name, doubt };
     if (column.type === "timestamp") return { date: `DATE(${name}, '${TIMEZONE}')`, doubt };
     if (column.type === "local_time")
@@ -273,4 +274,13 @@ export class Profile {
         `${a} and ${b} have some of the same rows, which would count twice. Export dates that do not overlap, or name only one.`,
       );
   }
+}
+
+/** What a heading suggests, if `count` different dates in this range bear it out. */
+function grainOf(unit: string, { from, to }: Range, count: number): Source["grain"] {
+  if (count === 0) return undefined;
+  const weeks = daysBetween(from, to) / 7;
+  if (unit === "week" && Number.isInteger(weeks) && count <= weeks + 1) return unit;
+  if (unit === "month" && startsMonth(from) && startsMonth(to) && count <= monthsBetween(from, to) + 1) return unit;
+  return undefined;
 }

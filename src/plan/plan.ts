@@ -60,7 +60,7 @@ export const planSchema = z.strictObject({
     .describe(
       "summary: how things are going. pacing: against budget. unusual: whether a day is odd. These three need no metrics. why: splits one metric's change, and its suffix is what the asker assumes.",
     ),
-  forClient: z.boolean().describe("Write it as text to paste to the client."),
+  pasteReady: z.boolean().describe("Write it as text to paste to the client."),
 });
 
 export type Plan = z.infer<typeof planSchema>;
@@ -81,7 +81,7 @@ export const EMPTY_PLAN: Plan = {
   thresholds: [],
   order: null,
   job: null,
-  forClient: false,
+  pasteReady: false,
 };
 
 export function passes(filter: Filter, value: string): boolean {
@@ -94,7 +94,7 @@ export function keysOf(plan: Pick<Plan, "grain" | "dimensions">): string[] {
 }
 
 /** Whether it is answered by one of the daily jobs, which may take several queries. */
-export const isJob = ({ job, forClient }: Plan): boolean => job !== null || forClient;
+export const isJob = ({ job, pasteReady }: Plan): boolean => job !== null || pasteReady;
 
 /** Whether a filter leaves a dimension only one value, so that there is nothing to split by. */
 export function isPinned({ filters }: Plan, name: string): boolean {

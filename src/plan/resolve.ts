@@ -30,6 +30,7 @@ import { type Filter, keysOf, type Order, type Plan } from "./plan.ts";
 import type { MetricQuery, Query } from "./query.ts";
 import { type Asked, askedDates, baselineFor, checkNamesRan } from "./resolve-dates.ts";
 import type { Setting } from "./setting.ts";
+import { checkWholeRows } from "./whole-rows.ts";
 
 interface Choice {
   metric: Metric;
@@ -93,6 +94,8 @@ export function resolvePlan(plan: Plan, setting: Setting): Query {
   const period = spanOf(queries.flatMap((query) => (plan.grain ? query.known : query.range) ?? [])) ?? null;
   const baseline = spanOf(queries.flatMap((query) => query.baseline ?? []));
   checkNoDuplicates(sources, [period ?? [], baseline ?? []].flat(), setting);
+  const read = queries.flatMap((query) => [query.range ?? [], query.baseline ?? []].flat());
+  checkWholeRows(plan, sources, read, setting);
   const lateness = asked.dates
     ? [...latenessNotes(sources, asked.dates, setting), ...shorteningNotes(queries, asked.dates, contract)]
     : [];

@@ -11,7 +11,7 @@ import { is, type Span } from "./tagging/spans.ts";
 
 export interface Cue {
   job: Plan["job"];
-  forClient: boolean;
+  pasteReady: boolean;
   /** "How did Meta do?" is a summary on its own, and a follow-up in a thread. */
   isWeak?: boolean;
   /** "How much is left?" goes on from the last question, where "are we on budget?" starts afresh. */
@@ -61,18 +61,18 @@ const REPORT = any(
 /** The cue, and the message with its words blanked, so that every other word keeps its place. */
 export function takeCue(message: string, spans: Span[]): { cue?: Cue; rest: string; notes: string[] } {
   const wording = new Wording(message, spans);
-  const forClient = wording.take(FOR_CLIENT);
+  const pasteReady = wording.take(FOR_CLIENT);
   dropRemarks(wording);
   const notes = readBudgetAsSpend(wording) ? ['I read "budget" as the money that was spent.'] : [];
   const found =
     takePacing(wording) ??
     takeWhy(wording) ??
     (wording.take(UNUSUAL) ? { job: "unusual" as const, leans: POINTS_BACK.test(message) } : takeSummary(wording));
-  const cue: Cue | undefined = found || forClient ? { job: null, ...found, forClient } : undefined;
+  const cue: Cue | undefined = found || pasteReady ? { job: null, ...found, pasteReady } : undefined;
   return { cue, rest: wording.rest, notes: [...notes, ...(cue?.notes ?? [])] };
 }
 
-function takeSummary(wording: Wording): Omit<Cue, "forClient"> | undefined {
+function takeSummary(wording: Wording): Omit<Cue, "pasteReady"> | undefined {
   const { spans } = wording;
   const [report] = wording.find(REPORT);
   const unit = (["week", "month", "quarter"] as const).find((one) => report?.[0].toLowerCase().startsWith(one));

@@ -78,7 +78,11 @@ describe("one forbidden part refuses the whole message", () => {
 test.each(["", "help", "hi", "what can you do?"])("%j gets help", async (message) => {
   expect(await ask(message)).toMatchObject({
     status: "answered",
-    notes: [expect.stringContaining("Cost per lead"), expect.stringContaining("store")],
+    notes: [
+      expect.stringContaining("Cost per lead"),
+      expect.stringContaining("are we on budget?"),
+      expect.stringContaining("store"),
+    ],
   });
 });
 

@@ -114,7 +114,7 @@ export async function startOpenAi() {
     const tool_calls =
       "calls" in move
         ? move.calls.map(([name, args]) => ({
-            id: randomUUID(),
+            id: `call_${randomUUID().replaceAll("-", "")}`,
             type: "function",
             extra_content: "signed",
             function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },

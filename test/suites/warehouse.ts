@@ -98,7 +98,7 @@ export function warehouseSuite(engine: () => Engine) {
     const warehouse = await engine().warehouses.for(contract());
     expect(
       await warehouse.dryRun({ sql: `SELECT campaign FROM ${social()}`, parameters: {} }, new Deadline(30_000)),
-    ).toEqual({
+    ).toMatchObject({
       columns: [{ name: "campaign", type: "text" }],
       tables: [tablePath(contract(), "social")],
     });

@@ -36,7 +36,7 @@ const PART_OF_BUDGET = /(%|\b(percent(age)?|share|proportion|fraction|how much)\
 const NEXT_MONTH = any("next month(['’]?s)?");
 
 /** "Are we on budget?", "are we hitting our targets?", "how much is left?" */
-export function takePacing(wording: Wording): Omit<Cue, "forClient"> | undefined {
+export function takePacing(wording: Wording): Omit<Cue, "pasteReady"> | undefined {
   const { spans } = wording;
   // "Our CPL target", and "the target CPL".
   const targets = wording.find(TARGET);

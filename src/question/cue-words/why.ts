@@ -57,7 +57,7 @@ const LEVEL =
 const DENIAL = any("(?<=why )(did|do|does|is|are|was|were|has|have)(n['’]?t| not)", "not(?= {2})");
 
 /** "Why did it go up?", and what the asker takes for granted. */
-export function takeWhy(wording: Wording): Omit<Cue, "forClient"> | undefined {
+export function takeWhy(wording: Wording): Omit<Cue, "pasteReady"> | undefined {
   if (!wording.has(WHY)) return undefined;
   const said = PREMISES.filter(([pattern]) => wording.has(pattern));
   const words = wording.find(...said.map(([pattern]) => pattern));

@@ -38,7 +38,7 @@ export function startingPoint(previous: Plan, { job }: Cue): Plan {
     share: null,
     averagePer: null,
     thresholds: [],
-    forClient: false,
+    pasteReady: false,
   };
   return job.startsWith("why") ? { ...bare, dimensions: previous.dimensions.slice(0, 1) } : { ...bare, dimensions: [] };
 }
@@ -52,8 +52,8 @@ export function readJob(draft: Draft, cue: Cue | undefined): string[] {
       ? "why"
       : (previous?.job ?? null);
   plan.job = cue?.job ?? kept;
-  plan.forClient = cue?.forClient || (Boolean(previous?.forClient) && !cue && !namesMetric);
-  if (plan.forClient && plan.metrics.length === 0) plan.job ??= "summary";
+  plan.pasteReady = cue?.pasteReady || (Boolean(previous?.pasteReady) && !cue && !namesMetric);
+  if (plan.pasteReady && plan.metrics.length === 0) plan.job ??= "summary";
   if (!plan.job) return [];
   plan.period ??= cue?.period ?? null;
   if (plan.job === "pacing") readTargets(draft, cue);
