@@ -1,10 +1,10 @@
 import { cpus, totalmem } from "node:os";
 import { measureAlerts } from "./alert-quality.ts";
 import { startRig } from "./rig.ts";
-import { acknowledgement, doubling, growth, latency, memory, throughput } from "./service.ts";
+import { acknowledgement, doubling, growth, latency, sustained } from "./service.ts";
 import { wideContract } from "./wide-contract.ts";
 
-/** `npm run bench` runs them all, and `npm run bench -- latency memory` those named. */
+/** `npm run bench` runs them all, and `npm run bench -- latency growth` those named. */
 
 function alerts(): void {
   const { planted, caught, byKind, falseAlarmsPerMonth: rates } = measureAlerts("bench", 200);
@@ -16,7 +16,7 @@ function alerts(): void {
 }
 
 // Growth is last, because it leaves a large database behind.
-const ON_SERVICE = { latency, throughput, doubling, acknowledgement, memory, growth };
+const ON_SERVICE = { latency, doubling, acknowledgement, sustained, growth };
 const ALONE = { alerts, wide: wideContract };
 
 const named = process.argv.slice(2);

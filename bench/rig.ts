@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sql } from "kysely";
 import { createLog } from "../src/log.ts";
 import { openDatabase } from "../src/store/database.ts";
 import { mention, sendSigned } from "../test/stand-ins/slack.ts";
@@ -76,8 +75,9 @@ export async function startRig() {
           ? fleet.start(["bare-job.mjs", role], { ...env, BARE_QUERY: bareQuery })
           : fleet.serve(role, env);
       const [receiver, ...workers] = await Promise.all(["receiver", ...Array(workerCount).fill("worker")].map(launch));
-      const passed = sql<{ n: number }>`SELECT count(*)::int AS n FROM live_contracts`;
-      while (system === "plumbline" && (await passed.execute(database.db)).rows[0].n < clients) await sleep(250);
+      const exams = database.db.selectFrom("exam_runs").select(["client", "passed"]).distinct();
+      while (system === "plumbline" && (await exams.execute()).length < clients) await sleep(250);
+      if ((await exams.execute()).some(({ passed }) => !passed)) throw new Error("A client failed its exam.");
       await sleep(2500);
       await load(receiver.url, bigQuery.behaviour.runsForMs > 0 ? 64 : 1000, 32);
       const { query, queryParameters, location, useLegacySql, parameterMode } =

@@ -21,13 +21,6 @@ export async function latency(rig: Rig): Promise<void> {
   console.log(`  Added at p95: ${ms(added)} (target: at most 50)`);
 }
 
-export async function throughput(rig: Rig): Promise<void> {
-  for (const system of SYSTEMS) {
-    const { perSecond } = await rig.load((await rig.start(system, 1)).url, 3000, 48);
-    console.log(`  ${system}: ${perSecond.toFixed(0)} a second (target: 50)`);
-  }
-}
-
 export async function doubling(rig: Rig): Promise<void> {
   for (const system of SYSTEMS) {
     const rates: number[] = [];
@@ -82,18 +75,20 @@ async function storeUpTo(count: number, { db }: Rig): Promise<void> {
   await sql`CHECKPOINT`.execute(db);
 }
 
-export async function memory(rig: Rig): Promise<void> {
+/** One worker's rate and size through 20,000 questions. */
+export async function sustained(rig: Rig): Promise<void> {
   for (const system of SYSTEMS) {
     const { url, workers } = await rig.start(system, 1);
-    const sizes: number[] = [];
-    for (let done = 0; done < 20_000; done += 500) {
-      await rig.load(url, 500, 48);
+    const rounds: { rate: number; size: number }[] = [];
+    for (let done = 0; done < 20_000; done += 1000) {
+      const { perSecond } = await rig.load(url, 1000, 48);
       rig.bigQuery.reset();
-      sizes.push(megabytesOf(workers[0].pid));
+      rounds.push({ rate: perSecond, size: megabytesOf(workers[0].pid) });
     }
-    console.log(
-      `  ${system}: at most ${Math.max(...sizes).toFixed(0)} MB through 20,000 questions, ending at ${sizes.at(-1)?.toFixed(0)} (target: under 400)`,
-    );
+    const overall = rounds.length / rounds.reduce((sum, { rate }) => sum + 1 / rate, 0);
+    console.log(`  ${system}: ${overall.toFixed(0)} a second (target: 50)`);
+    console.log(`    by thousand: ${rounds.map(({ rate }) => rate.toFixed(0)).join(" ")}`);
+    console.log(`    MB (target: under 400): ${rounds.map(({ size }) => size.toFixed(0)).join(" ")}`);
   }
 }
 

@@ -9,7 +9,7 @@ import { outcomeOf } from "../src/pipeline/respond.ts";
 import { afterAttempt, MAX_ATTEMPTS } from "../src/pipeline/retry.ts";
 import type { Handler } from "../src/queue/backend.ts";
 import type { Runtime } from "../src/runtime.ts";
-import type { Question } from "../src/store/questions.ts";
+import type { Claim, Question } from "../src/store/questions.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
@@ -25,15 +25,15 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
   const { questions, answers } = stores;
   const attemptAt = async (
     question: Question,
-    attempt: number,
+    { attempt, hasThread, askedInMinuteBefore }: Claim,
   ): Promise<{ outcome: Outcome; external: boolean; pauseMs?: number }> => {
-    const last = await answers.remembered(question);
+    const last = hasThread ? await answers.remembered(question) : undefined;
     // These leave the thread as it was, so that the next message still follows on.
     const turnAway = (why: Refusal | Fault): Outcome => ({ ...outcomeOf(why), thread: null });
     // Attempts beyond the usual ones were claimed by workers that died, perhaps of this very question.
     if (attempt > MAX_ATTEMPTS + 2)
       return { outcome: outcomeOf(new Fault("internal", "I was interrupted each time I tried that.")), external: true };
-    if ((await questions.askedInMinuteBefore(question)) >= perPersonPerMinute) {
+    if (askedInMinuteBefore >= perPersonPerMinute) {
       return {
         outcome: turnAway(
           new Refusal(
@@ -72,12 +72,13 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     const isFresh = Date.now() - question.received_at.getTime() < WAIT_FOR_EXAM_MS;
     if (isFresh && possible.some(({ standing }) => standing === "examining")) return waitFor(question);
     const longestMs = Math.max(0, ...possible.map(({ budget }) => budget.seconds)) * 1000;
-    const attempt = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
-    if (attempt === undefined) return waitFor(question);
+    const claim = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
+    if (!claim) return waitFor(question);
+    const { attempt } = claim;
 
     const pickedUp = Date.now();
     if (attempt === 1) metrics.timed("wait", pickedUp - question.received_at.getTime());
-    const { outcome, external, pauseMs = 0 } = await attemptAt(question, attempt);
+    const { outcome, external, pauseMs = 0 } = await attemptAt(question, claim);
     metrics.timed("answer", Date.now() - pickedUp);
     metrics.attempted(outcome.answer);
     const { client, status, reason, route, cost_usd, ms } = outcome.answer;

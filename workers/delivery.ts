@@ -43,15 +43,16 @@ export function deliveryHandler(
   const { contracts, log } = engine;
 
   /** Resolves to 0 when there is more to do at once. */
-  const deliver = async ({ question_id: id, message_id, shown_answer_id, state }: Delivery): Promise<0 | undefined> => {
-    const question = present(await questions.find(id), "question");
-    const { platform, reply_to: to } = question;
+  const deliver = async (question: Delivery): Promise<0 | undefined> => {
+    const { id, platform, reply_to: to, message_id, shown_answer_id, state, hasAnswer } = question;
     const chat = present(chats[platform], `settings for ${platform} on this worker`);
     const messageId = message_id ?? (await chat.postPlaceholder(to));
     if (message_id === null) {
       // What is posted at the top of a channel starts a thread, in which people follow it up.
       const thread = question.origin === "person" ? undefined : chat.threadUnder?.(to, messageId);
       if (thread) await questions.moveTo(id, thread);
+      // An answer that comes later brings its own job.
+      if (!hasAnswer) return void (await deliveries.save(id, { message_id: messageId }));
       await deliveries.save(id, { message_id: messageId }, LEASE_MS);
     }
     const latest = await answers.latestTo(id);
@@ -95,7 +96,7 @@ export function deliveryHandler(
     return next === "shown" ? 0 : undefined;
   };
 
-  return async (id) => {
+  const handle: Handler = async (id) => {
     const delivery = await deliveries.claim(id, LEASE_MS);
     if (delivery === undefined) return undefined;
     if ("busyForMs" in delivery) return delivery.busyForMs;
@@ -113,5 +114,14 @@ export function deliveryHandler(
       await deliveries.save(id, { failures, last_error: messageOf(err), state: isFinal ? ending : undefined }, pauseMs);
       return isFinal ? undefined : pauseMs;
     }
+  };
+
+  // A quick answer often finds this process still posting its placeholder. Waiting here is sooner than a delayed job.
+  const running = new Map<string, Promise<unknown>>();
+  return async (id) => {
+    await Promise.allSettled([running.get(id)]);
+    const work = handle(id);
+    running.set(id, work);
+    return work.finally(() => running.delete(id));
   };
 }

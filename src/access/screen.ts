@@ -62,27 +62,26 @@ const ownNames = new WeakMap<Contract, string[]>();
 
 /** Each way of naming a client. */
 function namesOf(contract: Contract): string[] {
+  const known = ownNames.get(contract);
+  if (known) return known;
   const words = wordsOf(contract.name);
-  const names = ownNames.get(contract) ?? [
-    keyOf(contract.client),
-    joinWords(words),
-    words[0] ?? "",
-    ...accountIdsOf(contract),
-  ];
+  const names = [keyOf(contract.client), joinWords(words), words[0] ?? "", ...accountIdsOf(contract)];
   ownNames.set(contract, names);
   return names;
 }
 
 function namesAnother(spans: Span[], contract: Contract, contracts: Contracts): boolean {
-  const names = new Set([...contracts.values()].flatMap(namesOf).filter((name) => !namesOf(contract).includes(name)));
-  return spans.some((_, start) =>
-    [1, 2, 3, 4].some((length) => {
-      const run = spans.slice(start, start + length);
+  const said = new Set(
+    spans
+      .flatMap((_, start) => [1, 2, 3, 4].map((length) => spans.slice(start, start + length)))
       // One word that means something in this client's own data is not another client's name.
-      const isForeign =
-        run.some((span) => is(span, "unknown", "number")) ||
-        (run.length > 1 && run.every((span) => keyOf(span.words) !== ""));
-      return isForeign && names.has(keyOf(run.map((span) => span.words).join(" ")));
-    }),
+      .filter(
+        (run) =>
+          run.some((span) => is(span, "unknown", "number")) ||
+          (run.length > 1 && run.every((span) => keyOf(span.words) !== "")),
+      )
+      .map((run) => keyOf(run.map((span) => span.words).join(" "))),
   );
+  for (const name of namesOf(contract)) said.delete(name);
+  return [...contracts.values()].some((other) => namesOf(other).some((name) => said.has(name)));
 }

@@ -1,8 +1,10 @@
 import { type Selectable, sql, type Updateable } from "kysely";
 import type { Db } from "./database.ts";
-import { IS_UNCLAIMED, IS_UNFINISHED, inMs, type Tables } from "./tables.ts";
+import type { Question } from "./questions.ts";
+import { IS_UNFINISHED, inMs, type Tables } from "./tables.ts";
 
-export type Delivery = Selectable<Tables["deliveries"]>;
+/** A reply's progress, with its question, and whether anything has been answered yet. */
+export type Delivery = Selectable<Tables["deliveries"]> & Question & { hasAnswer: boolean };
 
 /** How far each question's reply has got. One worker at a time may move it on. */
 export class Deliveries {
@@ -12,11 +14,14 @@ export class Deliveries {
   async claim(id: string, leaseMs: number): Promise<Delivery | { busyForMs: number } | undefined> {
     const claimed = await this.db
       .updateTable("deliveries")
+      .from("questions")
       .set({ claimed_until: inMs(leaseMs) })
       .where("question_id", "=", id)
+      .where("questions.id", "=", id)
       .where(IS_UNFINISHED)
-      .where(IS_UNCLAIMED)
+      .where(sql<boolean>`coalesce(deliveries.claimed_until <= now(), true)`)
       .returningAll()
+      .returning(sql<boolean>`EXISTS (SELECT FROM answers WHERE question_id = ${id})`.as("hasAnswer"))
       .executeTakeFirst();
     if (claimed) return claimed;
     const other = await this.db

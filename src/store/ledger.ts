@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Account, Ledger, Reservation } from "../budget/ledger.ts";
+import { present } from "../collections.ts";
 import type { Db } from "./database.ts";
 import { inMs } from "./tables.ts";
 
@@ -12,36 +13,12 @@ export class PostgresLedger implements Ledger {
     wantUsd: number,
     ttlMs: number,
   ): Promise<Reservation> {
-    return (await this.open()).transaction().execute(async (db) => {
-      // One reservation at a time for each client, or two workers could both take the last cent.
-      await sql`SELECT pg_advisory_xact_lock(hashtext(${`spending ${client}`}))`.execute(db);
-      const held = sql`CASE WHEN settled_usd IS NULL AND expires_at > now() THEN reserved_usd END`;
-      const used = await db
-        .selectFrom("spending")
-        .select([
-          sql<number>`coalesce(sum(settled_usd) FILTER (WHERE day = ${day}), 0)`.as("today"),
-          sql<number>`coalesce(sum(settled_usd) FILTER (WHERE question_id = ${question}), 0)`.as("question"),
-          sql<number>`coalesce(sum(${held}) FILTER (WHERE day = ${day}), 0)`.as("heldToday"),
-          sql<number>`coalesce(sum(${held}) FILTER (WHERE question_id = ${question}), 0)`.as("heldForQuestion"),
-        ])
-        .where("client", "=", client)
-        .where("question_id", question === null ? "is" : "is not", null)
-        .where((eb) => eb.or([eb("day", "=", day), eb("question_id", "=", question ?? "")]))
-        .executeTakeFirstOrThrow();
-      const limits: [Reservation["limitedBy"], number][] = [
-        ["question", Math.min(wantUsd, usd - used.question)],
-        ["day", dailyUsd - used.today],
-        ["others", Math.min(dailyUsd - used.today - used.heldToday, usd - used.question - used.heldForQuestion)],
-      ];
-      const [limitedBy, room] = limits.reduce((least, next) => (next[1] < least[1] ? next : least));
-      const granted = Math.max(0, room);
-      const { id } = await db
-        .insertInto("spending")
-        .values({ client, day, question_id: question, reserved_usd: granted, expires_at: inMs(ttlMs) })
-        .returning("id")
-        .executeTakeFirstOrThrow();
-      return { id, usd: granted, limitedBy };
-    });
+    const { rows } = await sql<Reservation>`
+      SELECT id, usd, limited_by AS "limitedBy"
+      FROM reserve_spending(${client}, ${question}, ${day}, ${wantUsd}, ${usd}, ${dailyUsd}, ${inMs(ttlMs)})`.execute(
+      await this.open(),
+    );
+    return present(rows[0], "reservation");
   }
 
   async settle(id: string, usd: number): Promise<void> {

@@ -10,6 +10,13 @@ import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "./tables.t
 
 export type Question = Selectable<Tables["questions"]>;
 
+/** One attempt's hold on a question, with what the attempt would otherwise have to look up. */
+export interface Claim {
+  attempt: number;
+  hasThread: boolean;
+  askedInMinuteBefore: number;
+}
+
 /** The same message always gets the same id, however often it is delivered. It is also a valid BullMQ job id. */
 export function questionId({ platform, key }: Pick<Message, "platform" | "key">): string {
   return `q${createHash("sha256").update(`${platform} ${key}`).digest("hex").slice(0, 31)}`;
@@ -90,42 +97,38 @@ export class Questions {
   }
 
   /**
-   * Takes the question for one attempt, and returns the attempt's number. Undefined while another worker has it,
+   * Takes the question for one attempt. Undefined while another worker has it,
    * an earlier question in its thread is unsettled, or its client already has `perClient` questions running.
    */
-  async claim(
-    { id, conversation, sequence, client }: Question,
+  claim(
+    { id, conversation, sequence, client, platform, asker, received_at }: Question,
     leaseMs: number,
     perClient: number,
-  ): Promise<number | undefined> {
+  ): Promise<Claim | undefined> {
     const unsettled = this.db.selectFrom("questions").where("settled", "=", false);
     const earlier = unsettled.select("id").where("conversation", "=", conversation).where("sequence", "<", sequence);
     const running = unsettled
       .select((eb) => eb.fn.countAll<number>().as("count"))
       .where("client", "=", client ?? "")
       .where("claimed_until", ">", inMs(0));
-    const claimed = await this.db
+    return this.db
       .updateTable("questions")
       .set({ claimed_until: inMs(leaseMs), claims: sql`claims + 1` })
       .where("id", "=", id)
       .where("settled", "=", false)
       .where(IS_UNCLAIMED)
       .where((eb) => eb.and([eb.not(eb.exists(earlier)), eb(running, "<", perClient)]))
-      .returning("claims")
+      .returning([
+        "claims as attempt",
+        sql<boolean>`EXISTS (SELECT FROM questions WHERE conversation = ${conversation} AND id <> ${id})`.as(
+          "hasThread",
+        ),
+        sql<number>`(
+          SELECT count(*)::int FROM questions WHERE platform = ${platform} AND asker = ${asker}
+            AND received_at > ${new Date(received_at.getTime() - 60_000)} AND sequence < ${sequence}
+        )`.as("askedInMinuteBefore"),
+      ])
       .executeTakeFirst();
-    return claimed?.claims;
-  }
-
-  async askedInMinuteBefore({ platform, asker, received_at, sequence }: Question): Promise<number> {
-    const { count } = await this.db
-      .selectFrom("questions")
-      .select(sql<number>`count(*)::int`.as("count"))
-      .where("platform", "=", platform)
-      .where("asker", "=", asker)
-      .where("received_at", ">", new Date(received_at.getTime() - 60_000))
-      .where("sequence", "<", sequence)
-      .executeTakeFirstOrThrow();
-    return count;
   }
 
   async costSoFar(id: string): Promise<number> {
@@ -141,40 +144,23 @@ export class Questions {
     { shown, final, external }: { shown?: Answer; final: boolean; external: boolean },
   ): Promise<void> {
     const { id } = question;
-    await this.db.transaction().execute(async (db) => {
-      const { status, reason = null, cost_usd, ms } = answer;
-      await db
-        .insertInto("attempts")
-        .values({ question_id: id, status, reason, detail: detail ? storable(detail) : null, cost_usd, ms })
-        .execute();
-      const open = await db
-        .updateTable("questions")
-        .set({
-          settled: final,
-          claimed_until: null,
-          client: answer.client ?? undefined,
-          triage_due: final && question.origin === "person" && isGap(answer) ? 1 : undefined,
-        })
-        .where("id", "=", id)
-        .where("claims", "=", attempt)
-        .where("settled", "=", false)
-        .returning("id")
-        .executeTakeFirst();
-      // A worker that outlived its claim must leave the question to its successor.
-      if (open && shown)
-        await db
-          .insertInto("answers")
-          .values({
-            question_id: id,
-            final,
-            external,
-            answer: json(shown),
-            thread: json(thread),
-            result_key: resultKey(shown, thread?.plan),
-            plan_key: planKey(shown, thread?.plan, question),
-          })
-          .execute();
-    });
+    const { status, reason = null, cost_usd, ms } = answer;
+    const triageDue = final && question.origin === "person" && isGap(answer) ? 1 : null;
+    const keys = shown ? [resultKey(shown, thread?.plan), planKey(shown, thread?.plan, question)] : [null, null];
+    // A worker that outlived its claim matches no row in `own`, and so leaves the question to its successor.
+    await sql`
+      WITH tried AS (
+        INSERT INTO attempts (question_id, status, reason, detail, cost_usd, ms)
+        VALUES (${id}, ${status}, ${reason}, ${detail ? storable(detail) : null}, ${cost_usd}, ${ms})
+      ), own AS (
+        UPDATE questions SET settled = ${final}, claimed_until = NULL,
+          client = coalesce(${answer.client}, client), triage_due = coalesce(${triageDue}, triage_due)
+        WHERE id = ${id} AND claims = ${attempt} AND NOT settled
+        RETURNING id
+      )
+      INSERT INTO answers (question_id, final, external, answer, thread, result_key, plan_key)
+      SELECT id, ${final}, ${external}, ${json(shown ?? null)}, ${json(thread)}, ${sql.join(keys.map((key) => key ?? null))}
+      FROM own WHERE ${shown !== undefined}`.execute(this.db);
   }
 
   async moveTo(id: string, conversation: string): Promise<void> {

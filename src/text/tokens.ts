@@ -73,8 +73,12 @@ export class Cursor {
 
   /** Steps over the first of the space-separated phrases that is next. A hyphen between words counts as a space. */
   take(...phrases: string[]): boolean {
-    return phrases.some((phrase) =>
-      this.attempt(() => phrase.split(" ").every((word) => this.read((token) => token.text === word || undefined))),
+    // Most phrases are ruled out by their first word, and this is the reader's hottest path.
+    const first = this.token?.text === "-" ? "" : (this.token?.text ?? "");
+    return phrases.some(
+      (phrase) =>
+        phrase.startsWith(first) &&
+        this.attempt(() => phrase.split(" ").every((word) => this.read((token) => token.text === word || undefined))),
     );
   }
 

@@ -81,6 +81,38 @@ CREATE TABLE spending (
 CREATE INDEX spending_by_day ON spending (client, day);
 CREATE INDEX spending_by_question ON spending (question_id);
 
+-- A function, so that the lock is not held across round trips. It grants the least of three limits, and names it.
+CREATE FUNCTION reserve_spending(
+  for_client text, for_question text, on_day date, want float8, question_cap float8, day_cap float8, expiry timestamptz
+) RETURNS TABLE (id bigint, usd float8, limited_by text) LANGUAGE sql AS $$
+  -- One reservation at a time for each client, or two workers could both take the last cent.
+  SELECT pg_advisory_xact_lock(hashtext('spending ' || for_client));
+  WITH charges AS (
+    SELECT day = on_day AS is_today, question_id = for_question AS is_own, settled_usd,
+      CASE WHEN settled_usd IS NULL AND expires_at > now() THEN reserved_usd END AS held_usd
+    FROM spending
+    WHERE client = for_client AND (question_id IS NULL) = (for_question IS NULL)
+      AND (day = on_day OR question_id = for_question)
+  ), used AS (
+    SELECT coalesce(sum(settled_usd) FILTER (WHERE is_today), 0) AS today,
+      coalesce(sum(settled_usd) FILTER (WHERE is_own), 0) AS own,
+      coalesce(sum(held_usd) FILTER (WHERE is_today), 0) AS held_today,
+      coalesce(sum(held_usd) FILTER (WHERE is_own), 0) AS held_own
+    FROM charges
+  ), tightest AS (
+    SELECT name, greatest(room, 0) AS granted
+    FROM used, LATERAL (VALUES
+      (1, 'question', least(want, question_cap - own)),
+      (2, 'day', day_cap - today),
+      (3, 'others', least(day_cap - today - held_today, question_cap - own - held_own))
+    ) AS limits (rank, name, room)
+    ORDER BY room, rank LIMIT 1
+  )
+  INSERT INTO spending (client, day, question_id, reserved_usd, expires_at)
+  SELECT for_client, on_day, for_question, granted, expiry FROM tightest
+  RETURNING spending.id, reserved_usd, (SELECT name FROM tightest)
+$$;
+
 CREATE TABLE catalogues (
   client text PRIMARY KEY,
   definition text NOT NULL,
