@@ -80,6 +80,7 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
     pageSize: 1000,
     runsForMs: 0,
     hidesBytes: false,
+    dryRunsToDrop: 0,
     token: undefined as string | undefined,
   };
   const behaviour = { ...defaults };
@@ -179,6 +180,7 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
       );
     }
     if (resource === "jobs" && !jobId) {
+      if (behaviour.dryRunsToDrop-- > 0) return "drop the reply";
       const { jobReference, configuration } = dryRunRequest.parse(JSON.parse(body));
       const result = await run(
         configuration.query.query,

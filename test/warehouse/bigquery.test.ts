@@ -97,6 +97,14 @@ test.each([
   expect(bigQuery.queries).toHaveLength(1);
 });
 
+test("when every open connection is lost at once, a query is charged its estimate and not the whole cap", async () => {
+  bigQuery.behaviour.bytesPerTable = GIB;
+  await run();
+  bigQuery.fail("drop the reply");
+  bigQuery.behaviour.dryRunsToDrop = 1;
+  await expect(run()).rejects.toMatchObject({ reason: "unavailable", costUsd: expect.closeTo(USD_PER_GIB, 10) });
+});
+
 test("when row-level security hides the bytes, the whole cap is counted", async () => {
   bigQuery.behaviour.hidesBytes = true;
   expect((await run()).costUsd).toBe(0.1);

@@ -169,9 +169,10 @@ export class BigQueryWarehouse implements Warehouse {
         return await untilAborted(untilAborted(reply, AbortSignal.timeout(SILENCE_MS)), deadline.signal);
       } catch (error) {
         const { status, reason } = failureOf(error);
+        // Only a query costs money if it is sent twice.
         const isPassing = reason
           ? PASSING.test(reason)
-          : status === 429 || (call.method === "GET" && (status ?? 500) >= 500);
+          : status === 429 || (call.uri !== "/queries" && (status ?? 500) >= 500);
         if (!isPassing || pause * 2 > deadline.remainingMs) throw error;
         await sleep(pause * (0.5 + Math.random()));
       }
