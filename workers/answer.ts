@@ -13,6 +13,8 @@ import type { Claim, Question } from "../src/store/questions.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
+/** Slack allows about 50 channel look-ups a minute, so a morning's digests can take several minutes to get through. */
+const WAIT_FOR_PLATFORM_MS = 30 * 60_000;
 
 export interface Limits {
   /** The most questions of one client that may run at once, so that a flood leaves room for the others. */
@@ -26,7 +28,7 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
   const attemptAt = async (
     question: Question,
     { attempt, hasThread, askedInMinuteBefore }: Claim,
-  ): Promise<{ outcome: Outcome; external: boolean; pauseMs?: number }> => {
+  ): Promise<{ outcome: Outcome; external: boolean } | RateLimited> => {
     const last = hasThread ? await answers.remembered(question) : undefined;
     // These leave the thread as it was, so that the next message still follows on.
     const turnAway = (why: Refusal | Fault): Outcome => ({ ...outcomeOf(why), thread: null });
@@ -50,16 +52,13 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
         question.reply_to,
       );
     } catch (err) {
+      if (err instanceof RateLimited && ageOf(question) < WAIT_FOR_PLATFORM_MS) return err;
       engine.log.warn({ err, question: question.id }, "Could not look up who can read the reply");
       const text = "I could not check who can read this, so I am not answering here. Please try again later.";
       const outcome = turnAway(
         attempt < MAX_ATTEMPTS ? new Fault("unavailable", text) : new Refusal("no_access", text),
       );
-      return {
-        outcome: { ...outcome, detail: messageOf(err) },
-        external: true,
-        pauseMs: err instanceof RateLimited ? err.retryAfterMs : 0,
-      };
+      return { outcome: { ...outcome, detail: messageOf(err) }, external: true };
     }
     return { outcome: await hear({ question, audience, last }, runtime), external: isExternal(audience) };
   };
@@ -69,7 +68,7 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     if (!question || question.settled) return void (await queues.deliver(id, "answer"));
     // In a private chat the client is not known yet, so it could be any of them.
     const possible = [...engine.contracts.values()].filter(({ client }) => client === (question.client ?? client));
-    const isFresh = Date.now() - question.received_at.getTime() < WAIT_FOR_EXAM_MS;
+    const isFresh = ageOf(question) < WAIT_FOR_EXAM_MS;
     if (isFresh && possible.some(({ standing }) => standing === "examining")) return waitFor(question);
     const longestMs = Math.max(0, ...possible.map(({ budget }) => budget.seconds)) * 1000;
     const claim = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
@@ -77,8 +76,13 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     const { attempt } = claim;
 
     const pickedUp = Date.now();
+    const tried = await attemptAt(question, claim);
+    if (tried instanceof RateLimited) {
+      await questions.giveBack(id, attempt);
+      return tried.retryAfterMs;
+    }
+    const { outcome, external } = tried;
     if (attempt === 1) metrics.timed("wait", pickedUp - question.received_at.getTime());
-    const { outcome, external, pauseMs = 0 } = await attemptAt(question, claim);
     metrics.timed("answer", Date.now() - pickedUp);
     metrics.attempted(outcome.answer);
     const { client, status, reason, route, cost_usd, ms } = outcome.answer;
@@ -93,13 +97,13 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     engine.log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
     if (isGap(outcome.answer)) await queues.triage("answer", id);
-    return retryInMs && Math.max(retryInMs, pauseMs);
+    return retryInMs;
   };
 }
 
+const ageOf = ({ received_at }: Question): number => Date.now() - received_at.getTime();
+
 /** A job that is early looks again soon, and less often the longer it has waited. */
-function waitFor({ received_at }: Question): number {
-  return Math.round(
-    Math.min(2000, Math.max(50, (Date.now() - received_at.getTime()) / 4)) * (0.75 + Math.random() / 2),
-  );
+function waitFor(question: Question): number {
+  return Math.round(Math.min(2000, Math.max(50, ageOf(question) / 4)) * (0.75 + Math.random() / 2));
 }

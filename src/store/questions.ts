@@ -17,6 +17,9 @@ export interface Claim {
   askedInMinuteBefore: number;
 }
 
+/** Not a parameter, so that a prepared statement can use the index of unsettled questions. */
+const IS_UNSETTLED = sql<boolean>`NOT settled`;
+
 /** The same message always gets the same id, however often it is delivered. It is also a valid BullMQ job id. */
 export function questionId({ platform, key }: Pick<Message, "platform" | "key">): string {
   return `q${createHash("sha256").update(`${platform} ${key}`).digest("hex").slice(0, 31)}`;
@@ -105,7 +108,7 @@ export class Questions {
     leaseMs: number,
     perClient: number,
   ): Promise<Claim | undefined> {
-    const unsettled = this.db.selectFrom("questions").where("settled", "=", false);
+    const unsettled = this.db.selectFrom("questions").where(IS_UNSETTLED);
     const earlier = unsettled.select("id").where("conversation", "=", conversation).where("sequence", "<", sequence);
     const running = unsettled
       .select((eb) => eb.fn.countAll<number>().as("count"))
@@ -115,7 +118,7 @@ export class Questions {
       .updateTable("questions")
       .set({ claimed_until: inMs(leaseMs), claims: sql`claims + 1` })
       .where("id", "=", id)
-      .where("settled", "=", false)
+      .where(IS_UNSETTLED)
       .where(IS_UNCLAIMED)
       .where((eb) => eb.and([eb.not(eb.exists(earlier)), eb(running, "<", perClient)]))
       .returning([
@@ -129,6 +132,12 @@ export class Questions {
         )`.as("askedInMinuteBefore"),
       ])
       .executeTakeFirst();
+  }
+
+  /** Undoes a claim under which nothing was tried, so that it does not count as an attempt. */
+  async giveBack(id: string, attempt: number): Promise<void> {
+    const query = this.db.updateTable("questions").set({ claimed_until: null, claims: attempt - 1 });
+    await query.where("id", "=", id).where("claims", "=", attempt).execute();
   }
 
   async costSoFar(id: string): Promise<number> {

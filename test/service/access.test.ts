@@ -123,6 +123,11 @@ describe("who can read it", () => {
     expect((await replyTo(inSlack(slack, url), OCTOBER)).text).toContain("could not check who can read this");
   });
 
+  test("a look-up that is only rate-limited is waited for, more often than a question is tried", async () => {
+    slack.fail("conversations.info", ...Array(4).fill({ status: 429, headers: { "retry-after": "1" } }));
+    expect((await replyTo(inSlack(slack, url), OCTOBER)).text).toContain("140");
+  });
+
   test("in a group chat every member needs access", async () => {
     teams.rosters
       .set("19:both@thread.v2", [person("member"), person("lead")])
