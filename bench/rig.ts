@@ -21,6 +21,7 @@ export const megabytesOf = (pid: number | undefined): number =>
 export async function startRig() {
   const [fleet, redis, postgres] = await Promise.all([startFleet(), startRedis(), startPostgres()]);
   const { slack, bigQuery } = fleet;
+  slack.behaviour.longestPage = 1000;
   const database = await openDatabase(postgres.url, "", "command", createLog("warn"));
   const env = { DATABASE_URL: postgres.url, REDIS_URL: redis.url };
   copyFileSync(new URL("bare-job.mjs", import.meta.url), `${fleet.dir}/bare-job.mjs`);
@@ -41,7 +42,10 @@ export async function startRig() {
     const ack = performance.now() - started;
     const text = status === 200 ? await posted : `HTTP ${status}`;
     waiting.delete(payload.event.ts);
-    if (!text.startsWith("Spend was")) throw new Error(`Not an answer: ${text}`);
+    if (!text.startsWith("Spend was")) {
+      const failed = database.db.selectFrom("attempts").select("detail").distinct().where("status", "=", "error");
+      throw new Error(`Not an answer: ${text} ${JSON.stringify(await failed.execute())}`);
+    }
     return { ack, total: performance.now() - started };
   };
 

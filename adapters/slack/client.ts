@@ -1,5 +1,6 @@
 import { type Logger, LogLevel, WebClient, type WebClientOptions } from "@slack/web-api";
 import type { Log } from "../../src/log.ts";
+import { send } from "./transport.ts";
 
 export interface SlackSettings {
   botToken: string;
@@ -10,11 +11,11 @@ export interface SlackSettings {
   apiUrl?: string;
 }
 
-/** By default the SDK has no timeout and repeats a failed post for half an hour. The queue decides on retries instead. */
+/** By default the SDK repeats a failed post for half an hour. The queue decides on retries instead. */
 export function clientOptions({ apiUrl }: SlackSettings, log: Log): WebClientOptions {
   return {
     slackApiUrl: apiUrl,
-    timeout: 10_000,
+    fetch: send,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
     logger: sdkLogger(log),

@@ -4,7 +4,11 @@ import type { Log } from "../log.ts";
 import { messageOf, SetupError } from "../outcomes.ts";
 import { openEmbedded, type Tenure } from "./embedded/open.ts";
 import { migrate } from "./migrate.ts";
+import { preparing } from "./prepared.ts";
 import type { Tables } from "./tables.ts";
+
+/** So that the first question after a quiet spell does not wait for connections. */
+const KEPT_OPEN = 2;
 
 export type Db = Kysely<Tables>;
 
@@ -28,11 +32,12 @@ export async function openDatabase(
 ): Promise<Database> {
   const embedded = url ? undefined : await openEmbedded(dataDir, tenure);
   const connection = embedded?.connection ?? { connectionString: url, connectionTimeoutMillis: 10_000 };
-  const pool = new pg.Pool(connection);
+  const pool = new pg.Pool({ ...connection, min: KEPT_OPEN });
   // An unheard "error" event would end the process. A query in flight still gets its own error.
   const onLost = (err: Error): void => log.warn({ err }, "Lost a database connection");
   pool.on("error", onLost).on("connect", (client) => client.on("error", onLost));
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  // The embedded database's connections share one session, in which their statements' names would clash.
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: embedded ? pool : preparing(pool) }) });
   const close = async (): Promise<void> => {
     await db.destroy();
     await embedded?.close();

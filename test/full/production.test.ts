@@ -1,4 +1,5 @@
 import { Redis } from "ioredis";
+import { sql } from "kysely";
 import { afterAll, describe, expect, test } from "vitest";
 import { openDatabase } from "../../src/store/database.ts";
 import { PostgresLedger } from "../../src/store/ledger.ts";
@@ -98,6 +99,17 @@ test("a server that is named but not there stops the start, with no fallback", a
   await expect(serviceWith({ ...env, DATABASE_URL: `postgres://127.0.0.1:${port}/x` }, { dir })).rejects.toThrow(
     /Cannot use the database/,
   );
+});
+
+test("a running process recovers when a newer release adds a column to a table that it reads", async () => {
+  await databases[0].db.connection().execute(async (db) => {
+    await sql`CREATE TEMPORARY TABLE growing AS SELECT 1 AS one`.execute(db);
+    const read = async () => (await sql`SELECT * FROM growing WHERE one = ${1}`.execute(db)).rows;
+    expect(await read()).toEqual([{ one: 1 }]);
+    await sql`ALTER TABLE growing ADD two integer DEFAULT 2`.execute(db);
+    await expect(read()).rejects.toThrow(/cached plan/);
+    expect(await read()).toEqual([{ one: 1, two: 2 }]);
+  });
 });
 
 describe("the ledger, across connections", () =>

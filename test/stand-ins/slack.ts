@@ -56,6 +56,8 @@ export async function startSlack() {
     ...(id.startsWith("D") && { is_im: true, user: `U${id.slice(1)}` }),
     ...channels.get(id),
   });
+  // A page may be shorter than its limit.
+  const behaviour = { longestPage: 2 };
   const calls: { method: string; at: number }[] = [];
   const failures = new Map<string, Failure[]>();
   const watchers = new Set<(message: Posted) => unknown>();
@@ -101,11 +103,11 @@ export async function startSlack() {
     "conversations.info": (form) => ({ channel: { ...channelNamed(form.get("channel") ?? ""), members: undefined } }),
     "conversations.members": (form) => {
       const { members } = channelNamed(form.get("channel") ?? "");
-      // A page may be shorter than its limit.
       const start = Number(form.get("cursor") ?? 0);
+      const end = start + Math.min(behaviour.longestPage, Number(form.get("limit") ?? 100));
       return {
-        members: members.slice(start, start + 2),
-        response_metadata: { next_cursor: start + 2 < members.length ? String(start + 2) : "" },
+        members: members.slice(start, end),
+        response_metadata: { next_cursor: end < members.length ? String(end) : "" },
       };
     },
     "conversations.open": (form) => ({ channel: { id: `D${form.get("users")?.slice(1)}` } }),
@@ -183,6 +185,7 @@ export async function startSlack() {
   return {
     httpSettings: { ...api, SLACK_SIGNING_SECRET: SIGNING_SECRET },
     socketSettings: { ...api, SLACK_APP_TOKEN: APP_TOKEN },
+    behaviour,
     messages,
     modals,
     homes,

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { buffer } from "node:stream/consumers";
 
 export interface Exchange {
   request: IncomingMessage;
@@ -17,7 +16,7 @@ export async function loopback(handle: (exchange: Exchange) => unknown) {
     const reply: Exchange["reply"] = (json, status = 200, headers = {}) => {
       response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(json));
     };
-    const bytes = await buffer(request);
+    const bytes = Buffer.concat(await request.toArray());
     await handle({
       request,
       response,

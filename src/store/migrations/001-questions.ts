@@ -84,10 +84,11 @@ CREATE INDEX spending_by_question ON spending (question_id);
 -- A function, so that the lock is not held across round trips. It grants the least of three limits, and names it.
 CREATE FUNCTION reserve_spending(
   for_client text, for_question text, on_day date, want float8, question_cap float8, day_cap float8, expiry timestamptz
-) RETURNS TABLE (id bigint, usd float8, limited_by text) LANGUAGE sql AS $$
+) RETURNS TABLE (id bigint, usd float8, limited_by text) LANGUAGE plpgsql AS $$
+BEGIN
   -- One reservation at a time for each client, or two workers could both take the last cent.
-  SELECT pg_advisory_xact_lock(hashtext('spending ' || for_client));
-  WITH charges AS (
+  PERFORM pg_advisory_xact_lock(hashtext('spending ' || for_client));
+  RETURN QUERY WITH charges AS (
     SELECT day = on_day AS is_today, question_id = for_question AS is_own, settled_usd,
       CASE WHEN settled_usd IS NULL AND expires_at > now() THEN reserved_usd END AS held_usd
     FROM spending
@@ -110,7 +111,8 @@ CREATE FUNCTION reserve_spending(
   )
   INSERT INTO spending (client, day, question_id, reserved_usd, expires_at)
   SELECT for_client, on_day, for_question, granted, expiry FROM tightest
-  RETURNING spending.id, reserved_usd, (SELECT name FROM tightest)
+  RETURNING spending.id, reserved_usd, (SELECT name FROM tightest);
+END
 $$;
 
 CREATE TABLE catalogues (
