@@ -51,14 +51,15 @@ export class Gate {
     const [seen, wanted] = [new Set<string>(), new Set<string>()];
 
     for (const draft of drafts) {
-      const last = live.find((one) =>
+      const stored = live.find((one) =>
         draft.valid ? one.client === draft.valid.contract.client : one.file_name === draft.fileName,
       );
-      const client = draft.valid?.contract.client ?? last?.client ?? draft.fileName;
+      const client = draft.valid?.contract.client ?? stored?.client ?? draft.fileName;
       const own = passes.filter((pass) => pass.client === client);
       const hasPassed =
         (ungated === true && draft.valid !== undefined) ||
         own.some((pass) => pass.model === null && pass.contract_version === draft.version);
+      const last = stored && (hasPassed || this.canRestore(stored)) ? stored : undefined;
       let standing: Standing = "passed";
       if (!hasPassed) {
         const goldenVersion = goldenVersions.get(client) ?? readGolden(goldenDir, client).hash;
@@ -84,8 +85,21 @@ export class Gate {
       );
     }
     for (const client of this.contracts.keys()) if (!seen.has(client)) this.contracts.delete(client);
+    const retired = live.filter(({ client, file_name }) => file_name && !seen.has(client));
+    if (retired.length > 0) await exams.releaseFilesOf(retired.map(({ client }) => client));
     for (const id of this.candidates.keys()) if (!wanted.has(id)) this.candidates.delete(id);
     this.settledAt = wanted.size === 0 ? state : undefined;
+  }
+
+  /** One that cannot be built again closes its own client, and no other. */
+  private canRestore({ client, saved }: LiveContract): boolean {
+    try {
+      restoreContract(saved);
+      return true;
+    } catch (err) {
+      this.dependencies.log.error({ err, client }, "The last contract that passed can no longer be served");
+      return false;
+    }
   }
 
   /** A draft that has passed; else the last that did, under the draft's settings if it is valid; else the draft, closed. */

@@ -83,6 +83,11 @@ export class Exams {
     return this.db.selectFrom("live_contracts").selectAll().execute();
   }
 
+  /** Keeps these clients' definitions, but no longer as what a broken file of that name falls back to. */
+  async releaseFilesOf(clients: string[]): Promise<void> {
+    await this.db.updateTable("live_contracts").set({ file_name: "" }).where("client", "in", clients).execute();
+  }
+
   async keepLive({ client, file_name, saved }: LiveContract): Promise<void> {
     const row = { client, file_name, saved: json(saved) };
     await this.db

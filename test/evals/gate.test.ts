@@ -1,4 +1,5 @@
 import { cpSync, rmSync } from "node:fs";
+import { sql } from "kysely";
 import { afterAll, expect, test } from "vitest";
 import { Exams } from "../../src/store/exams.ts";
 import { startBigQuery } from "../stand-ins/bigquery.ts";
@@ -105,4 +106,28 @@ test("the model's routes open only after a recorded live pass with that model", 
   expect(openAi.requests).toEqual([]);
   await pass("gpt-5.6-luna");
   await expect.poll(() => ask("the damage in October")).toBe("Spend was $1,000.00 in October 2026.");
+});
+
+test("a broken file never brings back a client that it has stopped naming", async () => {
+  const { contracts } = service.engine;
+  const exams = new Exams(service.database.db);
+  edit("client: acme", "client: acme-uk");
+  await expect.poll(() => contracts.has("acme")).toBe(false);
+  const sat = await exams.count();
+  edit("name: Acme", "name: : Acme");
+  await expect.poll(() => exams.count()).toBeGreaterThan(sat);
+  await expect.poll(() => [...contracts.keys()]).toEqual(["zenith"]);
+  edit("name: : Acme", "name: Acme");
+  edit("client: acme-uk", "client: acme");
+  await expect.poll(() => ask("CPL in October")).toBe(CPL);
+});
+
+test("a stored contract that cannot be built again closes only its own client", async () => {
+  await sql`UPDATE live_contracts SET saved = saved #- '{file,metrics}' WHERE client = 'acme'`.execute(
+    service.database.db,
+  );
+  await service.close();
+  edit("name: Acme", "name: : Acme");
+  service = await start();
+  expect([...service.engine.contracts.keys()]).toEqual(["zenith"]);
 });
