@@ -46,10 +46,15 @@ export class Interactions {
     });
   }
 
-  /** Whether the vote was on an answer that the voter may see. */
+  /** False for a vote on an answer that the voter may not see. */
   async vote(target: Target, vote: Vote): Promise<boolean> {
-    const { stores, queues } = this.runtime;
-    const question = (await this.open(target))?.question;
+    const { engine, stores, queues } = this.runtime;
+    const found = await this.open(target).catch((err: unknown) => {
+      // A click is never sent again, and a vote shows the voter nothing.
+      engine.log.warn({ err }, "Could not check who may vote here; counting the vote");
+      return this.find(target);
+    });
+    const question = found?.question;
     if (!question || question.origin === "notice") return false;
     if (await stores.votes.cast(question.id, vote)) await queues.soon(queues.triage("answer", question.id));
     return true;

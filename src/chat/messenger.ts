@@ -27,13 +27,14 @@ export class Messenger {
 
   /** Sends each person a direct message, and says whether any could be reached. */
   async tell(key: string, emails: string[], notice: Notice): Promise<boolean> {
-    let isTold = false;
-    for (const email of emails) {
+    const tries = emails.map(async (email) => {
       const venue = await this.find(email);
       if (venue) await this.post(key, venue, notice);
-      isTold ||= venue !== undefined;
-    }
-    return isTold;
+      return venue !== undefined;
+    });
+    // A fault with one person is thrown only once the others have been told.
+    await Promise.allSettled(tries);
+    return (await Promise.all(tries)).includes(true);
   }
 
   /** The operator may have no access to a client, so these hold none of its numbers. */

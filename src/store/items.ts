@@ -162,9 +162,16 @@ export function lockItem(db: Db, id: number): Promise<Item> {
   return db.selectFrom("items").selectAll().where("id", "=", id).forUpdate().executeTakeFirstOrThrow();
 }
 
-/** Brings an item's state into line with its reports. A withdrawn item reopens, so a vote that is toggled tells nobody twice. */
+/**
+ * Brings an item's state into line with its reports. A withdrawn item reopens where it was, so a vote that is toggled
+ * tells nobody twice, unless its chasing has lapsed meanwhile. Then it starts again.
+ */
 export async function restate(db: Db, id: number): Promise<void> {
-  const item = await lockItem(db, id);
+  const found = await lockItem(db, id);
+  const hasLapsed =
+    found.state === "withdrawn" && found.stage !== "new" && (found.due_at?.getTime() ?? 0) <= Date.now();
+  const fresh = hasLapsed ? { stage: "quiet" as const, claimed_by: null, due_at: null } : {};
+  const item = { ...found, ...fresh };
   const reports = await db
     .selectFrom("reports")
     .select(["flags", "withdrawn", "verdict_id"])
@@ -174,6 +181,7 @@ export async function restate(db: Db, id: number): Promise<void> {
   const ending = reports.some((report) => report.verdict_id !== null) ? "resolved" : "withdrawn";
   const changes: Updateable<Tables["items"]> = {
     state: waiting.length === 0 ? ending : item.claimed_by ? "claimed" : "open",
+    ...fresh,
   };
   const isWorthTelling = waiting.some(({ flags }) => flags.length > 0) || waiting.length >= GAPS_WORTH_TELLING;
   await db

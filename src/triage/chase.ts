@@ -23,9 +23,11 @@ export async function chase(item: Item, runtime: Runtime, { chaseMs, escalateMs 
   if (claimed_by && ageMs < escalateMs * CLAIM_FACTOR)
     return stores.items.chased(id, "chased", escalateMs * CLAIM_FACTOR - ageMs);
 
+  // An item that has started again is told of again.
+  const key = `item ${id} ${item.opened_at.getTime()}`;
   const isForLeads = !claimed_by && (stage === "new" || stage === "told");
   const leads = contract?.access.account_leads ?? [];
-  if (isForLeads && (await messenger.tell(`item ${id} ${stage}`, leads, await noticeOf(item, name, runtime)))) {
+  if (isForLeads && (await messenger.tell(`${key} ${stage}`, leads, await noticeOf(item, name, runtime)))) {
     return stage === "new"
       ? stores.items.chased(id, "told", chaseMs)
       : stores.items.chased(id, "chased", escalateMs - chaseMs);
@@ -34,9 +36,7 @@ export async function chase(item: Item, runtime: Runtime, { chaseMs, escalateMs 
     ? "no account lead can be reached"
     : `${claimed_by ? `${claimed_by} claimed it and has not resolved it` : "nobody has claimed it"} in ${ageOf(item.opened_at)}`;
   const text = `Review item ${id} for ${name} needs someone: ${why}.`;
-  const isTold = await messenger.tellOperator(`item ${id} escalated`, text, [
-    `To read it: plumbline triage show ${id}`,
-  ]);
+  const isTold = await messenger.tellOperator(`${key} escalated`, text, [`To read it: plumbline triage show ${id}`]);
   if (!isTold) engine.log.error({ client, item: id }, `${text} No operator can be reached either`);
   // Leads who could not be reached are still looked for.
   return isTold && !isForLeads ? stores.items.chased(id, "escalated") : stores.items.chased(id, stage, LOOK_AGAIN_MS);

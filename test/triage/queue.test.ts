@@ -47,6 +47,24 @@ test("a vote that is taken back withdraws its item, and casting it again tells n
   expect((await flag(reply)).item).toMatchObject({ id: item.id, state: "open", stage: "told" });
 });
 
+test("a withdrawn item whose chasing had ended starts again when it is flagged anew", async () => {
+  const { item, reply } = await flag(await ask("leads in September"));
+  await expect.poll(async () => (await stores.items.find(item.id, "all"))?.stage).toBe("told");
+  await stores.items.claim(item.id, "second@agency.example");
+  await stores.items.chased(item.id, "escalated");
+  await react(reply, "reaction_removed");
+  await expect.poll(async () => (await stores.items.find(item.id, "all"))?.state).toBe("withdrawn");
+  expect((await flag(await ask("September leads"))).item).toMatchObject({ id: item.id, state: "open" });
+  await expect.poll(() => about("D0LEAD", item.id)).toHaveLength(2);
+});
+
+test("a thumbs-down counts while Slack is limiting look-ups", async () => {
+  const reply = await ask("clicks in September");
+  await expect.poll(() => stores.usage.backlog()).toEqual({ answers: 0, deliveries: 0, triage: 0 });
+  slack.fail("conversations.info", { status: 429, headers: { "retry-after": "1" } });
+  expect((await flag(reply)).item.state).toBe("open");
+});
+
 test("restated data is named with both figures, and a stale source by its label", async () => {
   const reply = await ask("spend in September 2025");
   appendFileSync(`${folders.contractsDir}/data/social.csv`, "2025-09-03,Late,4,1,1\n");
