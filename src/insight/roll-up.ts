@@ -7,10 +7,11 @@ import { type Command, personIn, replyWith } from "../chat/commands.ts";
 import { changeOf } from "../compile/columns.ts";
 import type { Contract } from "../contract/contract.ts";
 import { answerQuestion } from "../pipeline/answer-question.ts";
-import type { Engine } from "../pipeline/engine.ts";
 import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
 import { NEW_THREAD } from "../question/thread.ts";
+import type { Runtime } from "../runtime.ts";
 import { counted, listOf } from "../text/english.ts";
+import { warningOn, withVerdict } from "../triage/marks.ts";
 
 const ASKS =
   /^\W*(((hi|hey|morning|so|please)\W+)*)(how\W*(are|re|is|s)? ?(all )?(of )?my (clients|accounts|portfolio|book)( (doing|going|looking|performing|pacing))?( today)?|(my )?(clients?[- ])?roll[- ]?up|my (clients|portfolio)|which of my (clients|accounts) (is|are|needs?) (in trouble|attention|off track|struggling)|who(['’]?s| is) in trouble)\W*$/i;
@@ -27,19 +28,19 @@ interface Line {
 }
 
 /** "How are my clients doing?" Each is asked about on its own, under its own contract and budget, and nothing is added up. */
-export const rollUpCommand: Command = async ({ question, audience }, { engine }) => {
+export const rollUpCommand: Command = async ({ question, audience }, runtime) => {
   if (!ASKS.test(question.text) || isExternal(audience)) return undefined;
   const email = personIn(audience);
   if (!email)
     return replyWith({ status: "refused", reason: "other_client", text: "I give a roll-up only in a direct message." });
-  const waiting = clientsOfPeople([email], engine.contracts);
+  const waiting = clientsOfPeople([email], runtime.engine.contracts);
   if (waiting.length === 0) return undefined;
 
   const started = performance.now();
   const lines: Line[] = [];
   const work = async (): Promise<void> => {
     for (let contract = waiting.shift(); contract; contract = waiting.shift())
-      lines.push(await lineFor(contract, question.id, engine, performance.now() - started > STARTING_MS));
+      lines.push(await lineFor(contract, question.id, runtime, performance.now() - started > STARTING_MS));
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
   lines.sort((a, b) => b.concerns.length - a.concerns.length || a.contract.name.localeCompare(b.contract.name));
@@ -75,7 +76,7 @@ export const rollUpCommand: Command = async ({ question, audience }, { engine })
   return { answer: answerOf(content, null, costUsd, Math.round(performance.now() - started)), thread: null };
 };
 
-async function lineFor(contract: Contract, id: string, engine: Engine, isTooLate: boolean): Promise<Line> {
+async function lineFor(contract: Contract, id: string, { engine, stores }: Runtime, isTooLate: boolean): Promise<Line> {
   const skipped = isTooLate
     ? "There was no time to look"
     : contract.standing && contract.standing !== "passed"
@@ -88,8 +89,10 @@ async function lineFor(contract: Contract, id: string, engine: Engine, isTooLate
       concerns: [skipped],
       costUsd: 0,
     };
-  const ask = async (job: Plan["job"]): Promise<Answer> =>
-    (await answerQuestion({ id, contract, text: "", thread: NEW_THREAD, plan: { ...EMPTY_PLAN, job } }, engine)).answer;
+  const ask = async (job: Plan["job"]): Promise<Answer> => {
+    const asked = { id, contract, text: "", thread: NEW_THREAD, plan: { ...EMPTY_PLAN, job } };
+    return (await withVerdict(await answerQuestion(asked, engine), false, stores.verdicts)).answer;
+  };
   const summary = await ask("summary");
   const hasBudget = Object.values(contract.targets).some(({ monthly, flights, by }) => monthly ?? flights ?? by);
   const pace = hasBudget && summary.status === "answered" ? await ask("pacing") : undefined;
@@ -102,10 +105,11 @@ async function lineFor(contract: Contract, id: string, engine: Engine, isTooLate
     !pace || pace.basis || pace.reason === "not_in_contract"
       ? (pace?.concerns ?? []).map((one) => one.replace(/ for [^,]*\d{4}$/, ""))
       : ["Its pace is unknown"];
+  const warnings = [summary, pace].flatMap((answer) => warningOn(answer?.verdict) ?? []);
   return {
     contract,
     summary,
-    concerns: [...new Set([...paced, ...own])],
+    concerns: [...new Set([...warnings, ...paced, ...own])],
     costUsd: summary.cost_usd + (pace?.cost_usd ?? 0),
   };
 }

@@ -40,7 +40,7 @@ export class Posts {
   /** Appends a new version of an answer, once for each verdict, and has its message edited to show it. */
   async amend(id: string, verdictId: number, answer: Answer, external: boolean): Promise<void> {
     await this.db.transaction().execute(async (db) => {
-      await db
+      const added = await db
         .insertInto("answers")
         .values({
           question_id: id,
@@ -51,7 +51,9 @@ export class Posts {
           amended_by: verdictId,
         })
         .onConflict((conflict) => conflict.doNothing())
-        .execute();
+        .returning("id")
+        .executeTakeFirst();
+      if (!added) return;
       await db
         .updateTable("deliveries")
         .set({ state: "open" })

@@ -20,11 +20,12 @@ export async function forgetOlderThan(days: number, db: Db): Promise<void> {
   await sql`
     DELETE FROM items WHERE stage = 'quiet' AND state = 'open'
       AND NOT EXISTS (SELECT FROM reports WHERE item_id = items.id AND reported_at >= ${before})`.execute(db);
+  // A roll-up's reports have a client after the question's id.
   await sql`
     DELETE FROM questions WHERE id IN (
       SELECT id FROM questions JOIN deliveries ON question_id = id
       WHERE received_at < ${before} AND settled AND triage_due = 0 AND state NOT IN ('open', 'shown')
-        AND NOT EXISTS (SELECT FROM reports WHERE reports.question_id = questions.id)
+        AND NOT EXISTS (SELECT FROM reports WHERE split_part(reports.question_id, ' ', 1) = questions.id)
       LIMIT ${BATCH})`.execute(db);
   await db.deleteFrom("cached_plans").where("created_at", "<", before).execute();
   await db.deleteFrom("job_failures").where("failed_at", "<", before).execute();

@@ -10,18 +10,24 @@ export function signature({ given_by }: Given, external: boolean): string {
   return external ? "An account lead" : given_by;
 }
 
+const labelOf = (verdict: Given["verdict"]): string =>
+  verdict === "wrong" ? "Marked wrong" : "Marked as a data problem";
+
+export function warningOn(verdict: Answer["verdict"]): string | undefined {
+  return verdict && verdict !== "right" ? `${labelOf(verdict)}, do not use` : undefined;
+}
+
 /** An answer, with what a lead has said of its result. */
 export function marked(answer: Answer, verdict: Given, external: boolean): Answer {
   const who = external ? "an account lead" : verdict.given_by;
   const when = formatDay(verdict.given_at.toISOString().slice(0, 10), answer.locale ?? "en");
   if (verdict.verdict === "right")
     return { ...answer, verdict: "right", notes: [`Verified by ${who} on ${when}.`, ...answer.notes] };
-  const label = verdict.verdict === "wrong" ? "Marked wrong" : "Marked as a data problem";
-  const note = `${label} by ${who} on ${when}${verdict.note && !external ? `: ${verdict.note}` : "."}`;
+  const note = `${labelOf(verdict.verdict)} by ${who} on ${when}${verdict.note && !external ? `: ${verdict.note}` : "."}`;
   return {
     ...answer,
     verdict: verdict.verdict,
-    text: `${label}, do not use: ${answer.text}`,
+    text: `${warningOn(verdict.verdict)}: ${answer.text}`,
     notes: [note, ...answer.notes],
   };
 }

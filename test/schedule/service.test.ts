@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fire } from "../../src/schedule/fire.ts";
+import { forgetOlderThan } from "../../src/store/retention.ts";
 import { editFile } from "../support/agency.ts";
 import { startReviewing } from "../support/reviewing.ts";
 import { signedIn } from "../support/signed-in.ts";
@@ -157,4 +158,15 @@ test("a roll-up is private, has only that person's clients in their own currenci
   );
   await expect.poll(() => zenithLead.read("/review")).toContain("Zenith looks low");
   expect(await acmeLead.read("/review?show=all")).not.toContain("Zenith");
+
+  await database.db
+    .updateTable("questions")
+    .set({ received_at: new Date(0) })
+    .execute();
+  await forgetOlderThan(30, database.db);
+  const [item] = await stores.items.list({ clients: ["zenith"], kind: "flag" });
+  await zenithLead.post(`/review/${item.id}`, { act: "verdict", verdict: "wrong", note: "Spend is short" });
+  await expect.poll(() => said("D0MEMBER").join()).toContain("Correction: Spend is short");
+  const again = await replyTo(inSlack(slack, url, "D0MEMBER"), "How are my clients doing?");
+  expect(again.text.match(/Marked wrong, do not use/g)).toHaveLength(1);
 });

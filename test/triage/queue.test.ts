@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { announce } from "../../src/triage/announce.ts";
 import { editFile } from "../support/agency.ts";
 import { runCli } from "../support/cli.ts";
 import { startReviewing } from "../support/reviewing.ts";
@@ -168,6 +169,9 @@ test("a wrong result is marked wherever it was or will be posted, and cached Pla
   expect(await lead.read(path)).not.toContain("<b>");
 
   const [verdict] = await stores.verdicts.on(Number(path.split("/")[2]));
+  await expect.poll(() => stores.usage.backlog()).toMatchObject({ deliveries: 0 });
+  await announce(verdict, service);
+  await expect.poll(() => stores.usage.backlog()).toMatchObject({ deliveries: 0 });
   await lead.post(path, { act: "golden", verdict: verdict.id });
   expect((await stores.changes.on(verdict.item_id))[0].edit).toMatchObject({
     case: { rows: [{ cpl: { min: 247.5, max: 252.5 } }] },
