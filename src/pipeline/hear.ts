@@ -31,14 +31,15 @@ export async function hear(heard: Heard, runtime: Runtime): Promise<Outcome> {
   ]);
   const answer = withRestatement(outcome.answer, earlier);
   if (!question.preface) return { ...outcome, answer };
+  const isAlert = question.origin === "alert";
   // An alert's title names its metric, which those who got no figure may not be meant to know of.
-  const preface = answer.basis ? question.preface : question.preface.replace(/, for when .*?\. (?=Whoever)/, ". ");
+  const title = isAlert && answer.basis ? [`It was set for when ${question.text}.`] : [];
   return {
     ...outcome,
     answer: {
       ...answer,
-      text: question.origin === "alert" ? `Alert: ${answer.text}` : answer.text,
-      notes: [...answer.notes, preface],
+      text: isAlert ? `Alert: ${answer.text}` : answer.text,
+      notes: [...answer.notes, question.preface, ...title],
     },
   };
 }

@@ -23,6 +23,7 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
   for (; next <= now; next = nextAfter(next, cadence, timezone)) missed += 1;
 
   let { episode } = schedule;
+  let isUnchecked = false;
   const contract = engine.contracts.get(client);
   if (kind === "alert" && plan && contract) {
     const { answer } = await answerQuestion(
@@ -30,7 +31,8 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
       engine,
     );
     // An outage is waited out for an hour. After that, not being able to check is itself the news.
-    if (answer.status === "error" && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
+    isUnchecked = answer.status === "error";
+    if (isUnchecked && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
     episode = concernsIn(answer, schedule.watch);
   }
   const isNews = kind === "digest" || episode.some((concern) => !schedule.episode.includes(concern));
@@ -39,7 +41,8 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
     const due = dueAt.toLocaleString(contract?.locale, { timeZone: timezone, dateStyle: "medium", timeStyle: "short" });
     const isLate = kind === "digest" && now.getTime() - dueAt.getTime() > LATE_AFTER_MS;
     const preface = [
-      `${capitalised(kind)} ${id}, ${kind === "alert" ? `for when ${title}` : describeCadence(cadence, timezone)}.`,
+      `${capitalised(kind)} ${id}, ${describeCadence(cadence, timezone)}.`,
+      isUnchecked && "It speaks because its check kept failing, so nothing may be wrong with the figures.",
       schedule.owner ? `Whoever set it can say "stop ${kind} ${id}".` : "It is set in the contract.",
       isLate && `It is late: it was due on ${due}${missed > 0 ? `, and stands for ${missed} more since` : ""}.`,
     ];

@@ -1,4 +1,4 @@
-import { clientsFor } from "../access/admit.ts";
+import { clientsFor, isExternal } from "../access/admit.ts";
 import { clientsLedBy } from "../access/channels.ts";
 import { type Command, personIn, replyWith } from "../chat/commands.ts";
 import { unique } from "../collections.ts";
@@ -69,15 +69,14 @@ export const manageCommand: Command = async ({ question, audience }, { engine, s
   }
   const elsewhere = email ? [] : ["Those that come to you directly are listed in a direct message."];
   if (visible.length === 0) return replyWith({ text: "You have no digests or alerts here.", notes: elsewhere });
-  const lines = visible.map(
-    ({ id, kind, client, title, cadence, timezone }) =>
-      `${capitalised(kind)} ${id}, ${engine.contracts.get(client)?.name}: ${kind === "alert" ? `if ${title}` : `"${title}"`}, ${describeCadence(cadence, timezone)}.`,
-  );
-  // A title is as it was typed, perhaps before outsiders joined.
-  const isOpen = audience.kind === "channel" && audience.external;
+  const lines = visible.map(({ id, kind, client, title, cadence, timezone }) => {
+    // A title is as it was typed, perhaps before outsiders joined.
+    const what = isExternal(audience) ? "" : kind === "alert" ? `if ${title}, ` : `"${title}", `;
+    return `${capitalised(kind)} ${id}, ${engine.contracts.get(client)?.name}: ${what}${describeCadence(cadence, timezone)}.`;
+  });
   return replyWith({
     text: stop ? "Which should I stop?" : "Your digests and alerts:",
-    notes: [...(isOpen ? lines.map((line) => line.replace(/: .*, (?=every|on day)/, ": ")) : lines), ...elsewhere],
+    notes: [...lines, ...elsewhere],
     choices: visible.slice(0, 10).map(({ kind, id }) => `Stop ${kind} ${id}`),
     clients: unique(visible.map(({ client }) => client)),
   });

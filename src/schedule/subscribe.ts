@@ -1,6 +1,6 @@
 import { clientsFor, isExternal } from "../access/admit.ts";
 import { contentOf } from "../answer/answer.ts";
-import type { Venue } from "../chat/chat.ts";
+import { Undeliverable, type Venue } from "../chat/chat.ts";
 import { type Command, type Heard, replyWith } from "../chat/commands.ts";
 import { present } from "../collections.ts";
 import type { Contract } from "../contract/contract.ts";
@@ -116,6 +116,10 @@ async function subscribe(request: Request, heard: Heard, runtime: Runtime): Prom
   return { answer: { ...answer, cost_usd, ms }, thread: null };
 }
 
+function unlessUndeliverable(error: unknown): undefined {
+  if (!(error instanceof Undeliverable)) throw error;
+}
+
 async function venueFor(
   { isPrivate }: Request,
   contract: Contract,
@@ -126,7 +130,9 @@ async function venueFor(
   const chat = present(chats[question.platform], "chat");
   // Someone who asks where outsiders can read may be one of them.
   const direct =
-    isPrivate && !isExternal(audience) ? await chat.directWith(question.reply_to, question.asker) : undefined;
+    isPrivate && !isExternal(audience)
+      ? await chat.directWith(question.reply_to, question.asker).catch(unlessUndeliverable)
+      : undefined;
   const allowed = direct && clientsFor(direct, await chat.audienceOf(direct.replyTo), engine.contracts);
   if (direct && allowed && !(allowed instanceof Refusal) && allowed.some(({ client }) => client === contract.client))
     return { venue: direct, where: "in a direct message" };

@@ -40,7 +40,7 @@ async function subscribe(user: User, ...messages: string[]) {
   return {
     id,
     text,
-    sentTo: (where: string) => said(where).filter((one) => new RegExp(`(Digest|Alert) ${id}, (every|for)`).test(one)),
+    sentTo: (where: string) => said(where).filter((one) => new RegExp(`(Digest|Alert) ${id}, every`).test(one)),
   };
 }
 const asked = async (id: number) =>
