@@ -46,21 +46,19 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
         external: true,
       };
     }
-    let audience: Audience;
+    let audience: Audience | undefined;
     try {
-      audience = await present(chats[question.platform], `settings for ${question.platform} on this worker`).audienceOf(
-        question.reply_to,
-      );
+      const chat = present(chats[question.platform], `settings for ${question.platform} on this worker`);
+      audience = await chat.audienceOf(question.reply_to);
+      return { outcome: await hear({ question, audience, last }, runtime), external: isExternal(audience) };
     } catch (err) {
       if (err instanceof RateLimited && ageOf(question) < WAIT_FOR_PLATFORM_MS) return err;
-      engine.log.warn({ err, question: question.id }, "Could not look up who can read the reply");
-      const text = "I could not check who can read this, so I am not answering here. Please try again later.";
-      const outcome = turnAway(
-        attempt < MAX_ATTEMPTS ? new Fault("unavailable", text) : new Refusal("no_access", text),
-      );
-      return { outcome: { ...outcome, detail: messageOf(err) }, external: true };
+      engine.log.error({ err, question: question.id }, "The attempt failed");
+      const fault = audience
+        ? new Fault("internal", "Something went wrong on my side.")
+        : new Fault("unavailable", "I could not check who can read this, so I am not answering here.");
+      return { outcome: { ...turnAway(fault), detail: messageOf(err) }, external: true };
     }
-    return { outcome: await hear({ question, audience, last }, runtime), external: isExternal(audience) };
   };
 
   return async (id) => {
@@ -69,7 +67,8 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     // In a private chat the client is not known yet, so it could be any of them.
     const possible = [...engine.contracts.values()].filter(({ client }) => client === (question.client ?? client));
     const isFresh = ageOf(question) < WAIT_FOR_EXAM_MS;
-    if (isFresh && possible.some(({ standing }) => standing === "examining")) return waitFor(question);
+    const isExamining = possible.length > 0 && possible.every(({ standing }) => standing === "examining");
+    if (isFresh && isExamining) return waitFor(question);
     const longestMs = Math.max(0, ...possible.map(({ budget }) => budget.seconds)) * 1000;
     const claim = await questions.claim(question, longestMs + LEASE_GRACE_MS, perClient);
     if (!claim) return waitFor(question);

@@ -16,6 +16,7 @@ const LONGEST_PAUSE_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_FAILURES = 300;
 const MAX_FAILURES_OF_EXTRAS = 5;
+const WAIT_OUT_LIMITS_MS = 24 * 60 * 60_000;
 
 /** Makes a link that signs a person in and takes them to a path. */
 export type LinkMaker = (email: string, path: string) => Promise<string>;
@@ -103,7 +104,10 @@ export function deliveryHandler(
     try {
       return await deliver(delivery);
     } catch (err) {
-      const [failures, isShown] = [delivery.failures + 1, delivery.state === "shown"];
+      // Being told to wait uses up no tries, however often it happens.
+      const isWaiting = err instanceof RateLimited && Date.now() - delivery.received_at.getTime() < WAIT_OUT_LIMITS_MS;
+      const failures = isWaiting ? Math.max(1, delivery.failures) : delivery.failures + 1;
+      const isShown = delivery.state === "shown";
       const isFinal = err instanceof Undeliverable || failures >= (isShown ? MAX_FAILURES_OF_EXTRAS : MAX_FAILURES);
       const pauseMs = err instanceof RateLimited ? err.retryAfterMs : Math.min(LONGEST_PAUSE_MS, 250 * 2 ** failures);
       log[isFinal ? "error" : "warn"](

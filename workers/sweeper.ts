@@ -22,9 +22,7 @@ export function startSweeper(
   const { engine, stores, queues, messenger } = runtime;
   const requeue = async (): Promise<void> => {
     for (const { id, settled } of await stores.questions.unfinished(everyMs, BATCH)) {
-      await (settled
-        ? queues.deliver(id, "answer")
-        : Promise.all([queues.answer(id), queues.deliver(id, "placeholder")]));
+      await (settled ? queues.deliver(id, "answer") : queues.start(id));
     }
     for (const id of await stores.questions.untriaged(BATCH)) await queues.triage("answer", id);
     for (const { id } of await stores.items.due()) await queues.triage("item", id);

@@ -33,10 +33,13 @@ const contactSchema = addressSchema.extend({ user: z.string() });
 
 type Failure = { statusCode?: number; response?: { headers?: { get(name: string): string | undefined } } };
 
+class NotFound extends Undeliverable {}
+
 /** By status, because Teams names the same failure in several ways. */
 function translated(error: unknown): never {
   const { statusCode, response } = error as Failure;
   if (statusCode === 429) throw new RateLimited((Number(response?.headers?.get("retry-after")) || 2) * 1000);
+  if (statusCode === 404) throw new NotFound(String(error));
   throw statusCode === 403 ? new Undeliverable(String(error)) : error;
 }
 
@@ -73,7 +76,7 @@ export class TeamsChat implements Chat {
       return reply.messageId;
     } catch (error) {
       // Someone deleted the placeholder.
-      if ((error as Failure).statusCode !== 404) throw error;
+      if (!(error instanceof NotFound)) throw error;
       return this.post(reply.to, this.cardFor(reply, undefined));
     }
   }

@@ -23,8 +23,10 @@ export function teamsListener(chat: TeamsChat, { intake, interactions, log }: De
       else if (meaning?.kind === "vote") await interactions.vote(meaning.target, meaning.vote);
     } catch (err) {
       log.error({ err }, "Could not store a Teams message");
-      // Teams may not send it again, so the person has to know.
-      await context.sendActivity("I could not take that in. Please send it again.");
+      // Teams may not send it again, so the person has to know. A write that was only slow may still land.
+      await context.sendActivity(
+        "I may not have taken that in. If I have not replied in a minute, please send it again.",
+      );
       throw err;
     }
     const isArrival =

@@ -32,13 +32,13 @@ export interface Policy {
   datasets: string[];
 }
 
-export type Verdict = { sql: string; views: string[] } | { problems: string[] };
+export type Checked = { sql: string; views: string[] } | { problems: string[] };
 
 /**
  * Decides whether a model's SQL may run. Comments are dropped and strings rewritten in one form first,
  * and it is that text which is checked and returned, so no two readers can disagree on where a string ends.
  */
-export function guard(written: string, policy: Policy): Verdict {
+export function guard(written: string, policy: Policy): Checked {
   if (written.length > MAX_LENGTH) return { problems: [`The SQL is over ${MAX_LENGTH} characters. Write less.`] };
   let sql: string;
   try {

@@ -29,7 +29,7 @@ export class Intake {
     const id = await untilAborted(this.record(message), AbortSignal.timeout(RECORD_MS));
     if (!id) return;
     this.engine.log.info({ question: id, platform: message.platform }, "Received");
-    await this.queues.soon(Promise.all([this.queues.answer(id), this.queues.deliver(id, "placeholder")]));
+    await this.queues.soon(this.queues.start(id));
   }
 
   private async record(message: Message): Promise<string | undefined> {

@@ -3,8 +3,7 @@ import type { Outcome } from "./answer-question.ts";
 
 export const MAX_ATTEMPTS = 3;
 
-/** What to do after an attempt. */
-export interface Verdict {
+interface NextStep {
   /** What the asker should see now, if anything. */
   shown?: Answer;
   /** Undefined when this is the last word. */
@@ -19,7 +18,7 @@ export function afterAttempt(
   attempt: number,
   earlierUsd: number,
   budgetUsd = Number.POSITIVE_INFINITY,
-): Verdict {
+): NextStep {
   const totalled = { ...answer, cost_usd: answer.cost_usd + earlierUsd };
   // Failed attempts that used up the budget are a fault, not a question that was too dear.
   if (answer.reason === "over_budget" && earlierUsd > 0) {

@@ -42,6 +42,11 @@ export class Queues {
     return this.add(ANSWERS, id, id);
   }
 
+  /** A new question's two jobs. */
+  async start(id: string): Promise<void> {
+    await Promise.all([this.answer(id), this.deliver(id, "placeholder")]);
+  }
+
   deliver(id: string, stage: "placeholder" | "notice" | "answer" | "amendment"): Promise<void> {
     return this.add(DELIVERIES, id, `${id}-${stage}`);
   }

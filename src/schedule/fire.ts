@@ -53,7 +53,7 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
       plan,
       preface: preface.filter(Boolean).join(" "),
     });
-    await queues.soon(Promise.all([queues.answer(question), queues.deliver(question, "placeholder")]));
+    await queues.soon(queues.start(question));
   } else if (isNews) {
     const text = `Digest ${id} for ${contract?.name ?? client} was not sent, because ${schedule.recipient} cannot be reached.`;
     engine.log.error({ client, schedule: id }, text);

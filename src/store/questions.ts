@@ -102,6 +102,7 @@ export class Questions {
   /**
    * Takes the question for one attempt. Undefined while another worker has it,
    * an earlier question in its thread is unsettled, or its client already has `perClient` questions running.
+   * In a private chat the client is not known yet, so the share is the asker's.
    */
   claim(
     { id, conversation, sequence, client, platform, asker, received_at }: Question,
@@ -112,7 +113,7 @@ export class Questions {
     const earlier = unsettled.select("id").where("conversation", "=", conversation).where("sequence", "<", sequence);
     const running = unsettled
       .select((eb) => eb.fn.countAll<number>().as("count"))
-      .where("client", "=", client ?? "")
+      .where((eb) => (client ? eb("client", "=", client) : eb("client", "is", null).and("asker", "=", asker)))
       .where("claimed_until", ">", inMs(0));
     return this.db
       .updateTable("questions")

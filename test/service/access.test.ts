@@ -92,6 +92,13 @@ test.each([
   expect(await chat?.directChat?.("stranger@agency.example")).toBeUndefined();
 });
 
+test("a Teams conversation that is gone is not tried again", async () => {
+  teams.failures.push({ method: "POST", status: 404 });
+  await inTeams(teams, url).say(OCTOBER);
+  const gone = db.selectFrom("deliveries").select("failures").where("state", "=", "undeliverable");
+  await expect.poll(() => gone.execute()).toEqual([{ failures: 1 }]);
+});
+
 describe("who can read it", () => {
   const OUTSIDERS = "People outside the agency can read this";
 
@@ -118,9 +125,12 @@ describe("who can read it", () => {
     expect((await replyTo(inTeams(teams, url, undefined, activity), OCTOBER)).text).toContain(OUTSIDERS);
   });
 
-  test("a look-up that keeps failing is a refusal", async () => {
+  test("a look-up that keeps failing gives no number, and can be retried by an operator", async () => {
     slack.fail("conversations.info", ...Array(3).fill({ error: "missing_scope" }));
     expect((await replyTo(inSlack(slack, url), OCTOBER)).text).toContain("could not check who can read this");
+    expect(await service.stores.failures.list()).toContainEqual(
+      expect.objectContaining({ kind: "answer", state: "gave up" }),
+    );
   });
 
   test("a look-up that is only rate-limited is waited for, more often than a question is tried", async () => {

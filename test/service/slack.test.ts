@@ -208,6 +208,13 @@ describe("when Slack does not take a message", () => {
     expect(await attempts.execute()).toEqual([{ status: "answered" }]);
   });
 
+  test("a chart outlasts more rate limits than it would failures", async () => {
+    await expect.poll(() => service.stores.usage.backlog()).toMatchObject({ deliveries: 0 });
+    slack.fail("files.getUploadURLExternal", ...Array(6).fill({ status: 429, headers: { "retry-after": "1" } }));
+    const { thread_ts } = await ask("spend by campaign in October");
+    await expect.poll(() => slack.files.filter((file) => file.thread_ts === thread_ts)).toHaveLength(1);
+  });
+
   test("a deleted placeholder is replaced", async () => {
     slack.fail("chat.update", { error: "message_not_found" });
     expect((await ask("spend in October")).history).toEqual(["Spend was $1,000.00 in October 2026."]);
