@@ -44,6 +44,7 @@ export function messageIn(body: unknown, botUserId: string): Message | undefined
     text: fromSlack(text),
     addressed,
     replyTo: { channel, thread_ts: isDirect ? event.thread_ts : thread_ts, shared },
+    ...(isDirect && thread_ts !== ts && { under: { key: `${channel} ${thread_ts}`, messageId: thread_ts } }),
   };
 }
 

@@ -49,11 +49,11 @@ export function retry(ids: string[], { all }: { all?: boolean }, settings: Setti
 async function startAgain({ id, kind }: Failure, { questions, answers, failures }: Stores): Promise<void> {
   const question = await questions.find(id);
   if (kind === "delivery" || !question) return failures.redeliver(id);
-  const { asker, text, client, origin, preface } = question;
-  // Its Plan, where it got that far, since the thread may have moved on.
-  const given = await answers.firstTo(id);
-  const plan = question.plan ?? (given?.answer.route === "rules" ? (given.thread?.plan ?? null) : null);
+  const { asker, text, client, origin, plan, preface } = question;
   const message = { ...venueOf(question), key: `retry ${id}`, asker, text, addressed: true };
-  await questions.record(questionId(message), message, client, { origin, plan, preface });
+  const newId = questionId(message);
+  // The thread may have moved on. A question that follows itself starts afresh.
+  const follows = question.follows ?? (await answers.before(question)) ?? newId;
+  await questions.record(newId, { ...message, follows }, client, { origin, plan, preface });
   await failures.markRetried(id);
 }

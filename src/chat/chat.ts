@@ -22,6 +22,8 @@ export interface Message {
   replyTo: Address;
   /** For a button: the question whose answer it was on, which may not be the latest. */
   follows?: string;
+  /** For a thread inside a private chat: the message that it hangs from, which may be a question or an answer. */
+  under?: { key: string; messageId: string };
 }
 
 /** Somewhere that the bot can post. */

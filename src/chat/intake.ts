@@ -36,7 +36,9 @@ export class Intake {
     const contract = clientOfChannel(message.platform, message.channel, this.engine.contracts);
     if (!message.addressed && !(contract && (await this.isFollowUp(message, contract)))) return undefined;
     const id = questionId(message);
-    return (await this.stores.questions.record(id, message, contract?.client ?? null)) ? id : undefined;
+    const { questions } = this.stores;
+    const follows = message.follows ?? (await questions.lastUnder(message));
+    return (await questions.record(id, { ...message, follows }, contract?.client ?? null)) ? id : undefined;
   }
 
   private async isFollowUp({ conversation, asker, text }: Message, contract: Contract): Promise<boolean> {

@@ -34,8 +34,8 @@ export class Interactions {
     const { id, platform, channel, conversation, reply_to: replyTo } = found.question;
     await this.intake.receive({
       platform,
-      // A double click asks once. A button beside a sign-in link must work again later, when the link has expired.
-      key: `choice ${id} ${index} ${found.answer.link ? Math.floor(Date.now() / 60_000) : ""}`,
+      // A double click asks once, but the button still works later, and for someone else.
+      key: `choice ${id} ${index} ${asker} ${Math.floor(Date.now() / 60_000)}`,
       channel,
       conversation,
       asker,

@@ -52,6 +52,18 @@ export class Answers {
       .executeTakeFirst();
   }
 
+  /** The question whose answer was the thread's latest when this one was asked. */
+  async before({ conversation, sequence }: Question): Promise<string | undefined> {
+    const query = this.db
+      .selectFrom("questions")
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .select("questions.id")
+      .where("conversation", "=", conversation)
+      .where("sequence", "<", sequence)
+      .where(sql<boolean>`final AND thread <> 'null'`);
+    return (await query.orderBy("sequence", "desc").limit(1).executeTakeFirst())?.id;
+  }
+
   latestTo(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
     return this.db
       .selectFrom("answers")

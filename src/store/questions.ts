@@ -80,6 +80,22 @@ export class Questions {
     return query.where("channel", "=", channel).where("message_id", "=", messageId).executeTakeFirst();
   }
 
+  /** The latest question in the side thread that a message is in, counting the one that it hangs from. */
+  async lastUnder({ platform, conversation, replyTo, under }: Message): Promise<string | undefined> {
+    if (!under) return undefined;
+    const query = this.db
+      .selectFrom("questions")
+      .innerJoin("deliveries", "deliveries.question_id", "questions.id")
+      .select("id")
+      .where("conversation", "=", conversation)
+      .where((eb) =>
+        eb("id", "=", questionId({ platform, key: under.key }))
+          .or("message_id", "=", under.messageId)
+          .or(sql<boolean>`reply_to = ${json(replyTo)}`),
+      );
+    return (await query.orderBy("sequence", "desc").limit(1).executeTakeFirst())?.id;
+  }
+
   async lastConversation(platform: Platform, channel: string, asker: string): Promise<string | undefined> {
     const query = this.db
       .selectFrom("questions")

@@ -92,6 +92,29 @@ test.each([
   expect(await chat?.directChat?.("stranger@agency.example")).toBeUndefined();
 });
 
+test("a thread in a Slack direct message follows the answer that it hangs from", async () => {
+  const [channel, user] = ["D0MEMBER", inSlack(slack, url, "D0MEMBER")];
+  await replyTo(user, `Acme's ${OCTOBER}`);
+  const thread_ts = slack.messages.at(-1)?.ts ?? "";
+  const inThread = async (text: string, count: number) => {
+    await replyTo(user, "Zenith spend in October");
+    const event = { type: "message", channel_type: "im", channel, user: "U0MEMBER", text, ts: nextTs(), thread_ts };
+    await sendSigned(url, envelope(event));
+    return (await answersIn(slack, thread_ts, count)).at(-1)?.text;
+  };
+  expect(await inThread("and in September?", 1)).toContain("Acme Optics: Clicks for Google were 55");
+  expect(await inThread("by campaign", 2)).toMatch(/Acme Optics: .*September/s);
+});
+
+test("a button that one person has clicked still works for another", async () => {
+  const user = inSlack(slack, url);
+  const answer = await replyTo(user, OCTOBER);
+  const button = controlsOf(slack.messages.at(-1) as never).find((control) => control.text?.text === "by campaign");
+  await replyTo(user, () => answer.choose("by campaign"));
+  const second = await replyTo(user, () => sendSigned(url, click(slack, "C0ACME", button, "U0LEAD")));
+  expect(second.text).toContain("by campaign");
+});
+
 test("a Teams conversation that is gone is not tried again", async () => {
   teams.failures.push({ method: "POST", status: 404 });
   await inTeams(teams, url).say(OCTOBER);

@@ -5,6 +5,7 @@ import { forgetOlderThan } from "../../src/store/retention.ts";
 import { mention, sendSigned } from "../stand-ins/slack.ts";
 import { runCli } from "../support/cli.ts";
 import { startReviewing } from "../support/reviewing.ts";
+import { inSlack, replyTo } from "../support/users.ts";
 
 const { service, slack, folders, env, ask, flag, said } = await startReviewing(
   {
@@ -74,6 +75,16 @@ test("a question that failed, and a reply that could not be posted, are listed a
   await expect.poll(() => said(unposted.event.ts)).toEqual([expect.stringContaining("Leads were 5")]);
   await expect.poll(() => said(failed.thread_ts)[1]).toContain("Clicks were");
   expect(await cli("jobs", "list", "--json")).toBe("[]\n");
+});
+
+test("a retried follow-up follows what it followed, though its thread has moved on", async () => {
+  const user = inSlack(slack, service.url);
+  await replyTo(user, "Google clicks in October");
+  await expect.poll(() => service.stores.usage.backlog()).toMatchObject({ deliveries: 0 });
+  slack.fail("conversations.info", ...Array(3).fill({ status: 500 }));
+  expect((await replyTo(user, "and in September?")).text).toContain("no number");
+  await replyTo(user, "Meta spend in October");
+  expect((await replyTo(user, () => cli("jobs", "retry", "--all"))).text).toContain("Clicks for Google were 55");
 });
 
 test("usage gives each client's cost by purpose, within the dates", async () => {
