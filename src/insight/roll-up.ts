@@ -6,6 +6,7 @@ import { formatCell, isKey } from "../answer/table.ts";
 import { type Command, personIn, replyWith } from "../chat/commands.ts";
 import { changeOf } from "../compile/columns.ts";
 import type { Contract } from "../contract/contract.ts";
+import { summaryOf } from "../contract/labels.ts";
 import { answerQuestion } from "../pipeline/answer-question.ts";
 import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
 import { NEW_THREAD } from "../question/thread.ts";
@@ -76,6 +77,13 @@ export const rollUpCommand: Command = async ({ question, audience }, runtime) =>
   return { answer: answerOf(content, null, costUsd, Math.round(performance.now() - started)), thread: null };
 };
 
+/** What "how are we doing?" is read as, so that a verdict on either applies to both. */
+export const summaryPlan = (contract: Contract): Plan => ({
+  ...EMPTY_PLAN,
+  job: "summary",
+  metrics: summaryOf(contract),
+});
+
 async function lineFor(contract: Contract, id: string, { engine, stores }: Runtime, isTooLate: boolean): Promise<Line> {
   const skipped = isTooLate
     ? "There was no time to look"
@@ -89,13 +97,13 @@ async function lineFor(contract: Contract, id: string, { engine, stores }: Runti
       concerns: [skipped],
       costUsd: 0,
     };
-  const ask = async (job: Plan["job"]): Promise<Answer> => {
-    const asked = { id, contract, text: "", thread: NEW_THREAD, plan: { ...EMPTY_PLAN, job } };
+  const ask = async (plan: Plan): Promise<Answer> => {
+    const asked = { id, contract, text: "", thread: NEW_THREAD, plan };
     return (await withVerdict(await answerQuestion(asked, engine), false, stores.verdicts)).answer;
   };
-  const summary = await ask("summary");
+  const summary = await ask(summaryPlan(contract));
   const hasBudget = Object.values(contract.targets).some(({ monthly, flights, by }) => monthly ?? flights ?? by);
-  const pace = hasBudget && summary.status === "answered" ? await ask("pacing") : undefined;
+  const pace = hasBudget && summary.status === "answered" ? await ask({ ...EMPTY_PLAN, job: "pacing" }) : undefined;
   // Pacing says it better than the summary's share of the month does.
   const own =
     summary.status === "answered"

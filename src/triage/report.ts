@@ -4,8 +4,8 @@ import { forOutsiders } from "../access/external.ts";
 import { isGap } from "../answer/answer.ts";
 import { askedKey, resultKey } from "../answer/fingerprint.ts";
 import { calendarOf } from "../contract/contract.ts";
+import { summaryPlan } from "../insight/roll-up.ts";
 import { Fault } from "../outcomes.ts";
-import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
 import type { Setting } from "../plan/setting.ts";
 import { NEW_THREAD } from "../question/thread.ts";
 import type { Runtime } from "../runtime.ts";
@@ -37,7 +37,8 @@ export async function triageAnswer(question: Question, runtime: Runtime): Promis
         ? [{ voter, reason: named.length === 1 ? reason : null }]
         : [];
     });
-    const plan: Plan = { ...EMPTY_PLAN, job: "summary" };
+    const contract = contracts.find(({ client }) => client === answer.client);
+    const plan = contract ? summaryPlan(contract) : null;
     const part = { answer, thread: { ...NEW_THREAD, plan }, external: false, result_key: resultKey(answer, plan) };
     const about = {
       ...question,

@@ -123,7 +123,7 @@ test("a broken file never brings back a client that it has stopped naming", asyn
 });
 
 test("a stored contract that cannot be built again closes only its own client", async () => {
-  await sql`UPDATE live_contracts SET saved = saved #- '{file,metrics}' WHERE client = 'acme'`.execute(
+  await sql`UPDATE live_contracts SET saved = (saved::jsonb #- '{file,metrics}')::json WHERE client = 'acme'`.execute(
     service.database.db,
   );
   await service.close();

@@ -158,15 +158,24 @@ test("a roll-up is private, has only that person's clients in their own currenci
   );
   await expect.poll(() => zenithLead.read("/review")).toContain("Zenith looks low");
   expect(await acmeLead.read("/review?show=all")).not.toContain("Zenith");
+});
 
+test("a roll-up under review outlives retention, and its figures carry the verdict wherever they are shown", async () => {
+  const rollUp = () => replyTo(inSlack(slack, url, "D0MEMBER"), "How are my clients doing?");
+  await (await rollUp()).thumbsDown("Acme looks low");
+  const flagged = async () =>
+    (await stores.items.list({ clients: ["acme"] })).find(({ reason }) => reason === "Acme looks low");
+  await expect.poll(flagged).toBeDefined();
+  await expect.poll(() => stores.usage.backlog()).toEqual({ answers: 0, deliveries: 0, triage: 0 });
   await database.db
     .updateTable("questions")
     .set({ received_at: new Date(0) })
     .execute();
   await forgetOlderThan(30, database.db);
-  const [item] = await stores.items.list({ clients: ["zenith"], kind: "flag" });
-  await zenithLead.post(`/review/${item.id}`, { act: "verdict", verdict: "wrong", note: "Spend is short" });
+
+  const lead = await signedIn(service, "lead@agency.example");
+  await lead.post(`/review/${(await flagged())?.id}`, { act: "verdict", verdict: "wrong", note: "Spend is short" });
   await expect.poll(() => said("D0MEMBER").join()).toContain("Correction: Spend is short");
-  const again = await replyTo(inSlack(slack, url, "D0MEMBER"), "How are my clients doing?");
-  expect(again.text.match(/Marked wrong, do not use/g)).toHaveLength(1);
+  expect((await rollUp()).text.match(/Marked wrong, do not use/g)).toHaveLength(1);
+  expect((await replyTo(inSlack(slack, url), "how are we doing?")).text).toContain("Marked wrong");
 });
