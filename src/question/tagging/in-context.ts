@@ -1,9 +1,7 @@
 import { isEnglishWord } from "../../text/dictionary.ts";
+import { isQualifier } from "./qualifiers.ts";
 import { is, type Meaning, type Span } from "./spans.ts";
 
-/** Words that are small talk elsewhere, and narrow a metric when they stand before it: "good leads", "delivered orders". */
-const NARROWS =
-  /^(\w{3,}ed|good|great|current|full|different|finance|urgent|possible|client|account|manager|media|used)$/;
 const ASKS = /^(needs|wants|asks|asked|asking|(is|was|has) ask\w+|would like)\b/;
 const FOLLOWS_A_VERB = /^(a|an|the|my|our|this|that|about|of|with|one|through|to)\b/;
 const INTRODUCES_NAME =
@@ -12,7 +10,9 @@ const INTRODUCES_NAME =
 /** Corrects the spans whose meaning depends on their neighbours. */
 export function inContext(spans: Span[]): Span[] {
   return spans.map((span, i) => {
-    const meaning = reconsider(span, spans[i - 1], spans[i + 1], spans.slice(i + 1, i + 4));
+    const meaning =
+      reconsider(span, spans[i - 1], spans[i + 1], spans.slice(i + 1, i + 4)) ??
+      (isQualifier(spans, i) ? { kind: "unknown" as const } : undefined);
     return meaning ? { ...meaning, text: span.text, words: span.words, start: span.start, end: span.end } : span;
   });
 }
@@ -38,16 +38,6 @@ function reconsider(span: Span, before: Span | undefined, after: Span | undefine
     after
   )
     return { kind: "filler" };
-  if (
-    is(span, "filler") &&
-    NARROWS.test(span.words) &&
-    is(after, "metric") &&
-    !after.verb &&
-    !/^(we|weve|i|you|they|it)$/.test(previous) &&
-    !is(before, "link", "name", "dimension", "which") &&
-    !/^(ad|spend)/.test(after.words)
-  )
-    return { kind: "unknown" };
   if (is(span, "operator") && span.words.endsWith(" than") && !is(after, "number")) return { kind: "versus" };
   if (is(span, "versus") && /^(up|down) on$/.test(span.words) && is(after, "metric"))
     return { kind: "change", direction: span.words === "up on" ? "highest" : "lowest" };

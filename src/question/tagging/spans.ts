@@ -74,6 +74,8 @@ export type Span = Meaning & {
   words: string;
   start: number;
   end: number;
+  /** Joined to the span before it by a hyphen. */
+  hyphenated?: boolean;
 };
 
 export type Kind = Span["kind"];

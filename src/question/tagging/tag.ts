@@ -64,7 +64,8 @@ function tagTokens(message: string, tokens: Token[], vocabulary: Vocabulary, cal
     const words = run.map((token) => token.text).join(" ");
     // A hyphen inside a word ("non-brand") joins; it is not a pause.
     const joins = words === "-" && tokens[at - 1]?.end === start && tokens[next]?.start === end;
-    if (!joins) spans.push({ ...meaning, text: message.slice(start, end), words, start, end });
+    const hyphenated = tokens[at - 1]?.raw === "-" && spans.at(-1)?.end === start - 1;
+    if (!joins) spans.push({ ...meaning, text: message.slice(start, end), words, start, end, hyphenated });
     at = next;
   }
   return inContext(spans);

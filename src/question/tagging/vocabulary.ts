@@ -85,7 +85,7 @@ export class Vocabulary {
     for (const key of [contract.name, contract.client, wordsOf(contract.name)[0] ?? ""].map(keyOf)) {
       if (!ENGLISH.has(key)) this.learn(key, { kind: "filler" });
     }
-    for (const key of [keyOf(contract.currency), pluralOf(currency)]) this.learn(key, { kind: "money" });
+    for (const key of [keyOf(contract.currency), pluralOf(currency), currency]) this.learn(key, { kind: "money" });
     const words = new Set([
       ...phrases.flatMap(({ phrase }) => wordsOf(phrase).flatMap((word) => [word, pluralOf(singularOf(word))])),
       ...this.names.words,
@@ -125,6 +125,8 @@ export class Vocabulary {
     const [spelling] = near;
     const isClear = spelling && near.every((other) => singularOf(other) === singularOf(spelling));
     const isLongName = word.length >= 8 && this.names.words.has(spelling ?? "");
-    return isClear && (isLongName || !isEnglishWord(word)) ? spelling : undefined;
+    // Both "enrolments" and "enrollments" are English.
+    const isVariant = word.length >= 8 && word.replaceAll("ll", "l") === spelling?.replaceAll("ll", "l");
+    return isClear && (isLongName || isVariant || !isEnglishWord(word)) ? spelling : undefined;
   }
 }
