@@ -28,6 +28,7 @@ export function readPeriod(cursor: Cursor, calendar: Calendar): Period | undefin
     readWeekOf,
     readDaysOfMonth,
     readSince,
+    readFromThenOn,
     readRange,
   ]) {
     const period = cursor.attempt(() => reader(cursor, calendar));
@@ -122,6 +123,8 @@ function readWeekOf(cursor: Cursor, calendar: Calendar): Period | undefined {
   return { kind: "between", from: datePoint(from), to: to < calendar.today ? datePoint(to) : null };
 }
 
+const UNTIL_NOW = ["to date", "to now", "until now", "till now", "and now", "onwards", "onward"];
+
 const TO = [
   "up to and including",
   "through to",
@@ -176,18 +179,30 @@ function readSince(cursor: Cursor, calendar: Calendar): Period | undefined {
   return from ? { kind: "between", from, to: null } : undefined;
 }
 
+/** "From last week to date" runs up to now, where "last week to date" is a part of last week. */
+function readFromThenOn(cursor: Cursor, calendar: Calendar): Period | undefined {
+  const from = cursor.take("from") ? readEnd(cursor, calendar, "start") : undefined;
+  const isOpen = cursor.take(...UNTIL_NOW) || (cursor.take("on") && cursor.token?.kind !== "word");
+  return from && isOpen ? untilNow(from) : undefined;
+}
+
+function untilNow(from: Point): Period {
+  return from.kind === "ago" && from.count === 0 && from.unit !== "day" ? from : { kind: "between", from, to: null };
+}
+
 /** A point, or a range from one point to another. */
 function readRange(cursor: Cursor, calendar: Calendar): Period | undefined {
   const between = cursor.take("between");
   const whole = readPoint(cursor, calendar);
   const from = whole ?? readEnd(cursor, calendar, "start");
   if (!from) return undefined;
-  if (cursor.take("to date", "to now", "until now", "till now", "and now", "onwards", "onward")) {
+  if (cursor.take("to date")) {
     if (from.kind !== "ago" || from.unit === "day") return { kind: "between", from, to: null };
     // "Last year to date" stops at this point of last year.
     const to = add(add(calendar.today, -1, "day"), -from.count, from.unit);
     return from.count === 0 ? from : fixedPeriod({ from: rangeOf(from, calendar, calendar.today).from, to });
   }
+  if (cursor.take(...UNTIL_NOW)) return untilNow(from);
   const to = cursor.attempt(
     () =>
       cursor.take(...(between ? ["and", "&", ...TO] : [...TO, "as of", "as at"])) &&

@@ -8,6 +8,7 @@ import { type Cue, takeCue } from "./cues.ts";
 import { assemble } from "./grammar/assemble.ts";
 import { readJob, startingPoint } from "./grammar/job.ts";
 import { Doubt, type Draft, Sentence } from "./grammar/sentence.ts";
+import { checkTense } from "./grammar/tense.ts";
 import { chosenBy, fillingOf } from "./reply.ts";
 import { is, SUBJECTS } from "./tagging/spans.ts";
 import { type Tagged, tag } from "./tagging/tag.ts";
@@ -123,6 +124,7 @@ function readParsed({ sentence, notes, guesses, cue: said }: Parsed, thread: Thr
     };
     const plan = assemble(draft);
     const ofJob = readJob(draft, cue);
+    checkTense(draft);
     if (plan.metrics.length > 0 || plan.job)
       return { kind: "plan", plan, notes: [...notes, ...ofJob], guessedSpelling: guesses.length > 0 };
     const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";

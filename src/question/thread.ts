@@ -59,6 +59,7 @@ export function aboutPicked(sentence: Sentence, { plan, picked }: Thread): Plan 
     (sentence.says(/\b(in total|combined|together)\b/) && !sentence.has("metric"));
   const points =
     asWhole ||
+    asksOfWinner(sentence, plan) ||
     (sentence.all("pronoun").length > 0 && (sentence.has("metric") || sentence.has("link"))) ||
     sentence
       .all("dimension")
@@ -66,6 +67,16 @@ export function aboutPicked(sentence: Sentence, { plan, picked }: Thread): Plan 
   if (!points) return undefined;
   const filters = [...plan.filters.filter((filter) => filter.dimension !== picked.dimension), picked];
   return { ...plan, filters, dimensions: asWhole ? [] : plan.dimensions, order: null, thresholds: [] };
+}
+
+/** After one winner, "what was the CPL?" is about it, where "what about CPL?" ranks again. */
+export function asksOfWinner(sentence: Sentence, { order }: Plan): boolean {
+  return (
+    order?.limit === 1 &&
+    sentence.has("metric") &&
+    !sentence.has("total", "period", "name", "dimension", "again") &&
+    sentence.says(/\b(what (was|were|is)|whats) the\b|\bthen\W*$/)
+  );
 }
 
 /** The thread after a question back about its Plan. The reply is an ordinary follow-up, or one of the choices. */

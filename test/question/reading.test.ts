@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exampleQuestions } from "../../src/answer/explain.ts";
@@ -54,6 +55,56 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "lenses spend in October / not the video one",
   ])("%s", async (thread) => {
     expect(await ask(thread)).toMatchObject({ status: "clarify", rows: [] });
+  });
+});
+
+describe("a question is never answered as if it were an easier one", () => {
+  test.each([
+    "how much are we going to spend this month",
+    "which campaign should we spend more on",
+    "what would spend be in October",
+    "what are we spending in December",
+    "how many leads do we have on Friday",
+    "did any campaign beat Brand Search on leads in October",
+    "spend by brand in October",
+    "spend over frames last year",
+    "spend this fall",
+    "spend in Oct 25",
+    "spend this month vs all of last month",
+    "Google spend and overall CPL in October",
+    "leads in October with and without Brand Search",
+    "how much did leads spend in October",
+    "Google spend in October / and Meta? / both together",
+    "Google spend in October / and Meta? / what's the difference",
+    "which week had the most leads in October / what was the CPL",
+  ])("%s", async (thread) => {
+    expect(await ask(thread)).toMatchObject({ status: "clarify", rows: [] });
+  });
+
+  test.each([
+    ["spend by platform in October / just Meta / what share is that?", /Meta made up 40\.00%/],
+    ["Meta's share of spend in October / all platforms", /by platform.*Google \(60\.00%\)/],
+    ["Meta spend in October / sorry, not Meta, Google", /for Google was \$600\.00/],
+    ["spend excluding Meta in October / now with Meta", /^Spend was \$1,000\.00/],
+    ["what would spend be without Meta in October", /\$600\.00/],
+    ["which campaign had the most leads in October / what was the spend", /Brand Search.*\$120\.00/],
+    ["spend from last month to date", /1 Oct – 17 Nov 2026/],
+    ["spend from October on", /1 Oct – 17 Nov 2026/],
+    ["spend in Oct 25 / Oct 2025", /October 2025/],
+  ])("%s", async (thread, headline) => {
+    expect((await ask(thread)).text).toMatch(headline);
+  });
+
+  test("part of a name is not assumed when it is an everyday word", async () => {
+    const dir = agencyWith();
+    appendFileSync(
+      `${dir}/data/social.csv`,
+      "2026-10-03,High Intent,7,1,1\n2026-10-03,Winter Promo,8,1,1\n2026-10-03,June Intake,9,1,1\n",
+    );
+    const said = async (question: string) => (await converse(engineOn(dir), "acme", question)).text;
+    for (const question of ["which days had high spend", "winter spend", "spend for the October intake"])
+      expect(await said(question)).toMatch(/^By ".*", do you mean/);
+    expect(await said("spend for the winter campaign in October")).toContain("$8.00");
   });
 });
 

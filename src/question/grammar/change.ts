@@ -1,7 +1,7 @@
 import { metricOf } from "../../contract/contract.ts";
 import { keysOf, type Order } from "../../plan/plan.ts";
 import { is, type Span } from "../tagging/spans.ts";
-import { cannotFollow, type Draft } from "./sentence.ts";
+import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 
 /** The "down" of "break it down" and the "up" of "split up" say nothing of change. */
 function isParticle({ sentence }: Draft, span: Span): boolean {
@@ -66,5 +66,8 @@ export function readChange(draft: Draft): void {
   if (plan.comparison || plan.grain || (comparesRows && !is(word, "change")) || is(word, "versus")) return;
   if (!is(word, "change") && !(is(word, "compare") && draft.previous && !sentence.has("name")))
     throw cannotFollow(draft, word);
+  // The thread remembers one answer, and these words are about two.
+  if (is(word, "compare") && sentence.says(/\b(them|the two|both|difference|they compare)\b/))
+    throw new Doubt("ambiguous", 'Which two should I compare? Name them, as in "… vs …".', ["vs previous period"]);
   plan.comparison = { kind: "previous" };
 }

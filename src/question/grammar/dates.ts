@@ -4,6 +4,7 @@ import { type Dates, fixedPeriod, type Period, type Point, resolvePeriod } from 
 import { ago } from "../../calendar/point-phrases.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
 import { anchorTogether, anchorToThread } from "./anchor-dates.ts";
+import { checkDayOrYear, checkLikeForLike, checkStandsAlone } from "./doubtful-dates.ts";
 import { cannotFollow, Doubt, type Draft, gapAt } from "./sentence.ts";
 
 type PeriodSpan = SpanOf<"period">;
@@ -13,6 +14,7 @@ const isLonger = (a: Unit, b: Unit): boolean => UNITS.indexOf(a) > UNITS.indexOf
 /** The period, and what it is compared with. */
 export function readDates(draft: Draft): void {
   const { sentence, plan } = draft;
+  for (const span of sentence.all("period")) checkDayOrYear(draft, span);
   const distinct = sentence
     .unused("period")
     .filter(
@@ -41,6 +43,7 @@ export function readDates(draft: Draft): void {
   if (relative && (second || (another && another.kind === relative.kind))) throw cannotFollow(draft, relative);
   for (const span of sentence.unused("earlier")) readEarlier(draft, span, first !== undefined);
   for (const span of sentence.unused("over_time")) readOverTime(draft, span, first !== undefined);
+  checkLikeForLike(draft);
 }
 
 function datesOf(draft: Draft, period: Period | null, span: Span): Dates {
@@ -99,24 +102,6 @@ function readOne(draft: Draft, span: PeriodSpan): void {
     if (!period.to || !namesTwoPeriods(period, span)) throw cannotFollow(draft, span);
     compare(draft, period.to, period.from, span);
   } else plan.period = period;
-}
-
-/** "From 1 November", "by Friday" and "the last week of it" each mean something other than the dates that they name. */
-function checkStandsAlone(draft: Draft, span: PeriodSpan): void {
-  const { sentence } = draft;
-  const [previous, isDay] = [sentence.wordsNear(span, -1), span.period.kind === "date"];
-  if (isDay && previous === "from" && /\d/.test(span.words)) {
-    throw new Doubt(
-      "ambiguous",
-      `Do you mean only ${span.text}, or every day since?`,
-      [`on ${span.text}`, `since ${span.text}`],
-      gapAt({ start: sentence.message.lastIndexOf("rom", span.start) - 1, end: span.end }, "period"),
-    );
-  }
-  const isDeadline =
-    isDay && (previous === "by" || (previous === "for" && /^(this|it)$/.test(sentence.wordsNear(span, -2))));
-  const isInsideThread = /^of (it|that)\b/.test(`${sentence.wordsNear(span, 1)} ${sentence.wordsNear(span, 2)}`);
-  if (isDeadline || isInsideThread) throw cannotFollow(draft, span);
 }
 
 function readSeveral(draft: Draft, spans: PeriodSpan[]): void {

@@ -3,7 +3,7 @@ import { resolvePeriod } from "../../calendar/period.ts";
 import { unique } from "../../collections.ts";
 import { dimensionOf, metricOf } from "../../contract/contract.ts";
 import { isAdditive } from "../../contract/formula.ts";
-import { DATE, type Grain } from "../../plan/plan.ts";
+import { DATE, type Grain, isPinned, keysOf, type Plan } from "../../plan/plan.ts";
 import { midSentence, pluralOf } from "../../text/english.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
 import { cannotFollow, Doubt, type Draft, gapAt } from "./sentence.ts";
@@ -44,21 +44,28 @@ export function readGroups(draft: Draft): Group[] {
   }
   plan.dimensions = unique([...plan.dimensions, ...draft.sideBySide]);
   if (sentence.has("trend") && times.length === 0 && !plan.grain) plan.grain = grainForTrend(draft);
-  if (previous && sentence.has("total") && !sentence.has("share") && dimensions.length + times.length === 0) {
-    Object.assign(plan, { dimensions: [], grain: null, order: null, thresholds: [], averagePer: null, share: null });
-    if (
-      sentence.says(/\b(overall|everything|whole account|account wide)\b/) &&
-      !sentence.has("name") &&
-      previous.dimensions.length === 0 &&
-      !previous.grain
-    )
-      plan.filters = [];
-  }
+  if (previous && sentence.has("total") && !sentence.has("share") && dimensions.length + times.length === 0)
+    addUp(draft, previous);
   readAverage(draft, times);
   return [
     ...times.filter((group) => plan.grain && is(group.span, "unit", "grain") && group.span.unit === plan.grain),
     ...dimensions,
   ];
+}
+
+/** "In total" undoes a breakdown. After a single figure it can only be about more names than the thread remembers. */
+function addUp({ sentence, plan }: Draft, previous: Plan): void {
+  Object.assign(plan, { dimensions: [], grain: null, order: null, thresholds: [], averagePer: null, share: null });
+  if (sentence.has("name") || keysOf(previous).length > 0) return;
+  if (sentence.says(/\b(overall|everything|whole account|account wide)\b/)) plan.filters = [];
+  const pinned = plan.filters.findLast(({ dimension }) => isPinned(plan, dimension));
+  if (pinned && !previous.averagePer && !previous.share && !sentence.has("metric", "period")) {
+    throw new Doubt(
+      "ambiguous",
+      `Do you want the overall figure, or some names added up? For those, say "${pinned.values[0]} and … combined".`,
+      ["overall"],
+    );
+  }
 }
 
 function isFramed({ sentence }: Draft, span: Span): boolean {

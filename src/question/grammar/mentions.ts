@@ -3,7 +3,7 @@ import { dimensionOf } from "../../contract/contract.ts";
 import type { Filter } from "../../plan/plan.ts";
 import { listOf, midSentence, pluralOf } from "../../text/english.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
-import { cannotFollow, Doubt, type Draft, gapAt } from "./sentence.ts";
+import { cannotFollow, Doubt, type Draft, gapAt, twoQuestions } from "./sentence.ts";
 
 const MOST_CHOICES = 8;
 
@@ -15,6 +15,7 @@ export interface Mention extends Filter {
 }
 
 export function readMentions(draft: Draft): Mention[] {
+  if (draft.sentence.says(/\b(with (and|or|vs) without|without (and|or|vs) with)\b/)) throw twoQuestions();
   const mentions: Mention[] = [];
   for (const span of draft.sentence.unused("name")) {
     const previous = mentions.at(-1);
@@ -117,7 +118,13 @@ function polarityOf(draft: Draft, span: Span, previous: Mention | undefined): Pi
     !is(after, "only") &&
     !(is(links.at(-1), "comma") && is(after, "metric"));
   const glue = previous ? sentence.glueBetween(previous.span, span) : [];
-  if (previous && continuesList && glue.every((word) => /^(the|"|ads?)$/.test(word)))
+  // "Not Bondi, Manly" corrects a question about Bondi.
+  const corrects =
+    previous?.exclude &&
+    is(links[0], "comma") &&
+    sentence.before(previous.span)?.words === "not" &&
+    draft.plan.filters.some(({ exclude, values }) => !exclude && values.join() === previous.values.join());
+  if (previous && continuesList && !corrects && glue.every((word) => /^(the|"|ads?)$/.test(word)))
     return { exclude: previous.exclude, readmit: previous.readmit };
   const isExcluded = draft.plan.filters.some(
     (filter) =>
@@ -125,7 +132,7 @@ function polarityOf(draft: Draft, span: Span, previous: Mention | undefined): Pi
       is(span, "name") &&
       span.matches.some((match) => match.values.some((value) => filter.values.includes(value))),
   );
-  return { exclude: false, readmit: is(before, "also") && isExcluded };
+  return { exclude: false, readmit: is(before, "also", "with") && isExcluded };
 }
 
 /** Filters on different dimensions must all hold, which is not what "Meta and Brand Search" says. */

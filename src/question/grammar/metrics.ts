@@ -1,7 +1,7 @@
 import { unique } from "../../collections.ts";
 import { isPlain, metricOf } from "../../contract/contract.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
-import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
+import { cannotFollow, Doubt, type Draft, twoQuestions } from "./sentence.ts";
 
 /** What to count. `named` includes the metrics that thresholds have already used. */
 export function readMetrics(draft: Draft, named: SpanOf<"metric">[]): void {
@@ -21,6 +21,8 @@ export function readMetrics(draft: Draft, named: SpanOf<"metric">[]): void {
     const before = sentence.before(span);
     if (is(before, "versus") && previous) sentence.use(before);
     const { format, label } = metricOf(contract, span.name);
+    if (format === "number" && sentence.wordsNear(span, -1) === "we" && sentence.says(/\bhow much (did|do|have) we\b/))
+      throw new Doubt("ambiguous", `${label} is a count, not an amount. Ask "how many", or name what to add up.`);
     if (is(before, "count") && format === "currency" && before.words !== "count" && sentence.touching(before, span)) {
       throw new Doubt(
         "ambiguous",
@@ -58,9 +60,13 @@ function checkListed(draft: Draft, first: SpanOf<"metric">, second: SpanOf<"metr
   const narrows =
     /^(from|of|on|for|to|that|who|in)$/.test(glue.at(-1) ?? "") &&
     !links.some((link) => is(link, "rank", "count", "dimension", "share"));
+  // In "how much did customers spend?" the first is who did the second.
+  const isSubject = /^(did|do|does)$/.test(
+    sentence.wordsNear(first, sentence.wordsNear(first, -1) === "the" ? -2 : -1),
+  );
   const isListed = links.some(separates)
     ? !narrows || second.verb
-    : sentence.touching(first, second) && !first.singular && !first.verb && !second.verb;
+    : sentence.touching(first, second) && !isSubject && !first.singular && !first.verb && !second.verb;
   if (!isListed && !draft.plan.thresholds.length) throw cannotFollow(draft, first, second);
 }
 
@@ -77,8 +83,9 @@ function checkOneQuestion({ sentence }: Draft, metrics: SpanOf<"metric">[]): voi
       (kind) => on("left", kind) && on("right", kind),
     );
     const isComparison = first.name === second.name && (!qualifiesSecond || on("left", "name"));
+    const isSecondOverall = is(sentence.before(second), "total") && !on("left", "total") && on("left", "name");
     const wantsWholeToo =
-      first.name === second.name &&
+      (first.name === second.name || isSecondOverall) &&
       on("left", "name") !== on("right", "name") &&
       sentence.has("total", "all") &&
       !sentence.has("share");
@@ -86,10 +93,7 @@ function checkOneQuestion({ sentence }: Draft, metrics: SpanOf<"metric">[]): voi
       (wantsWholeToo || ((onBothSides || qualifiesSecond) && !isComparison)) &&
       !sentence.has("rank", "operator", "none")
     ) {
-      throw new Doubt(
-        "not_understood",
-        "That looks like two questions. Ask them one at a time, so that each gets its own filters and dates.",
-      );
+      throw twoQuestions();
     }
   }
 }

@@ -1,6 +1,7 @@
 import { metricOf } from "../../contract/contract.ts";
-import { keysOf } from "../../plan/plan.ts";
+import { isPinned, keysOf } from "../../plan/plan.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
+import { asksOfWinner } from "../thread.ts";
 import { rankByChange } from "./change.ts";
 import type { Group } from "./groups.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
@@ -30,6 +31,17 @@ export function readOrder(draft: Draft, groups: Group[]): void {
     );
   }
   sentence.use(...words, sort);
+  // In "did any campaign beat Brand Search?" the name is a yardstick. As a filter it would win a race of one.
+  const isAlone = keysOf(plan).every((key) => isPinned(plan, key));
+  const name = sentence
+    .all("name")
+    .find(({ matches }) => matches.some(({ dimension }) => plan.dimensions.includes(dimension)));
+  if (first && isAlone && name && !draft.labels.has(sentence.after(name) as Span)) {
+    throw new Doubt(
+      "not_understood",
+      `I cannot set the others against ${name.text} alone. Ask me to rank them all, and it will be among them.`,
+    );
+  }
   const directions = new Set(words.filter((span) => !isVague(span)).map((span) => span.direction));
   const pickers = words.filter((span) => !(is(span, "rank") && span.onlySorts) && !listsAll(span));
   const ends = pickers.filter(isVague);
@@ -93,14 +105,14 @@ export function readOrder(draft: Draft, groups: Group[]): void {
 function keepOrder(draft: Draft, groups: Group[]): void {
   const { sentence, plan, previous } = draft;
   if (!plan.order) return;
+  if (plan.grain && asksOfWinner(sentence, plan))
+    throw new Doubt("ambiguous", `Which ${plan.grain} do you mean? Please ask again with its dates.`);
   const count = readCount(draft, [], groups);
   const hasNewTimeFrame = groups.length > 0 && plan.grain !== previous?.grain && plan.dimensions.length > 0;
   // "Just Brand Search" after a ranking of campaigns leaves nothing to rank.
-  const isPinned = keysOf(plan).every((key) =>
-    plan.filters.some((filter) => filter.dimension === key && !filter.exclude && filter.values.length === 1),
-  );
-  if (isPinned || (sentence.has("all") && !sentence.has("dimension")))
-    plan.order = isPinned ? null : { ...plan.order, limit: null };
+  const isAlone = keysOf(plan).every((key) => isPinned(plan, key));
+  if (isAlone || (sentence.has("all") && !sentence.has("dimension")))
+    plan.order = isAlone ? null : { ...plan.order, limit: null };
   else if (hasNewTimeFrame && plan.order.limit !== null) {
     throw new Doubt(
       "ambiguous",

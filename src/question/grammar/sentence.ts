@@ -118,3 +118,10 @@ export function cannotFollow(draft: Draft, ...spans: Span[]): Doubt {
     `I could not work out what "${quoted}" asks for here. Could you put it another way?`,
   );
 }
+
+export function twoQuestions(): Doubt {
+  return new Doubt(
+    "not_understood",
+    "That looks like two questions. Ask them one at a time, so that each gets its own filters and dates.",
+  );
+}

@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../../collections.ts";
+import { isPinned } from "../../plan/plan.ts";
 import { is, type Span } from "../tagging/spans.ts";
 import { noteSideBySide } from "./apply-filters.ts";
 import { combine, type Mention } from "./mentions.ts";
@@ -22,12 +23,13 @@ export function readShare(draft: Draft, mentions: Mention[]): Mention[] {
     throw cannotFollow(draft, before, word);
   const isSplit =
     sentence.all("dimension").some((span) => !draft.labels.has(span)) ||
-    (draft.previous !== null && plan.dimensions.length > 0);
+    (draft.previous !== null && plan.dimensions.some((name) => !isPinned(plan, name)));
   const part = partOf(draft, word, mentions, isSplit);
   plan.share = { part: combine(part) };
   if (part.length === 0 && !isSplit && draft.previous && plan.filters.length > 0 && !sentence.has("grain", "unit")) {
     // The thread's latest filter is the part, and its earlier ones narrow the whole.
     plan.share.part = plan.filters.splice(-1);
+    plan.dimensions = plan.dimensions.filter((name) => name !== plan.share?.part[0]?.dimension);
   }
   for (const [dimension, group] of groupBy(part, (mention) => mention.dimension)) {
     plan.filters = plan.filters.filter((filter) => filter.dimension !== dimension || filter.values.length > 1);
@@ -68,8 +70,14 @@ function partOf(draft: Draft, word: Span, mentions: Mention[], isSplit: boolean)
 }
 
 /** After "Meta's share of spend", "what about Google?" names a new part. */
-function followUpPart({ plan }: Draft, mentions: Mention[]): Mention[] {
+function followUpPart({ plan, sentence }: Draft, mentions: Mention[]): Mention[] {
   const part = plan.share?.part ?? [];
+  // And "all platforms" wants every one's.
+  const widened = sentence.all("dimension").find(({ name }) => part.some(({ dimension }) => dimension === name));
+  if (widened && mentions.length === 0) {
+    plan.share = { part: [] };
+    plan.dimensions = unique([...plan.dimensions, widened.name]);
+  }
   const replacing = mentions.filter(
     (mention) => !mention.exclude && part.some((filter) => filter.dimension === mention.dimension),
   );

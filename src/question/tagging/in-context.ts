@@ -1,11 +1,8 @@
-import { isEnglishWord } from "../../text/dictionary.ts";
+import { mayBePlainEnglish } from "./plain-english.ts";
 import { isQualifier } from "./qualifiers.ts";
 import { is, type Meaning, type Span } from "./spans.ts";
 
 const ASKS = /^(needs|wants|asks|asked|asking|(is|was|has) ask\w+|would like)\b/;
-const FOLLOWS_A_VERB = /^(a|an|the|my|our|this|that|about|of|with|one|through|to)\b/;
-const INTRODUCES_NAME =
-  /^(for|on|in|from|at|to|of|just|only|and|or|vs|v|versus|with|compare|compared (to|with)|against|than|what about|how about|is|was|are|were|did|does|swap|replace)$/;
 
 /** Corrects the spans whose meaning depends on their neighbours. */
 export function inContext(spans: Span[]): Span[] {
@@ -38,29 +35,19 @@ function reconsider(span: Span, before: Span | undefined, after: Span | undefine
     after
   )
     return { kind: "filler" };
+  // The season.
+  if (
+    span.words === "fall" &&
+    is(span, "change") &&
+    /^(this|last|the|)$/.test(previous) &&
+    !/^(in|of)$/.test(after?.words ?? "")
+  )
+    return { kind: "unknown" };
   if (is(span, "operator") && span.words.endsWith(" than") && !is(after, "number")) return { kind: "versus" };
   if (is(span, "versus") && /^(up|down) on$/.test(span.words) && is(after, "metric"))
     return { kind: "change", direction: span.words === "up on" ? "highest" : "lowest" };
   if (is(span, "comparative") && /^(get|gets|got|gotten|getting)$/.test(previous) && !is(after, "metric"))
     return { kind: "change", direction: span.direction };
-  if (is(span, "name") && !span.doubtful && readsAsPlainEnglish(span, before, after))
-    return { ...span, doubtful: true };
+  if (is(span, "name") && !span.doubtful && mayBePlainEnglish(span, before, after)) return { ...span, doubtful: true };
   return undefined;
-}
-
-/** A client may have an office in Reading. "I'm reading the report" is not about it. */
-function readsAsPlainEnglish(span: Span, before: Span | undefined, after: Span | undefined): boolean {
-  const [previous, next] = [before?.words ?? "", after?.words ?? ""];
-  const isVerb =
-    FOLLOWS_A_VERB.test(next) &&
-    !is(after, "period", "earlier") &&
-    !is(before, "exclude", "metric", "name") &&
-    !(INTRODUCES_NAME.test(previous) && !/^(about|one)$/.test(next));
-  const isNoun =
-    (/^(a|an|i|im)$/.test(previous) || is(before, "count") || (previous === "per" && !is(after, "dimension"))) &&
-    !is(after, "metric", "name", "dimension");
-  const isExclaimed = before === undefined && next === "!";
-  const isTheRest = span.words === "other" && is(after, "dimension") && after.plural;
-  const isCapitalised = before !== undefined && /^\p{Lu}/u.test(span.text);
-  return (isVerb || isNoun || isExclaimed || isTheRest) && !isCapitalised && isEnglishWord(span.words);
 }

@@ -15,7 +15,7 @@ export function isQualifier(spans: Span[], at: number): boolean {
   const [before, span, after] = [spans[at - 1], spans[at], spans[at + 1]];
   if (isCompound(before, span) || isCompound(span, after)) return true;
   if (!is(span, "filler")) return false;
-  if (isWishedFor(spans, at)) return true;
+  if (/^(limit|needed)$/.test(span.words)) return is(before, "metric") && after?.words !== "to";
   const previous = before?.words ?? "";
   const isBeforeMetric = is(after, "metric") && (!after.verb || /^(spend|costs?)$/.test(after.words));
   if (span.words === "through") return isBeforeMetric && /^(view|drive|run|see)$/.test(previous);
@@ -48,15 +48,4 @@ function isPointedAt(spans: Span[], at: number): boolean {
   // With other dates given, "this afternoon" is when the answer is needed.
   if (lead === "this") return !spans.some((span) => is(span, "period"));
   return /^(in|during)$/.test(lead) || is(before, "period");
-}
-
-/** "What should spend be?", "spend limit" and "leads needed" are not about what happened. */
-function isWishedFor(spans: Span[], at: number): boolean {
-  const [before, word, after, next] = [spans[at - 1], spans[at]?.words ?? "", spans[at + 1], spans[at + 2]];
-  if (/^(should|could|would|can)$/.test(word))
-    return (
-      (is(after, "metric") && word !== "can") || (after?.words === "we" && is(next, "metric") && Boolean(next.verb))
-    );
-  if (/^(limit|needed)$/.test(word)) return is(before, "metric") && after?.words !== "to";
-  return /^(need|want)$/.test(word) && before?.words === "we" && /^(do|will|would)$/.test(spans[at - 2]?.words ?? "");
 }
