@@ -3,11 +3,10 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { Budget } from "../../src/budget/budget.ts";
 import { type Contract, calendarOf } from "../../src/contract/contract.ts";
+import { runPlan } from "../../src/insight/jobs.ts";
 import { AskBack } from "../../src/outcomes.ts";
 import type { Engine } from "../../src/pipeline/engine.ts";
-import { runQuery } from "../../src/pipeline/run-query.ts";
 import type { Plan } from "../../src/plan/plan.ts";
-import { resolvePlan } from "../../src/plan/resolve.ts";
 import { SAMPLE_CONTRACTS_DIR, writeSampleData } from "../../src/sample/agency.ts";
 import { startZetaSql } from "../stand-ins/zetasql-engine.ts";
 import { semanticsSuite } from "../suites/semantics.ts";
@@ -46,11 +45,7 @@ describe("random Plans on the sample agency", async () => {
     };
     const budget = new Budget(engine.ledger, { client, question: "q", day: today, usd: 1, dailyUsd: 1 }, 60);
     try {
-      const {
-        rows = [],
-        total,
-        notes,
-      } = await runQuery(resolvePlan(plan, setting), setting, await engine.warehouses.for(contract), budget);
+      const { rows = [], total, notes } = await runPlan(plan, setting, await engine.warehouses.for(contract), budget);
       return { rows: cellsOf([...rows, ...(total ? [total] : [])]), notes };
     } catch (error) {
       if (error instanceof AskBack) return error.message;
