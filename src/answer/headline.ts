@@ -106,8 +106,11 @@ function figuresOf(scene: Scene, row: Row, scope: string): string {
     const label = labelOf(scene, subject) + (withScope ? scope : "");
     const figure = cellOf(scene, row, subject);
     if (row[subject.metric.name] === null) return `${label} had no value`;
+    // "How many of them were …?" asks for the amount as well.
+    const column = valueColumn(query, subject.metric);
+    const amount = formatCell(row[column.name], column, scene.contract);
     return part && isShared(query, subject.metric)
-      ? `${part} made up ${figure} of ${label}`
+      ? `${part} made up ${figure} (${amount}) of ${label}`
       : `${label} ${wasOrWere(labelOf(scene, subject))} ${figure}${isShared(query, subject.metric) ? " of the whole" : ""}`;
   };
   const dated = (subject: MetricQuery): string =>

@@ -5,14 +5,13 @@ import { type Answer, type Content, contentOf } from "../answer/answer.ts";
 import { nextQuestions } from "../answer/next-questions.ts";
 import type { Budget } from "../budget/budget.ts";
 import type { Calendar } from "../calendar/days.ts";
-import { unique } from "../collections.ts";
 import type { Contract } from "../contract/contract.ts";
 import { runPlan } from "../insight/jobs.ts";
 import type { Model } from "../model/model.ts";
 import { AskBack, Refusal } from "../outcomes.ts";
-import { EMPTY_PLAN, type Filter, type Plan } from "../plan/plan.ts";
-import type { Query } from "../plan/query.ts";
+import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
 import type { Setting } from "../plan/setting.ts";
+import { pickedIn } from "../question/picked.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../question/thread.ts";
 import type { Check } from "../verify/checks.ts";
 import type { Engine } from "./engine.ts";
@@ -76,7 +75,7 @@ export class Attempt {
       understood.kind === "query" ? understood.query : undefined,
     );
     if (understood.kind === "job") return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
-    this.thread = { ...this.thread, picked: pickedIn(understood.query, content) };
+    this.thread = { ...this.thread, ...pickedIn(understood.query, content.rows ?? []) };
     const choices = nextQuestions(understood.plan, understood.query, setting);
     return { ...content, choices, notes: [...understood.notes, ...(content.notes ?? [])] };
   }
@@ -160,11 +159,4 @@ export class Attempt {
       return first;
     }
   }
-}
-
-function pickedIn({ order, thresholds, dimensions, grain }: Query, { rows = [] }: Content): Filter | null {
-  const [dimension, ...others] = dimensions;
-  const picks = Boolean(order?.limit) || thresholds.length > 0;
-  if (!picks || !dimension || others.length > 0 || grain || rows.length === 0) return null;
-  return { dimension, values: unique(rows.map((row) => String(row[dimension]))), exclude: false };
 }

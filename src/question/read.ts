@@ -9,11 +9,12 @@ import { assemble } from "./grammar/assemble.ts";
 import { readJob, startingPoint } from "./grammar/job.ts";
 import { Doubt, type Draft, Sentence } from "./grammar/sentence.ts";
 import { checkTense } from "./grammar/tense.ts";
+import { aboutPicked } from "./picked.ts";
 import { chosenBy, fillingOf } from "./reply.ts";
 import { is, SUBJECTS } from "./tagging/spans.ts";
 import { type Tagged, tag } from "./tagging/tag.ts";
 import { Vocabulary } from "./tagging/vocabulary.ts";
-import { aboutPicked, followsOn, NEW_THREAD, type Thread } from "./thread.ts";
+import { followsOn, NEW_THREAD, type Thread } from "./thread.ts";
 import { doubtAboutUnknown } from "./unknown-words.ts";
 
 export type Reading =
@@ -62,6 +63,24 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
     return { kind: "ask", question, thread, unread: true };
   }
   const isWhole = sentence.has("metric") && sentence.has("period") && sentence.says(/\b(what|how|which)\b/);
+  const askAgain = (open: NonNullable<Thread["waiting"]>): Reading => ({
+    kind: "ask",
+    question: new AskBack("ambiguous", open.question, open.choices),
+    thread,
+  });
+  // "And leads?" goes on from a question that has not been read yet, and would lose its names and dates.
+  const goesOn = parsed.cue
+    ? parsed.cue.job === null
+    : sentence.has("metric") && is(sentence.spans[0], "and", "again", "also");
+  if (
+    waiting &&
+    !thread.plan &&
+    goesOn &&
+    !isWhole &&
+    !waiting.gap?.wants.includes("metric") &&
+    !sentence.has("period")
+  )
+    return askAgain(waiting);
   if (!waiting?.gap || isWhole || (parsed.cue && !parsed.cue.isWeak)) return readParsed(parsed, thread, setting);
 
   const { gap } = waiting;
@@ -76,9 +95,7 @@ export function readMessage(message: string, thread: Thread, setting: Setting): 
     return asksMore ? readParsed(rest, { ...NEW_THREAD, plan: reading.plan }, setting) : reading;
   }
   // A fragment cannot go on without the part that was asked about.
-  if (!thread.plan && !sentence.has("metric") && sentence.has(...SUBJECTS)) {
-    return { kind: "ask", question: new AskBack("ambiguous", waiting.question, waiting.choices), thread };
-  }
+  if (!thread.plan && !sentence.has("metric") && sentence.has(...SUBJECTS)) return askAgain(waiting);
   return readParsed(parsed, thread, setting);
 }
 
@@ -94,7 +111,7 @@ function readParsed({ sentence, notes, guesses, cue: said }: Parsed, thread: Thr
   const isUnfinished = thread.plan?.metrics.length === 0 && !thread.plan.job;
   const earlier =
     thread.plan && saysSomething && (!cue || leansOnThread(cue)) && followsOn(sentence, isUnfinished)
-      ? (aboutPicked(sentence, thread) ?? thread.plan)
+      ? (aboutPicked(sentence, thread, Boolean(cue?.job?.startsWith("why"))) ?? thread.plan)
       : null;
   const previous = earlier && cue ? startingPoint(earlier, cue) : earlier;
   const ask = (question: AskBack, plan: Plan | null, unread: boolean): Reading => {

@@ -1,3 +1,4 @@
+import type { Period } from "../calendar/period.ts";
 import type { AskBack } from "../outcomes.ts";
 import type { Filter, Plan } from "../plan/plan.ts";
 import type { Gap, Sentence } from "./grammar/sentence.ts";
@@ -9,6 +10,8 @@ export interface Thread {
   plan: Plan | null;
   /** The names that the last ranking or threshold picked out: what "it" and "those" refer to. */
   picked: Filter | null;
+  /** Or the one day, week or month that it picked. */
+  pickedDates?: Period;
   /** The question back that is waiting for a reply. With a gap, the reply completes `message`. */
   waiting: { message: string; question: string; choices: string[]; gap: Gap | null } | null;
   /** The messages of an exchange that no Plan sums up. A follow-up to them needs the model too. */
@@ -39,7 +42,7 @@ export function followsOn(sentence: Sentence, isUnfinished: boolean): boolean {
           !standsAlone ||
           (span.words !== "it" && span.start < (firstSubject?.start ?? 0) && !sentence.has("name", "dimension")),
       ) ||
-    sentence.says(/\b(that|this) (period|time)\b|\bthere\W*$|\bthen\W*$/) ||
+    sentence.says(/\b(that|this) (period|time)\b|\bthat (day|week|month)\b|\bthere\W*$|\bthen\W*$/) ||
     sentence.all("dimension").some((span) => /^(that|this)$/.test(sentence.wordsNear(span, -1)));
   const continues =
     is(opening, "and") ||
@@ -49,34 +52,6 @@ export function followsOn(sentence: Sentence, isUnfinished: boolean): boolean {
   const isWholeQuestion = sentence.says(ASKS_OUTRIGHT) && (sentence.says(/\b(we|our)\b/) || sentence.has("total"));
   const isBareMetric = !hasRows && !hasDates && !sentence.has("name") && !isWholeQuestion;
   return pointsBack || continues || needsRows || isBareMetric;
-}
-
-/** "How much did it spend?" after a ranking is about the winner, not about a new ranking by spend. */
-export function aboutPicked(sentence: Sentence, { plan, picked }: Thread): Plan | undefined {
-  if (!plan || !picked || sentence.has("rank", "sort", "number", "again")) return undefined;
-  const asWhole =
-    sentence.says(/\b(is|was) that\b/) ||
-    (sentence.says(/\b(in total|combined|together)\b/) && !sentence.has("metric"));
-  const points =
-    asWhole ||
-    asksOfWinner(sentence, plan) ||
-    (sentence.all("pronoun").length > 0 && (sentence.has("metric") || sentence.has("link"))) ||
-    sentence
-      .all("dimension")
-      .some((span) => span.name === picked.dimension && /^(that|this|those|these)$/.test(sentence.wordsNear(span, -1)));
-  if (!points) return undefined;
-  const filters = [...plan.filters.filter((filter) => filter.dimension !== picked.dimension), picked];
-  return { ...plan, filters, dimensions: asWhole ? [] : plan.dimensions, order: null, thresholds: [] };
-}
-
-/** After one winner, "what was the CPL?" is about it, where "what about CPL?" ranks again. */
-export function asksOfWinner(sentence: Sentence, { order }: Plan): boolean {
-  return (
-    order?.limit === 1 &&
-    sentence.has("metric") &&
-    !sentence.has("total", "period", "name", "dimension", "again") &&
-    sentence.says(/\b(what (was|were|is)|whats) the\b|\bthen\W*$/)
-  );
 }
 
 /** The thread after a question back about its Plan. The reply is an ordinary follow-up, or one of the choices. */

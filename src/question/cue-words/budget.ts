@@ -69,6 +69,7 @@ const USING = any(
 const EATING = any("(eat(s|ing|en)?|ate|consum(e[ds]?|ing))( up)?", "(?<=(used?|uses|using|took|takes?|taking) )up");
 const AS_A_LIMIT = any(
   "(on|over|under|within|off|behind|ahead of|against|vs|versus|above|below|to|than|hit|meet|out of|through|its|their|all)( (the|our|of))*( monthly)? budgets?",
+  "(?<=of (the|our) budget (has|have) .*)(used|spent)",
   "left|remain(s|ing)?|still|should|will|can we|needs?|budgets? for",
 );
 

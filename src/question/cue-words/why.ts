@@ -6,6 +6,7 @@ export const WHY = any(
   "why",
   "how come",
   "what(['’]?s| is| has| was| are)? (drove|driving|driven|caused|causing|behind|explains|happened (to|with)|going on with)",
+  "(drove|caused|explains|(is|was) (driving|behind))(?= (the|that|this)( \\w+){0,3}? (growth|rise|increase|drop|fall|decline|change|jump|dip|spike))",
   "(reasons?|causes?|drivers?) (for|of|behind)",
   "explain the(?= (rise|drop|fall|increase|decrease|jump|spike|dip|change|decline))",
 );

@@ -1,13 +1,20 @@
 import { groupBy, unique } from "../../collections.ts";
 import { dimensionOf } from "../../contract/contract.ts";
-import type { Filter } from "../../plan/plan.ts";
+import { type Filter, isPinned } from "../../plan/plan.ts";
 import { is, type Span } from "../tagging/spans.ts";
 import { combine, type Mention } from "./mentions.ts";
 import { Doubt, type Draft } from "./sentence.ts";
 
 /** Puts the message's names into the Plan. In a follow-up a name replaces the earlier ones of its dimension. */
 export function applyFilters(draft: Draft, mentions: Mention[]): void {
-  const { plan } = draft;
+  const { plan, previous, sentence } = draft;
+  // After "Google" and "and Meta?", the thread holds only the second of "both".
+  const isOneName =
+    previous?.metrics.length === 1 &&
+    !previous.comparison &&
+    plan.filters.some(({ dimension }) => isPinned(plan, dimension));
+  if (isOneName && mentions.length === 0 && sentence.says(/^(\w+ ){0,2}both\b/) && !sentence.has("metric"))
+    throw new Doubt("ambiguous", "Both of which? Please name them.");
   const byDimension = groupBy(mentions, (mention) => mention.dimension);
   const untouched = plan.filters.filter((filter) => !byDimension.has(filter.dimension));
   const edited = [...byDimension].flatMap(([dimension, group]) => {

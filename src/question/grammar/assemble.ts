@@ -11,13 +11,14 @@ import { readOrder } from "./order.ts";
 import { readRatios } from "./ratios.ts";
 import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
 import { readShare } from "./share.ts";
+import { readTakenBack } from "./take-back.ts";
 import { readThresholds } from "./thresholds.ts";
 import { readWhere } from "./where.ts";
 
 /** Runs each rule over the draft. A span that could bear on the number, and that no rule used, is a question back. */
 export function assemble(draft: Draft): Plan {
   const { sentence } = draft;
-  dropCorrected(draft);
+  readTakenBack(draft);
   readDates(draft);
   const mentions = readMentions(draft);
   readRatios(draft);
@@ -93,15 +94,4 @@ function isHarmless({ sentence, plan, contract }: Draft, span: Span): boolean {
     (is(next, "metric") && (span.words === "by" || !next.singular)) ||
     (is(next, "stop", "comma", "link", "and") && (keysOf(plan).length > 0 || plan.comparison !== null))
   );
-}
-
-/** In "leads, not CPL" what follows "not" is only the thing being corrected. */
-function dropCorrected({ sentence, previous }: Draft): void {
-  for (const word of sentence.all("exclude").filter((span) => /^(not|instead of|rather than)$/.test(span.words))) {
-    const next = sentence.after(word);
-    const wasAsked = is(next, "metric")
-      ? previous?.metrics.includes(next.name)
-      : is(next, "period") && JSON.stringify(next.period) === JSON.stringify(previous?.period);
-    if (next && wasAsked && sentence.all(next.kind).length > 1) sentence.use(word, next);
-  }
 }

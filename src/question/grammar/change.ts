@@ -1,7 +1,7 @@
 import { metricOf } from "../../contract/contract.ts";
 import { keysOf, type Order } from "../../plan/plan.ts";
 import { is, type Span } from "../tagging/spans.ts";
-import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
+import { cannotFollow, Doubt, type Draft, twoQuestions } from "./sentence.ts";
 
 /** The "down" of "break it down" and the "up" of "split up" say nothing of change. */
 function isParticle({ sentence }: Draft, span: Span): boolean {
@@ -29,7 +29,8 @@ export function rankByChange(draft: Draft, order: Order): void {
   const change = sentence.unused("change").find((span) => !isParticle(draft, span));
   if (!change) return;
   const up = rises(draft, change, order.metric);
-  if (up === undefined || !/^(highest|top)$/.test(order.direction) || plan.grain) throw cannotFollow(draft, change);
+  if (up === undefined || !/^(highest|top)$/.test(order.direction) || plan.grain || plan.share)
+    throw cannotFollow(draft, change);
   sentence.use(change);
   plan.comparison ??= { kind: "previous" };
   Object.assign(order, { byChange: true, direction: up ? "highest" : "lowest" });
@@ -66,6 +67,7 @@ export function readChange(draft: Draft): void {
   if (plan.comparison || plan.grain || (comparesRows && !is(word, "change")) || is(word, "versus")) return;
   if (!is(word, "change") && !(is(word, "compare") && draft.previous && !sentence.has("name")))
     throw cannotFollow(draft, word);
+  if (sentence.says(/\b(to|with|against) (the )?(account|average|rest|others|overall|total)\b/)) throw twoQuestions();
   // The thread remembers one answer, and these words are about two.
   if (is(word, "compare") && sentence.says(/\b(them|the two|both|difference|they compare)\b/))
     throw new Doubt("ambiguous", 'Which two should I compare? Name them, as in "… vs …".', ["vs previous period"]);

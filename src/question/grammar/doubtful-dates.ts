@@ -18,7 +18,8 @@ export function checkStandsAlone(draft: Draft, span: SpanOf<"period">): void {
   const isDeadline =
     isDay && (previous === "by" || (previous === "for" && /^(this|it)$/.test(sentence.wordsNear(span, -2))));
   const isInsideThread = /^of (it|that)\b/.test(`${sentence.wordsNear(span, 1)} ${sentence.wordsNear(span, 2)}`);
-  if (isDeadline || isInsideThread) throw cannotFollow(draft, span);
+  const isFarEnd = draft.previous !== null && /^(through|thru)$/.test(previous);
+  if (isDeadline || isInsideThread || isFarEnd) throw cannotFollow(draft, span);
 }
 
 /** Where the day is written first, "Oct 25" is as likely to be October 2025. */

@@ -101,6 +101,11 @@ function readTimes(draft: Draft): Group[] {
   }));
 }
 
+/** "Total spend across campaigns" and "average CPL across campaigns" are each one figure. */
+function isBlended({ sentence }: Draft): boolean {
+  return sentence.has("total") || (sentence.has("average") && sentence.says(/\bacross\b/));
+}
+
 function readDimensions(draft: Draft, hasTimes: boolean): Group[] {
   const { sentence, labels } = draft;
   const spans = sentence.unused("dimension");
@@ -115,14 +120,14 @@ function readDimensions(draft: Draft, hasTimes: boolean): Group[] {
       if (!labels.has(span)) return namesRows(draft, span);
       const selected =
         is(sentence.before(span, "name", "number", "all"), "which", "rank") ||
-        (is(sentence.before(span, "name", "all"), "split") && !sentence.has("total"));
+        (is(sentence.before(span, "name", "all"), "split") && !isBlended(draft));
       return (
         selected ||
         (span.plural &&
           !hasOtherRows &&
           free.length === 0 &&
           (picksRows(draft) || sentence.has("split")) &&
-          !sentence.has("total") &&
+          !isBlended(draft) &&
           !is(sentence.before(span, "name"), "exclude"))
       );
     })
@@ -134,7 +139,7 @@ function namesRows(draft: Draft, span: SpanOf<"dimension">): boolean {
   const { sentence, plan, contract } = draft;
   const before = sentence.before(span);
   const selected = is(sentence.before(span, "number", "all", "name"), "which", "rank");
-  const meansAll = is(before, "all") || (sentence.has("total") && !sentence.has("share"));
+  const meansAll = is(before, "all") || (isBlended(draft) && !sentence.has("share"));
   if (
     !selected &&
     meansAll &&

@@ -66,7 +66,8 @@ export function readJob(draft: Draft, cue: Cue | undefined): string[] {
 
   const splits = plan.job.startsWith("why") || plan.job === "pacing" ? 1 : 0;
   const suits = isPlainFigure(plan) && keysOf(plan).length <= splits;
-  if (!cue?.job && (!suits || (namesMetric && !plan.job.startsWith("why")))) plan.job = null;
+  const takesMetric = plan.job.startsWith("why") || (plan.job === "unusual" && sentence.has("again", "and"));
+  if (!cue?.job && (!suits || (namesMetric && !takesMetric))) plan.job = null;
   else if (!suits && plan.job === "summary") plan.job = null;
   else if (!suits || (sideBySide.length > 0 && splits === 0)) {
     throw new Doubt(

@@ -31,6 +31,10 @@ export function readMetrics(draft: Draft, named: SpanOf<"metric">[]): void {
     }
   }
   checkOneQuestion(draft, asked);
+  // After "revenue", "from new customers" narrows it.
+  const [first] = asked;
+  if (draft.previous && first && sentence.wordsNear(first, -1) === "from" && !sentence.has("swap", "change"))
+    throw cannotFollow(draft, first);
 
   const names = unique(
     (draft.previous ? asked : named.filter((span) => asked.includes(span) || !free.includes(span))).map(

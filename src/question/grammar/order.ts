@@ -1,10 +1,10 @@
 import { metricOf } from "../../contract/contract.ts";
 import { isPinned, keysOf } from "../../plan/plan.ts";
+import { asksOfWinner } from "../picked.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
-import { asksOfWinner } from "../thread.ts";
 import { rankByChange } from "./change.ts";
 import type { Group } from "./groups.ts";
-import { cannotFollow, Doubt, type Draft } from "./sentence.ts";
+import { cannotFollow, Doubt, type Draft, twoQuestions } from "./sentence.ts";
 
 const DEFAULT_LIMIT = 10;
 
@@ -57,6 +57,7 @@ export function readOrder(draft: Draft, groups: Group[]): void {
       'I can give one end of a ranking at a time, or the whole of it if you ask me to "rank" them.',
     );
   }
+  if (ranksTwice(draft, pickers)) throw twoQuestions();
   const count = readCount(draft, words, groups);
   const subjects = groups.filter((group) => !group.isFrame);
   const onlyOrders =
@@ -90,6 +91,13 @@ export function readOrder(draft: Draft, groups: Group[]): void {
   };
   if (!ranked && previous?.order?.limit && groups.length === 0 && sentence.has("sort") && directions.size > 0)
     throw cannotFollow(draft, ...words);
+  // "Monthly ROAS for the top 3" picks the three once, and a Plan would pick them again in each month.
+  if (
+    first &&
+    plan.order.within.length > 0 &&
+    /^(for|of) the$/.test(`${sentence.wordsNear(first, -2)} ${sentence.wordsNear(first, -1)}`)
+  )
+    throw twoQuestions();
   rankByChange(draft, plan.order);
   const judged = plan.order.metric ?? plan.metrics[0];
   const price = words.find((span) => is(span, "rank") && span.price);
@@ -101,11 +109,25 @@ export function readOrder(draft: Draft, groups: Group[]): void {
     );
 }
 
+/** "Top campaign by spend and top campaign by leads". */
+function ranksTwice({ sentence }: Draft, [first, second]: Span[]): boolean {
+  if (!first || !second) return false;
+  const links = sentence.between(first, second);
+  const [own, next] = [
+    links.find((span) => is(span, "metric")),
+    sentence.all("metric").find(({ start }) => start > second.start),
+  ];
+  return (
+    links.some((span) => is(span, "and", "comma")) && is(own, "metric") && next !== undefined && own.name !== next.name
+  );
+}
+
 /** A follow-up that says nothing of order keeps it, as far as it still applies. */
 function keepOrder(draft: Draft, groups: Group[]): void {
   const { sentence, plan, previous } = draft;
   if (!plan.order) return;
-  if (plan.grain && asksOfWinner(sentence, plan))
+  const splitsWinner = plan.order.limit === 1 && groups.length > 0 && previous?.dimensions.length === 0;
+  if (plan.grain && plan.grain === previous?.grain && (splitsWinner || asksOfWinner(sentence, plan)))
     throw new Doubt("ambiguous", `Which ${plan.grain} do you mean? Please ask again with its dates.`);
   const count = readCount(draft, [], groups);
   const hasNewTimeFrame = groups.length > 0 && plan.grain !== previous?.grain && plan.dimensions.length > 0;

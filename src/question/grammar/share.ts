@@ -21,10 +21,15 @@ export function readShare(draft: Draft, mentions: Mention[]): Mention[] {
   // "Impression share" is a platform's own metric, not a share of impressions.
   if (is(before, "metric") && before.singular && sentence.touching(before, word))
     throw cannotFollow(draft, before, word);
+  const whole = sentence.wordsNear(word, 1) === "of" ? sentence.after(word) : undefined;
+  // After "refunds", "as a % of revenue" is a ratio of the two.
+  const isRatio = is(whole, "metric") && plan.metrics.length > 0 && !plan.metrics.includes(whole.name);
+  if (isRatio && sentence.says(/\bas an? /)) throw cannotFollow(draft, word, whole);
   const isSplit =
     sentence.all("dimension").some((span) => !draft.labels.has(span)) ||
     (draft.previous !== null && plan.dimensions.some((name) => !isPinned(plan, name)));
   const part = partOf(draft, word, mentions, isSplit);
+  if (part.length === 0 && plan.share?.part.length) return followUpPart(draft, mentions);
   plan.share = { part: combine(part) };
   if (part.length === 0 && !isSplit && draft.previous && plan.filters.length > 0 && !sentence.has("grain", "unit")) {
     // The thread's latest filter is the part, and its earlier ones narrow the whole.

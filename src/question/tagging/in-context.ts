@@ -44,7 +44,11 @@ function reconsider(span: Span, before: Span | undefined, after: Span | undefine
   )
     return { kind: "unknown" };
   if (is(span, "operator") && span.words.endsWith(" than") && !is(after, "number")) return { kind: "versus" };
-  if (is(span, "versus") && /^(up|down) on$/.test(span.words) && is(after, "metric"))
+  if (
+    is(span, "versus") &&
+    /^(up|down) on$/.test(span.words) &&
+    (is(after, "metric") || (is(after, "name") && /^(going|gone|went)$/.test(previous)))
+  )
     return { kind: "change", direction: span.words === "up on" ? "highest" : "lowest" };
   if (is(span, "comparative") && /^(get|gets|got|gotten|getting)$/.test(previous) && !is(after, "metric"))
     return { kind: "change", direction: span.direction };

@@ -84,10 +84,7 @@ export const KEYWORDS: [Meaning, string][] = [
   [{ kind: "rank", direction: "bottom" }, "bottom"],
   [{ kind: "rank", direction: "best" }, "best, strongest, winning"],
   [{ kind: "rank", direction: "worst" }, "worst, weakest, poorest"],
-  [
-    { kind: "rank", direction: "highest" },
-    "most, highest, biggest, largest, greatest, fastest, max, maximum, peak, busiest",
-  ],
+  [{ kind: "rank", direction: "highest" }, "most, highest, biggest, largest, greatest, max, maximum, peak, busiest"],
   [{ kind: "rank", direction: "lowest" }, "least, lowest, fewest, smallest, min, minimum, quietest"],
   [{ kind: "rank", direction: "lowest", price: true }, "cheapest, least expensive"],
   [{ kind: "rank", direction: "highest", price: true }, "most expensive, priciest, costliest, dearest"],
