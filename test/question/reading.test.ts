@@ -108,6 +108,7 @@ describe("a question is never answered as if it were an easier one", () => {
     ["which week had the highest spend in October / break that down by platform", /by platform during 1–4 Oct/],
     ["which platform had the lowest spend in October / why?", /^Spend for Meta/],
     ["which campaign drove the spend growth in October", /driver/],
+    ["spend by platform in October / just Meta / what about both platforms", /Google \(\$600\.00\) and Meta/],
     ["spend from October on", /1 Oct – 17 Nov 2026/],
     ["spend in Oct 25 / Oct 2025", /October 2025/],
   ])("%s", async (thread, headline) => {

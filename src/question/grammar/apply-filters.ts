@@ -13,7 +13,13 @@ export function applyFilters(draft: Draft, mentions: Mention[]): void {
     previous?.metrics.length === 1 &&
     !previous.comparison &&
     plan.filters.some(({ dimension }) => isPinned(plan, dimension));
-  if (isOneName && mentions.length === 0 && sentence.says(/^(\w+ ){0,2}both\b/) && !sentence.has("metric"))
+  if (
+    isOneName &&
+    mentions.length === 0 &&
+    sentence.says(/^(\w+ ){0,2}both\b/) &&
+    !sentence.has("metric") &&
+    !sentence.all("dimension").some(({ plural }) => plural)
+  )
     throw new Doubt("ambiguous", "Both of which? Please name them.");
   const byDimension = groupBy(mentions, (mention) => mention.dimension);
   const untouched = plan.filters.filter((filter) => !byDimension.has(filter.dimension));
