@@ -118,6 +118,11 @@ export function rangeOf(point: Point, calendar: Calendar, notAfter: Day): Range 
   throw new AskBack("not_understood", "That date does not exist. Which day do you mean?");
 }
 
+/** The day on which a month with no year next begins. */
+export function nextStartOf(month: Point, calendar: Calendar): Day {
+  return add(rangeOf(month, calendar, calendar.today).from, 1, "year");
+}
+
 /** A fiscal year is named after the calendar year in which it ends. */
 function startOfNamed(point: Point & { kind: "named" }, year: number, calendar: Calendar): Day {
   const firstMonth = point.fiscal ? calendar.fiscalYearStarts : 1;

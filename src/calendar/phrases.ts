@@ -197,10 +197,10 @@ function readRange(cursor: Cursor, calendar: Calendar): Period | undefined {
   const from = whole ?? readEnd(cursor, calendar, "start");
   if (!from) return undefined;
   if (cursor.take("to date")) {
-    if (from.kind !== "ago" || from.unit === "day") return { kind: "between", from, to: null };
+    if (from.kind !== "ago" || from.unit === "day" || from.count === 0) return untilNow(from);
     // "Last year to date" stops at this point of last year.
     const to = add(add(calendar.today, -1, "day"), -from.count, from.unit);
-    return from.count === 0 ? from : fixedPeriod({ from: rangeOf(from, calendar, calendar.today).from, to });
+    return fixedPeriod({ from: rangeOf(from, calendar, calendar.today).from, to });
   }
   if (cursor.take(...UNTIL_NOW)) return untilNow(from);
   const to = cursor.attempt(

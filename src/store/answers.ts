@@ -1,4 +1,4 @@
-import { type Selectable, sql } from "kysely";
+import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { Answer } from "../answer/answer.ts";
 import type { Thread } from "../question/thread.ts";
 import type { Db } from "./database.ts";
@@ -38,30 +38,17 @@ export class Answers {
     conversation: string;
     follows?: string | null;
   }): Promise<Remembered | undefined> {
-    return this.db
-      .selectFrom("questions")
-      .innerJoin("answers", "answers.question_id", "questions.id")
+    return this.lastRememberedIn(conversation)
       .select(["text as question", "answer", "thread", "external"])
-      .where("conversation", "=", conversation)
-      .where("final", "=", true)
-      .where(sql<boolean>`thread <> 'null'`)
       .$if(Boolean(follows), (query) => query.where("questions.id", "=", follows ?? ""))
       .$narrowType<{ thread: Thread }>()
-      .orderBy("sequence", "desc")
-      .limit(1)
       .executeTakeFirst();
   }
 
   /** The question whose answer was the thread's latest when this one was asked. */
   async before({ conversation, sequence }: Question): Promise<string | undefined> {
-    const query = this.db
-      .selectFrom("questions")
-      .innerJoin("answers", "answers.question_id", "questions.id")
-      .select("questions.id")
-      .where("conversation", "=", conversation)
-      .where("sequence", "<", sequence)
-      .where(sql<boolean>`final AND thread <> 'null'`);
-    return (await query.orderBy("sequence", "desc").limit(1).executeTakeFirst())?.id;
+    const query = this.lastRememberedIn(conversation).select("questions.id").where("sequence", "<", sequence);
+    return (await query.executeTakeFirst())?.id;
   }
 
   latestTo(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
@@ -131,5 +118,16 @@ export class Answers {
       .where("conversation", "=", conversation)
       .orderBy("sequence")
       .execute();
+  }
+
+  private lastRememberedIn(conversation: string): SelectQueryBuilder<Tables, "questions" | "answers", object> {
+    return this.db
+      .selectFrom("questions")
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .where("conversation", "=", conversation)
+      .where("final", "=", true)
+      .where(sql<boolean>`thread <> 'null'`)
+      .orderBy("sequence", "desc")
+      .limit(1);
   }
 }

@@ -7,20 +7,8 @@ import { Doubt, type Draft } from "./sentence.ts";
 
 /** Puts the message's names into the Plan. In a follow-up a name replaces the earlier ones of its dimension. */
 export function applyFilters(draft: Draft, mentions: Mention[]): void {
-  const { plan, previous, sentence } = draft;
-  // After "Google" and "and Meta?", the thread holds only the second of "both".
-  const isOneName =
-    previous?.metrics.length === 1 &&
-    !previous.comparison &&
-    plan.filters.some(({ dimension }) => isPinned(plan, dimension));
-  if (
-    isOneName &&
-    mentions.length === 0 &&
-    sentence.says(/^(\w+ ){0,2}both\b/) &&
-    !sentence.has("metric") &&
-    !sentence.all("dimension").some(({ plural }) => plural)
-  )
-    throw new Doubt("ambiguous", "Both of which? Please name them.");
+  const { plan } = draft;
+  if (mentions.length === 0) checkBoth(draft);
   const byDimension = groupBy(mentions, (mention) => mention.dimension);
   const untouched = plan.filters.filter((filter) => !byDimension.has(filter.dimension));
   const edited = [...byDimension].flatMap(([dimension, group]) => {
@@ -36,6 +24,17 @@ export function applyFilters(draft: Draft, mentions: Mention[]): void {
     return combine(filters);
   });
   plan.filters = [...untouched, ...edited];
+}
+
+/** After "Google" and "and Meta?", the thread holds only the second of "both". */
+function checkBoth({ plan, previous, sentence }: Draft): void {
+  const isOneName =
+    previous?.metrics.length === 1 &&
+    !previous.comparison &&
+    plan.filters.some(({ dimension }) => isPinned(plan, dimension));
+  const saysOfWhat = sentence.has("metric") || sentence.all("dimension").some(({ plural }) => plural);
+  if (isOneName && !saysOfWhat && sentence.says(/^(\w+ ){0,2}both\b/))
+    throw new Doubt("ambiguous", "Both of which? Please name them.");
 }
 
 function readmit(filter: Filter, values: string[]): Filter {

@@ -1,5 +1,5 @@
 import { add, monthOf, monthsBetween, yearOf } from "../../calendar/days.ts";
-import { rangeOf } from "../../calendar/period.ts";
+import { nextStartOf } from "../../calendar/period.ts";
 import { ago } from "../../calendar/point-phrases.ts";
 import { summaryOf } from "../../contract/labels.ts";
 import { keysOf, type Plan } from "../../plan/plan.ts";
@@ -117,7 +117,7 @@ function readTargets({ plan, sentence, contract, calendar }: Draft, cue: Cue | u
     const day = add(calendar.today, 1, "month");
     plan.period = { kind: "named", unit: "month", index: monthOf(day), year: yearOf(day), fiscal: false };
   } else if (period?.kind === "named" && period.unit === "month" && period.year === null && sentence.has("period")) {
-    const coming = add(rangeOf(period, calendar, calendar.today).from, 1, "year");
+    const coming = nextStartOf(period, calendar);
     const isNear = monthsBetween(calendar.today, coming) <= MOST_MONTHS_AHEAD;
     if (isNear && !LOOKS_BACK.test(sentence.message)) plan.period = { ...period, year: yearOf(coming) };
   }

@@ -1,5 +1,5 @@
 import { metricOf } from "../../contract/contract.ts";
-import { isPinned, keysOf } from "../../plan/plan.ts";
+import { isPinned, keysOf, type Plan } from "../../plan/plan.ts";
 import { asksOfWinner } from "../picked.ts";
 import { is, type Span, type SpanOf } from "../tagging/spans.ts";
 import { rankByChange } from "./change.ts";
@@ -10,6 +10,7 @@ const DEFAULT_LIMIT = 10;
 
 const isVague = (span: SpanOf<"rank" | "comparative">): boolean =>
   span.direction === "top" || span.direction === "bottom";
+const hasOneRow = (plan: Plan): boolean => keysOf(plan).every((key) => isPinned(plan, key));
 const listsAll = (span: Span): boolean => /^(rank|leaderboard|league)/.test(span.words);
 
 /** Rankings and sorts. */
@@ -31,17 +32,7 @@ export function readOrder(draft: Draft, groups: Group[]): void {
     );
   }
   sentence.use(...words, sort);
-  // In "did any campaign beat Brand Search?" the name is a yardstick. As a filter it would win a race of one.
-  const isAlone = keysOf(plan).every((key) => isPinned(plan, key));
-  const name = sentence
-    .all("name")
-    .find(({ matches }) => matches.some(({ dimension }) => plan.dimensions.includes(dimension)));
-  if (first && isAlone && name && !draft.labels.has(sentence.after(name) as Span)) {
-    throw new Doubt(
-      "not_understood",
-      `I cannot set the others against ${name.text} alone. Ask me to rank them all, and it will be among them.`,
-    );
-  }
+  if (first) checkHasRivals(draft);
   const directions = new Set(words.filter((span) => !isVague(span)).map((span) => span.direction));
   const pickers = words.filter((span) => !(is(span, "rank") && span.onlySorts) && !listsAll(span));
   const ends = pickers.filter(isVague);
@@ -109,6 +100,19 @@ export function readOrder(draft: Draft, groups: Group[]): void {
     );
 }
 
+/** In "did any campaign beat Brand Search?" the name is a yardstick. As a filter it would win a race of one. */
+function checkHasRivals({ sentence, plan, labels }: Draft): void {
+  const name = sentence
+    .all("name")
+    .find(({ matches }) => matches.some(({ dimension }) => plan.dimensions.includes(dimension)));
+  if (hasOneRow(plan) && name && !labels.has(sentence.after(name) as Span)) {
+    throw new Doubt(
+      "not_understood",
+      `I cannot set the others against ${name.text} alone. Ask me to rank them all, and it will be among them.`,
+    );
+  }
+}
+
 /** "Top campaign by spend and top campaign by leads". */
 function ranksTwice({ sentence }: Draft, [first, second]: Span[]): boolean {
   if (!first || !second) return false;
@@ -132,7 +136,7 @@ function keepOrder(draft: Draft, groups: Group[]): void {
   const count = readCount(draft, [], groups);
   const hasNewTimeFrame = groups.length > 0 && plan.grain !== previous?.grain && plan.dimensions.length > 0;
   // "Just Brand Search" after a ranking of campaigns leaves nothing to rank.
-  const isAlone = keysOf(plan).every((key) => isPinned(plan, key));
+  const isAlone = hasOneRow(plan);
   if (isAlone || (sentence.has("all") && !sentence.has("dimension")))
     plan.order = isAlone ? null : { ...plan.order, limit: null };
   else if (hasNewTimeFrame && plan.order.limit !== null) {

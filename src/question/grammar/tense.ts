@@ -1,5 +1,5 @@
-import { add, monthsBetween } from "../../calendar/days.ts";
-import { rangeOf } from "../../calendar/period.ts";
+import { monthsBetween } from "../../calendar/days.ts";
+import { nextStartOf, rangeOf } from "../../calendar/period.ts";
 import type { SpanOf } from "../tagging/spans.ts";
 import { Doubt, type Draft, gapAt } from "./sentence.ts";
 
@@ -43,6 +43,5 @@ function mayBeComing({ period, words }: SpanOf<"period">, { calendar }: Draft): 
   if (words.includes(" ")) return false;
   if (period.kind === "date") return !/\d/.test(words);
   if (period.kind !== "named" || period.unit !== "month") return false;
-  const next = add(rangeOf(period, calendar, calendar.today).from, 1, "year");
-  return monthsBetween(calendar.today, next) <= MOST_MONTHS_AHEAD;
+  return monthsBetween(calendar.today, nextStartOf(period, calendar)) <= MOST_MONTHS_AHEAD;
 }
