@@ -1,5 +1,5 @@
-import { judgeLast } from "../src/insight/outliers.ts";
-import { type Random, randomFor } from "../src/random.ts";
+import { judgeLast } from "../src/engine/answer/analyses/outliers.ts";
+import { type Random, randomFor } from "../src/lib/random.ts";
 
 const [WARM_UP, DAYS] = [70, 365];
 

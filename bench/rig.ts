@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createLog } from "../src/log.ts";
-import { openDatabase } from "../src/store/database.ts";
+import { createLog } from "../src/lib/log.ts";
+import { openDatabase } from "../src/service/store/database.ts";
 import { mention, sendSigned } from "../test/stand-ins/slack.ts";
 import { channelOf, startFleet } from "../test/support/fleet.ts";
 import { startPostgres, startRedis } from "../test/support/servers.ts";

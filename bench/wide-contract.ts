@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { encode } from "gpt-tokenizer";
 import { withEngine } from "../cli/engine.ts";
 import { readSettings } from "../cli/settings.ts";
-import { openingTurns } from "../src/agent/prompt.ts";
-import { toolSpecsFor } from "../src/agent/tools.ts";
-import { Budget } from "../src/budget/budget.ts";
-import { present } from "../src/collections.ts";
-import { calendarOf } from "../src/contract/contract.ts";
-import { createLog } from "../src/log.ts";
-import { understand } from "../src/pipeline/understand.ts";
-import { NEW_THREAD } from "../src/question/thread.ts";
+import { understand } from "../src/engine/ask/understand.ts";
+import { calendarOf } from "../src/engine/contract/contract.ts";
+import { openingTurns } from "../src/engine/read/model/prompt.ts";
+import { toolSpecsFor } from "../src/engine/read/model/tools.ts";
+import { NEW_THREAD } from "../src/engine/read/thread.ts";
+import { Budget } from "../src/engine/warehouse/budget/budget.ts";
+import { present } from "../src/lib/collections.ts";
+import { createLog } from "../src/lib/log.ts";
 import { wideContractFiles } from "../test/support/wide-contract.ts";
 
 /** How long the rules take, and how large the prompt is, with 500 metrics and 20,000 campaign names. */

@@ -1,20 +1,20 @@
-import type { Day } from "../src/calendar/days.ts";
-import { type CatalogueShelf, Catalogues } from "../src/catalogue/catalogues.ts";
-import type { Contract } from "../src/contract/contract.ts";
-import { type Contracts, loadContracts } from "../src/contract/load.ts";
-import type { Log } from "../src/log.ts";
-import type { Model } from "../src/model/model.ts";
-import { type Price, priceOf } from "../src/model/prices.ts";
-import { SetupError } from "../src/outcomes.ts";
-import type { Engine } from "../src/pipeline/engine.ts";
-import { refreshSampleData } from "../src/sample/agency.ts";
-import type { Database, Db } from "../src/store/database.ts";
-import { PostgresLedger } from "../src/store/ledger.ts";
-import { PostgresPlanCache } from "../src/store/plan-cache.ts";
-import type { Stores } from "../src/store/stores.ts";
-import { listOf } from "../src/text/english.ts";
-import type { GoogleAccess } from "../src/warehouse/bigquery/connect.ts";
-import { Warehouses } from "../src/warehouse/warehouses.ts";
+import type { Engine } from "../src/engine/ask/engine.ts";
+import type { Day } from "../src/engine/calendar/days.ts";
+import type { Contract } from "../src/engine/contract/contract.ts";
+import { type Contracts, loadContracts } from "../src/engine/contract/load.ts";
+import type { Model } from "../src/engine/read/model/provider/model.ts";
+import { type Price, priceOf } from "../src/engine/read/model/provider/prices.ts";
+import type { GoogleAccess } from "../src/engine/warehouse/bigquery/connect.ts";
+import { type CatalogueStore, Catalogues } from "../src/engine/warehouse/catalogue/catalogues.ts";
+import { Warehouses } from "../src/engine/warehouse/warehouses.ts";
+import type { Log } from "../src/lib/log.ts";
+import { SetupError } from "../src/lib/outcomes.ts";
+import { listOf } from "../src/lib/text/english.ts";
+import { refreshSampleData } from "../src/onboard/sample/agency.ts";
+import type { Database, Db } from "../src/service/store/database.ts";
+import { PostgresLedger } from "../src/service/store/ledger.ts";
+import { PostgresPlanCache } from "../src/service/store/plan-cache.ts";
+import type { Stores } from "../src/service/store/stores.ts";
 import type { Settings } from "./settings.ts";
 
 export function googleAccess({ BIGQUERY_EMULATOR_HOST: apiEndpoint }: Settings): GoogleAccess {
@@ -39,7 +39,7 @@ export async function openModel(settings: Settings): Promise<Model | undefined> 
     name,
     price: priceOf(name, settings.PLUMBLINE_MODEL_PRICES),
   });
-  const { OpenAiModel } = await import("../src/model/openai-model.ts");
+  const { OpenAiModel } = await import("../src/engine/read/model/provider/openai-model.ts");
   return new OpenAiModel({
     apiKey,
     baseUrl: azure ? new URL("/openai/v1", azure).href : settings.OPENAI_BASE_URL,
@@ -54,13 +54,13 @@ interface Parts {
   settings: Settings;
   contracts: Contracts;
   db(): Promise<Db>;
-  shelf?: CatalogueShelf;
+  store?: CatalogueStore;
   model?: Model;
   log: Log;
   today?: Day;
 }
 
-export function createEngine({ settings, contracts, db, shelf, model, log, today }: Parts): Engine {
+export function createEngine({ settings, contracts, db, store, model, log, today }: Parts): Engine {
   const shared = {
     warehouses: openWarehouses(settings),
     ledger: new PostgresLedger(db),
@@ -73,7 +73,7 @@ export function createEngine({ settings, contracts, db, shelf, model, log, today
     today,
     model,
     plans: new PostgresPlanCache(db),
-    catalogues: new Catalogues({ ...shared, shelf }),
+    catalogues: new Catalogues({ ...shared, store }),
   };
 }
 
@@ -93,7 +93,7 @@ export function withEngine<T>(
 export async function withEngineOn<T>(contracts: Contracts, settings: Settings, log: Log, work: Work<T>): Promise<T> {
   let database: Promise<Database> | undefined;
   const db = async (): Promise<Db> => {
-    database ??= import("../src/store/database.ts").then((store) =>
+    database ??= import("../src/service/store/database.ts").then((store) =>
       store.openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "command", log),
     );
     return (await database).db;
@@ -111,8 +111,8 @@ export async function withEngineOn<T>(contracts: Contracts, settings: Settings, 
 /** For commands that only read or write the record. */
 export async function withStores<T>(settings: Settings, log: Log, work: (stores: Stores) => Promise<T>): Promise<T> {
   const [{ openDatabase }, { Stores }] = await Promise.all([
-    import("../src/store/database.ts"),
-    import("../src/store/stores.ts"),
+    import("../src/service/store/database.ts"),
+    import("../src/service/store/stores.ts"),
   ]);
   const database = await openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "command", log);
   return work(new Stores(database.db)).finally(() => database.close());

@@ -1,12 +1,12 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { sql } from "kysely";
-import { groupBy } from "../src/collections.ts";
-import { untilAborted } from "../src/deadline.ts";
-import { clientFaults, FAULTS } from "../src/health/faults.ts";
-import { ANSWERS } from "../src/queue/queues.ts";
-import type { Runtime } from "../src/runtime.ts";
-import type { Db } from "../src/store/database.ts";
+import { groupBy } from "../src/lib/collections.ts";
+import { untilAborted } from "../src/lib/deadline.ts";
+import { clientFaults, FAULTS } from "../src/service/operate/faults.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import type { Db } from "../src/service/store/database.ts";
+import { ANSWERS } from "../src/service/store/queue/queues.ts";
 
 const PROBE_MS = 2000;
 

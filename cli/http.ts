@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { messageOf, SetupError } from "../src/outcomes.ts";
+import { messageOf, SetupError } from "../src/lib/outcomes.ts";
 
 /** A body that does not declare its length is cut off at the same size by whichever route reads it. */
 const MAX_BODY_BYTES = 1_000_000;

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
-import { SetupError } from "../src/outcomes.ts";
+import { SetupError } from "../src/lib/outcomes.ts";
 import { loadDotEnv, readSettings, type Settings } from "./settings.ts";
 
 function parseDay(value: string): string {

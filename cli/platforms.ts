@@ -1,10 +1,10 @@
 import type { RequestListener } from "node:http";
 import { webChat } from "../adapters/web/chat.ts";
-import type { Chats } from "../src/chat/chat.ts";
-import type { Desk } from "../src/chat/desk.ts";
-import type { Log } from "../src/log.ts";
-import type { Closable } from "../src/queue/backend.ts";
-import type { Contacts } from "../src/store/contacts.ts";
+import type { Log } from "../src/lib/log.ts";
+import type { Chats } from "../src/service/chat/chat.ts";
+import type { Desk } from "../src/service/chat/desk.ts";
+import type { Contacts } from "../src/service/store/contacts.ts";
+import type { Closable } from "../src/service/store/queue/backend.ts";
 import type { Settings } from "./settings.ts";
 
 export interface Receiver extends Closable {

@@ -1,21 +1,21 @@
 import type { RequestListener } from "node:http";
 import { signInUrl } from "../adapters/web/sign-in.tsx";
-import type { Day } from "../src/calendar/days.ts";
-import { Charts } from "../src/chart/charts.ts";
-import { Intake } from "../src/chat/intake.ts";
-import { Interactions } from "../src/chat/interactions.ts";
-import { Messenger } from "../src/chat/messenger.ts";
-import { Gate } from "../src/gate/gate.ts";
-import { tendCanaries } from "../src/health/canary.ts";
-import { Metrics } from "../src/health/metrics.ts";
-import type { Log } from "../src/log.ts";
-import { type Closable, postgresBackend, redisBackend } from "../src/queue/backend.ts";
-import { Queues } from "../src/queue/queues.ts";
-import { repeating } from "../src/repeating.ts";
-import type { Folders, Runtime } from "../src/runtime.ts";
-import { PostgresShelf } from "../src/store/catalogue-shelf.ts";
-import { type Database, openDatabase } from "../src/store/database.ts";
-import { Stores } from "../src/store/stores.ts";
+import { Charts } from "../src/engine/answer/chart/charts.ts";
+import type { Day } from "../src/engine/calendar/days.ts";
+import type { Log } from "../src/lib/log.ts";
+import { repeating } from "../src/lib/repeating.ts";
+import { Intake } from "../src/service/chat/intake.ts";
+import { Interactions } from "../src/service/chat/interactions.ts";
+import { Messenger } from "../src/service/chat/messenger.ts";
+import { Gate } from "../src/service/exam/gate/gate.ts";
+import { tendCanaries } from "../src/service/operate/canary.ts";
+import { Metrics } from "../src/service/operate/metrics.ts";
+import type { Folders, Runtime } from "../src/service/runtime.ts";
+import { PostgresCatalogues } from "../src/service/store/catalogues.ts";
+import { type Database, openDatabase } from "../src/service/store/database.ts";
+import { type Closable, postgresBackend, redisBackend } from "../src/service/store/queue/backend.ts";
+import { Queues } from "../src/service/store/queue/queues.ts";
+import { Stores } from "../src/service/store/stores.ts";
 import type { LinkMaker } from "../workers/delivery.ts";
 import { createEngine, openModel } from "./engine.ts";
 import { healthRoutes } from "./health.ts";
@@ -84,7 +84,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       settings,
       contracts,
       db: async () => db,
-      shelf: new PostgresShelf(db),
+      store: new PostgresCatalogues(db),
       model,
       log,
       today,

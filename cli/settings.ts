@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
-import { pricesSchema } from "../src/model/prices.ts";
-import { SetupError } from "../src/outcomes.ts";
-import type { Folders } from "../src/runtime.ts";
-import { decodeText } from "../src/text/decode.ts";
+import { pricesSchema } from "../src/engine/read/model/provider/prices.ts";
+import { SetupError } from "../src/lib/outcomes.ts";
+import { decodeText } from "../src/lib/text/decode.ts";
+import type { Folders } from "../src/service/runtime.ts";
 
 const url = (...protocols: string[]): z.ZodString =>
   z.string().regex(new RegExp(`^(${protocols.join("|")})://.+`), `must be a URL starting with ${protocols[0]}://`);

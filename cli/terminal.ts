@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
-import type { Answer } from "../src/answer/answer.ts";
-import { plainTable, smallPrintOf, tableOf } from "../src/answer/table.ts";
-import { messageOf, SetupError } from "../src/outcomes.ts";
+import type { Answer } from "../src/engine/answer/answer.ts";
+import { plainTable, smallPrintOf, tableOf } from "../src/engine/answer/table.ts";
+import { messageOf, SetupError } from "../src/lib/outcomes.ts";
 
 /** Data may hold escape sequences, which a terminal would obey. */
 export const inert = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "\ufffd");

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Charts } from "../src/chart/charts.ts";
-import type { Gate } from "../src/gate/gate.ts";
-import { messageOf } from "../src/outcomes.ts";
-import type { Closable, Handler, QueueBackend } from "../src/queue/backend.ts";
-import { ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE } from "../src/queue/queues.ts";
-import type { Runtime } from "../src/runtime.ts";
-import type { Database } from "../src/store/database.ts";
+import type { Charts } from "../src/engine/answer/chart/charts.ts";
+import { messageOf } from "../src/lib/outcomes.ts";
+import type { Gate } from "../src/service/exam/gate/gate.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import type { Database } from "../src/service/store/database.ts";
+import type { Closable, Handler, QueueBackend } from "../src/service/store/queue/backend.ts";
+import { ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE } from "../src/service/store/queue/queues.ts";
 import { answerHandler } from "../workers/answer.ts";
 import { deliveryHandler, type LinkMaker } from "../workers/delivery.ts";
 import { examHandler } from "../workers/exam.ts";

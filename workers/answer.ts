@@ -1,15 +1,15 @@
-import { isExternal } from "../src/access/admit.ts";
-import { isGap } from "../src/answer/answer.ts";
-import { type Audience, RateLimited } from "../src/chat/chat.ts";
-import { present } from "../src/collections.ts";
-import { Fault, messageOf, Refusal } from "../src/outcomes.ts";
-import type { Outcome } from "../src/pipeline/answer-question.ts";
-import { hear } from "../src/pipeline/hear.ts";
-import { outcomeOf } from "../src/pipeline/respond.ts";
-import { afterAttempt, MAX_ATTEMPTS } from "../src/pipeline/retry.ts";
-import type { Handler } from "../src/queue/backend.ts";
-import type { Runtime } from "../src/runtime.ts";
-import type { Claim, Question } from "../src/store/questions.ts";
+import { isGap } from "../src/engine/answer/answer.ts";
+import { isExternal } from "../src/engine/ask/access/admit.ts";
+import type { Outcome } from "../src/engine/ask/answer-question.ts";
+import { outcomeOf } from "../src/engine/ask/respond.ts";
+import { afterAttempt, MAX_ATTEMPTS } from "../src/engine/ask/retry.ts";
+import { present } from "../src/lib/collections.ts";
+import { Fault, messageOf, Refusal } from "../src/lib/outcomes.ts";
+import { type Audience, RateLimited } from "../src/service/chat/chat.ts";
+import { hear } from "../src/service/chat/hear.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import type { Claim, Question } from "../src/service/store/questions.ts";
+import type { Handler } from "../src/service/store/queue/backend.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;

@@ -1,15 +1,15 @@
-import { mayStillRead } from "../src/access/admit.ts";
-import { type Answer, answerOf, clientsIn } from "../src/answer/answer.ts";
-import { isLong } from "../src/answer/csv.ts";
-import type { Charts } from "../src/chart/charts.ts";
-import { chartOf } from "../src/chart/spec.ts";
-import { RateLimited, Undeliverable } from "../src/chat/chat.ts";
-import { personIn } from "../src/chat/commands.ts";
-import { present } from "../src/collections.ts";
-import { messageOf } from "../src/outcomes.ts";
-import type { Handler } from "../src/queue/backend.ts";
-import type { Runtime } from "../src/runtime.ts";
-import type { Delivery } from "../src/store/deliveries.ts";
+import { type Answer, answerOf, clientsIn } from "../src/engine/answer/answer.ts";
+import type { Charts } from "../src/engine/answer/chart/charts.ts";
+import { chartOf } from "../src/engine/answer/chart/spec.ts";
+import { isLong } from "../src/engine/answer/csv.ts";
+import { mayStillRead } from "../src/engine/ask/access/admit.ts";
+import { present } from "../src/lib/collections.ts";
+import { messageOf } from "../src/lib/outcomes.ts";
+import { RateLimited, Undeliverable } from "../src/service/chat/chat.ts";
+import { personIn } from "../src/service/chat/commands.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import type { Delivery } from "../src/service/store/deliveries.ts";
+import type { Handler } from "../src/service/store/queue/backend.ts";
 
 const LEASE_MS = 45_000;
 const LONGEST_PAUSE_MS = 5 * 60_000;

@@ -1,6 +1,6 @@
-import type { Handler } from "../src/queue/backend.ts";
-import type { Runtime } from "../src/runtime.ts";
-import { fire } from "../src/schedule/fire.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import { fire } from "../src/service/schedule/fire.ts";
+import type { Handler } from "../src/service/store/queue/backend.ts";
 
 const AFTER_OUTAGE_MS = 5 * 60_000;
 

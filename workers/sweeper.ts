@@ -1,11 +1,11 @@
 import { sql } from "kysely";
-import { unique } from "../src/collections.ts";
-import type { Closable } from "../src/queue/backend.ts";
-import { repeating } from "../src/repeating.ts";
-import type { Runtime } from "../src/runtime.ts";
-import { syncSchedules } from "../src/schedule/sync.ts";
-import type { Database } from "../src/store/database.ts";
-import { forgetOlderThan } from "../src/store/retention.ts";
+import { unique } from "../src/lib/collections.ts";
+import { repeating } from "../src/lib/repeating.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import { syncSchedules } from "../src/service/schedule/sync.ts";
+import type { Database } from "../src/service/store/database.ts";
+import type { Closable } from "../src/service/store/queue/backend.ts";
+import { forgetOlderThan } from "../src/service/store/retention.ts";
 
 const BATCH = 2000;
 const VACUUM_EVERY_MS = 60 * 60_000;

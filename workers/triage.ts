@@ -1,11 +1,11 @@
-import { Outage } from "../src/evals/exam.ts";
-import type { Handler } from "../src/queue/backend.ts";
-import type { TriageStep } from "../src/queue/queues.ts";
-import type { Runtime } from "../src/runtime.ts";
-import { announce } from "../src/triage/announce.ts";
-import { chase, type Patience } from "../src/triage/chase.ts";
-import { triageAnswer } from "../src/triage/report.ts";
-import { tryAlias } from "../src/triage/trial.ts";
+import { Outage } from "../src/service/exam/exam.ts";
+import { announce } from "../src/service/review/announce.ts";
+import { chase, type Patience } from "../src/service/review/chase.ts";
+import { triageAnswer } from "../src/service/review/report.ts";
+import { tryAlias } from "../src/service/review/trial.ts";
+import type { Runtime } from "../src/service/runtime.ts";
+import type { Handler } from "../src/service/store/queue/backend.ts";
+import type { TriageStep } from "../src/service/store/queue/queues.ts";
 
 const AFTER_OUTAGE_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import type { types } from "@slack/bolt";
-import { type Answer, takesFeedback } from "../../src/answer/answer.ts";
-import { isLong, SHOWN } from "../../src/answer/csv.ts";
-import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/answer/table.ts";
+import { type Answer, takesFeedback } from "../../src/engine/answer/answer.ts";
+import { isLong, SHOWN } from "../../src/engine/answer/csv.ts";
+import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
 import { ACTIONS, type Block, button, context, LIMITS, plain, section, sqlSections } from "./elements.ts";
 
 /** From richest to plainest. When Slack refuses one, the next is tried. */

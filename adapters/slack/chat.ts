@@ -1,7 +1,10 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
-import type { Answer } from "../../src/answer/answer.ts";
-import { csvOf, isLong } from "../../src/answer/csv.ts";
+import type { Answer } from "../../src/engine/answer/answer.ts";
+import { csvOf, isLong } from "../../src/engine/answer/csv.ts";
+import { present } from "../../src/lib/collections.ts";
+import type { Log } from "../../src/lib/log.ts";
+import { shortened } from "../../src/lib/text/english.ts";
 import {
   type Address,
   type Audience,
@@ -10,11 +13,8 @@ import {
   type Reply,
   Undeliverable,
   type Venue,
-} from "../../src/chat/chat.ts";
-import { present } from "../../src/collections.ts";
-import type { Result } from "../../src/health/finding.ts";
-import type { Log } from "../../src/log.ts";
-import { shortened } from "../../src/text/english.ts";
+} from "../../src/service/chat/chat.ts";
+import type { Result } from "../../src/service/operate/finding.ts";
 import { answerBlocks, STYLES } from "./blocks.ts";
 import { checkSlack } from "./check.ts";
 import { Directory } from "./directory.ts";

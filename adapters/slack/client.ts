@@ -1,5 +1,5 @@
 import { type Logger, LogLevel, WebClient, type WebClientOptions } from "@slack/web-api";
-import type { Log } from "../../src/log.ts";
+import type { Log } from "../../src/lib/log.ts";
 import { send } from "./transport.ts";
 
 export interface SlackSettings {

@@ -1,5 +1,5 @@
 import type { types } from "@slack/bolt";
-import { shortened } from "../../src/text/english.ts";
+import { shortened } from "../../src/lib/text/english.ts";
 import { escapeMarkup } from "./text.ts";
 
 export type Block = types.KnownBlock;

@@ -1,6 +1,6 @@
 import type { types } from "@slack/bolt";
-import { exampleQuestions } from "../../src/answer/explain.ts";
-import type { Contract } from "../../src/contract/contract.ts";
+import { exampleQuestions } from "../../src/engine/answer/explain.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
 import { ACTIONS, type Block, context, LIMITS, plain, section, sqlSections } from "./elements.ts";
 
 /** Modals and the Home tab. */

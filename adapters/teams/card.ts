@@ -1,7 +1,7 @@
-import { type Answer, takesFeedback } from "../../src/answer/answer.ts";
-import { SHOWN } from "../../src/answer/csv.ts";
-import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/answer/table.ts";
-import { shortened } from "../../src/text/english.ts";
+import { type Answer, takesFeedback } from "../../src/engine/answer/answer.ts";
+import { SHOWN } from "../../src/engine/answer/csv.ts";
+import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
+import { shortened } from "../../src/lib/text/english.ts";
 
 /** Teams takes about 100 KB as UTF-16, images aside. This is in characters, with room to spare. */
 const LIMITS = { card: 38_000, sql: 14_000, text: 3000, actionsInARow: 6 };

@@ -7,8 +7,10 @@ import {
   type TurnContext,
 } from "botbuilder";
 import { z } from "zod";
-import type { Answer } from "../../src/answer/answer.ts";
-import { isLong } from "../../src/answer/csv.ts";
+import type { Answer } from "../../src/engine/answer/answer.ts";
+import { isLong } from "../../src/engine/answer/csv.ts";
+import { present } from "../../src/lib/collections.ts";
+import { untilAborted } from "../../src/lib/deadline.ts";
 import {
   type Address,
   type Audience,
@@ -17,11 +19,9 @@ import {
   type Reply,
   Undeliverable,
   type Venue,
-} from "../../src/chat/chat.ts";
-import { present } from "../../src/collections.ts";
-import { untilAborted } from "../../src/deadline.ts";
-import type { Result } from "../../src/health/finding.ts";
-import type { Contacts } from "../../src/store/contacts.ts";
+} from "../../src/service/chat/chat.ts";
+import type { Result } from "../../src/service/operate/finding.ts";
+import type { Contacts } from "../../src/service/store/contacts.ts";
 import { addressSchema, channelOf, type TeamsAddress } from "./activities.ts";
 import { answerCard, PLACEHOLDER_CARD } from "./card.ts";
 import { connectTeams, isTrusted, loginFor, type TeamsSettings } from "./connect.ts";

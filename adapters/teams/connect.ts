@@ -6,7 +6,7 @@ import {
 } from "@azure/msal-node";
 import { CloudAdapter, ConfigurationBotFrameworkAuthentication } from "botbuilder";
 import { AuthenticationConstants, MsalServiceClientCredentialsFactory } from "botframework-connector";
-import { SetupError } from "../../src/outcomes.ts";
+import { SetupError } from "../../src/lib/outcomes.ts";
 
 export interface TeamsSettings {
   appId: string;
@@ -40,7 +40,7 @@ export function connectTeams(settings: TeamsSettings): CloudAdapter {
   // The SDK takes an empty id to mean that nobody need sign their requests.
   if (!appId.trim() || !appPassword || !tenantId)
     throw new SetupError("Teams needs MicrosoftAppId, MicrosoftAppPassword and MicrosoftAppTenantId.");
-  // Setting any one of these discards the defaults of them all.
+  // ClientContext any one of these discards the defaults of them all.
   const addresses = openIdMetadataUrl && {
     ToBotFromChannelOpenIdMetadataUrl: openIdMetadataUrl,
     ToBotFromEmulatorOpenIdMetadataUrl: openIdMetadataUrl,

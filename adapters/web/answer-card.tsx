@@ -1,6 +1,6 @@
 import type { Child, FC } from "hono/jsx";
-import type { Answer } from "../../src/answer/answer.ts";
-import { smallPrintOf, type Table, tableOf } from "../../src/answer/table.ts";
+import type { Answer } from "../../src/engine/answer/answer.ts";
+import { smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
 
 export const Grid: FC<{ table: Table }> = ({ table }) => {
   const classOf = (column: number): string | undefined => (table.numeric[column] ? "number" : undefined);

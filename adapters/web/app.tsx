@@ -6,7 +6,7 @@ import { csrf } from "hono/csrf";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
-import { Declined } from "../../src/triage/verdict.ts";
+import { Declined } from "../../src/service/review/verdict.ts";
 import { chatRoutes } from "./chat/routes.tsx";
 import { problemPage } from "./layout.tsx";
 import { reviewRoutes } from "./review/routes.tsx";

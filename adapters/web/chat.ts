@@ -1,4 +1,4 @@
-import type { Chat, Message, Venue } from "../../src/chat/chat.ts";
+import type { Chat, Message, Venue } from "../../src/service/chat/chat.ts";
 
 /** The chat page has a channel for each client, and a direct chat for each person. */
 export function channelVenue(client: string, thread: string): Venue {

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import type { Child, FC } from "hono/jsx";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import type { Contract } from "../../src/contract/contract.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
 import type { Request } from "./site.ts";
 
 const SECTIONS = [

@@ -1,8 +1,8 @@
 import type { Context } from "hono";
-import type { Charts } from "../../src/chart/charts.ts";
-import type { Desk } from "../../src/chat/desk.ts";
-import type { Contract } from "../../src/contract/contract.ts";
-import type { Runtime } from "../../src/runtime.ts";
+import type { Charts } from "../../src/engine/answer/chart/charts.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import type { Desk } from "../../src/service/chat/desk.ts";
+import type { Runtime } from "../../src/service/runtime.ts";
 
 /** All that the pages are given. */
 export interface Site extends Runtime, Desk {

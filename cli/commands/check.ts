@@ -1,8 +1,8 @@
-import { checkAgainstData } from "../../src/contract/check-data.ts";
-import { inspectContracts } from "../../src/contract/load.ts";
-import { refreshSampleData } from "../../src/sample/agency.ts";
-import { counted } from "../../src/text/english.ts";
-import { formatProblems } from "../../src/yaml/problem.ts";
+import { inspectContracts } from "../../src/engine/contract/load.ts";
+import { checkAgainstData } from "../../src/engine/warehouse/check-data.ts";
+import { counted } from "../../src/lib/text/english.ts";
+import { formatProblems } from "../../src/lib/yaml/problem.ts";
+import { refreshSampleData } from "../../src/onboard/sample/agency.ts";
 import { openWarehouses } from "../engine.ts";
 import type { Settings } from "../settings.ts";
 

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { channelVenue, webMessage } from "../../adapters/web/chat.ts";
-import type { Answer } from "../../src/answer/answer.ts";
-import type { Venue } from "../../src/chat/chat.ts";
-import { createLog } from "../../src/log.ts";
-import { copySampleAgency, sampleTour } from "../../src/sample/agency.ts";
+import type { Answer } from "../../src/engine/answer/answer.ts";
+import { createLog } from "../../src/lib/log.ts";
+import { copySampleAgency, sampleTour } from "../../src/onboard/sample/agency.ts";
+import type { Venue } from "../../src/service/chat/chat.ts";
 import { type Service, startService, untilStopped } from "../service.ts";
 import { demoSettings, foldersOf, type Settings } from "../settings.ts";
 import { renderAnswer, styled } from "../terminal.ts";

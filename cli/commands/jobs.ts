@@ -1,10 +1,10 @@
-import { plainTable } from "../../src/answer/table.ts";
-import { createLog } from "../../src/log.ts";
-import { SetupError } from "../../src/outcomes.ts";
-import type { Failure } from "../../src/store/failures.ts";
-import { questionId, venueOf } from "../../src/store/questions.ts";
-import type { Stores } from "../../src/store/stores.ts";
-import { ageOf, counted, shortened } from "../../src/text/english.ts";
+import { plainTable } from "../../src/engine/answer/table.ts";
+import { createLog } from "../../src/lib/log.ts";
+import { SetupError } from "../../src/lib/outcomes.ts";
+import { ageOf, counted, shortened } from "../../src/lib/text/english.ts";
+import type { Failure } from "../../src/service/store/failures.ts";
+import { questionId, venueOf } from "../../src/service/store/questions.ts";
+import type { Stores } from "../../src/service/store/stores.ts";
 import { withStores } from "../engine.ts";
 import type { Settings } from "../settings.ts";
 import { inert } from "../terminal.ts";

@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import { z } from "zod";
 import { slackManifest } from "../../adapters/slack/manifest.ts";
 import { teamsPackage } from "../../adapters/teams/manifest.ts";
-import { SetupError } from "../../src/outcomes.ts";
+import { SetupError } from "../../src/lib/outcomes.ts";
 import type { Settings } from "../settings.ts";
 import { writeOut } from "../terminal.ts";
 

@@ -1,7 +1,7 @@
-import { inspectContracts } from "../../src/contract/load.ts";
-import { createLog } from "../../src/log.ts";
-import { SetupError } from "../../src/outcomes.ts";
-import { refreshSampleData } from "../../src/sample/agency.ts";
+import { inspectContracts } from "../../src/engine/contract/load.ts";
+import { createLog } from "../../src/lib/log.ts";
+import { SetupError } from "../../src/lib/outcomes.ts";
+import { refreshSampleData } from "../../src/onboard/sample/agency.ts";
 import { type Role, startService, untilStopped } from "../service.ts";
 import { foldersOf, type Settings } from "../settings.ts";
 

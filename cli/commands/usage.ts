@@ -1,6 +1,6 @@
-import { plainTable } from "../../src/answer/table.ts";
-import { createLog } from "../../src/log.ts";
-import { SetupError } from "../../src/outcomes.ts";
+import { plainTable } from "../../src/engine/answer/table.ts";
+import { createLog } from "../../src/lib/log.ts";
+import { SetupError } from "../../src/lib/outcomes.ts";
 import { withStores } from "../engine.ts";
 import type { Settings } from "../settings.ts";
 

@@ -1,5 +1,5 @@
-import { SetupError } from "../outcomes.ts";
-import { listOf } from "../text/english.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { listOf } from "../lib/text/english.ts";
 import type { Column, Table } from "./dataset.ts";
 import { type Counted, countedIn } from "./row-counts.ts";
 import { currencyInName, fractionOf, scaleOf, signInHeading, withoutUnits } from "./units.ts";

@@ -1,4 +1,4 @@
-import { identifier, stringLiteral } from "../sql/statement.ts";
+import { identifier, stringLiteral } from "../lib/sql/statement.ts";
 import { type Dataset, type Table, tableSql } from "./dataset.ts";
 import { ISO_CODES } from "./units.ts";
 

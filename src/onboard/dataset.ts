@@ -1,7 +1,7 @@
-import { FILES_DATASET } from "../compile/source-sql.ts";
-import type { Contract } from "../contract/contract.ts";
-import { isReserved } from "../sql/tokens.ts";
-import type { Described, Row } from "../warehouse/warehouse.ts";
+import type { Contract } from "../engine/contract/contract.ts";
+import { FILES_DATASET } from "../engine/warehouse/source-sql.ts";
+import type { Described, Row } from "../engine/warehouse/warehouse.ts";
+import { isReserved } from "../lib/sql/tokens.ts";
 
 export interface Column extends Described {
   /** The first and last of its values, if they are all currency codes. */

@@ -1,7 +1,7 @@
-import { unique } from "../collections.ts";
-import { labelFor } from "../contract/build-metrics.ts";
-import { namesIn, parseFormula } from "../contract/formula.ts";
-import { keyOf } from "../text/spelling.ts";
+import { labelFor } from "../engine/contract/build-metrics.ts";
+import { namesIn, parseFormula } from "../engine/contract/formula.ts";
+import { unique } from "../lib/collections.ts";
+import { keyOf } from "../lib/text/spelling.ts";
 import { type DraftSource, isAdPlatform } from "./draft-source.ts";
 import { type MetricFile, USUAL_MEASURES, USUAL_RATIOS } from "./usual-measures.ts";
 

@@ -1,5 +1,5 @@
-import type { ContractFile } from "../contract/schema.ts";
-import { wordsOf } from "../text/spelling.ts";
+import type { ContractFile } from "../engine/contract/schema.ts";
+import { wordsOf } from "../lib/text/spelling.ts";
 
 export type SourceFile = ContractFile["sources"][string];
 

@@ -1,4 +1,4 @@
-import { SetupError } from "../outcomes.ts";
+import { SetupError } from "../lib/outcomes.ts";
 import type { Dataset, Table } from "./dataset.ts";
 import type { DraftSource } from "./draft-source.ts";
 import { draftLayout } from "./from-layout.ts";

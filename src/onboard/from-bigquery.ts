@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { groupBy } from "../collections.ts";
-import { qualified } from "../compile/source-sql.ts";
-import { Deadline } from "../deadline.ts";
-import { SetupError, TooCostly } from "../outcomes.ts";
-import { identifier } from "../sql/statement.ts";
-import { BigQueryWarehouse } from "../warehouse/bigquery/bigquery-warehouse.ts";
-import type { GoogleAccess } from "../warehouse/bigquery/connect.ts";
+import { BigQueryWarehouse } from "../engine/warehouse/bigquery/bigquery-warehouse.ts";
+import type { GoogleAccess } from "../engine/warehouse/bigquery/connect.ts";
+import { qualified } from "../engine/warehouse/source-sql.ts";
+import { groupBy } from "../lib/collections.ts";
+import { Deadline } from "../lib/deadline.ts";
+import { SetupError, TooCostly } from "../lib/outcomes.ts";
+import { identifier } from "../lib/sql/statement.ts";
 import type { Column, Dataset, Table } from "./dataset.ts";
 
 const CALL_MS = 120_000;

@@ -1,13 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { unique } from "../collections.ts";
-import { qualified } from "../compile/source-sql.ts";
-import { contractSchema } from "../contract/schema.ts";
-import { Deadline } from "../deadline.ts";
-import { SetupError } from "../outcomes.ts";
-import { listOf } from "../text/english.ts";
-import { FilesWarehouse } from "../warehouse/files/files-warehouse.ts";
-import { EXTENSIONS } from "../warehouse/files/load-table.ts";
+import { contractSchema } from "../engine/contract/schema.ts";
+import { FilesWarehouse } from "../engine/warehouse/files/files-warehouse.ts";
+import { EXTENSIONS } from "../engine/warehouse/files/load-table.ts";
+import { qualified } from "../engine/warehouse/source-sql.ts";
+import { unique } from "../lib/collections.ts";
+import { Deadline } from "../lib/deadline.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { listOf } from "../lib/text/english.ts";
 import { withCurrencyColumns } from "./currency-columns.ts";
 import type { Ask, Dataset, Table } from "./dataset.ts";
 

@@ -1,7 +1,7 @@
-import { unique } from "../collections.ts";
-import { SetupError } from "../outcomes.ts";
-import { tokeniseSql } from "../sql/tokens.ts";
-import { listOf } from "../text/english.ts";
+import { unique } from "../lib/collections.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { tokeniseSql } from "../lib/sql/tokens.ts";
+import { listOf } from "../lib/text/english.ts";
 import { type Dataset, type Table, tableSql } from "./dataset.ts";
 import type { DraftSource, SourceFile } from "./draft-source.ts";
 import type { Layout } from "./layouts.ts";

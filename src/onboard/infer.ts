@@ -1,7 +1,7 @@
-import { groupBy, unique } from "../collections.ts";
-import { SetupError } from "../outcomes.ts";
-import { identifier, stringLiteral } from "../sql/statement.ts";
-import { capitalised, listOf } from "../text/english.ts";
+import { groupBy, unique } from "../lib/collections.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { identifier, stringLiteral } from "../lib/sql/statement.ts";
+import { capitalised, listOf } from "../lib/text/english.ts";
 import { type Roles, rolesOf } from "./column-roles.ts";
 import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
 import { type DraftSource, type SourceFile, slugOf } from "./draft-source.ts";

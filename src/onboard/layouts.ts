@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { sourceSchema } from "../contract/schema.ts";
-import { SetupError } from "../outcomes.ts";
-import { PACKAGE_ROOT } from "../package-root.ts";
-import { readYamlFile } from "../yaml/file.ts";
-import { formatProblems, type Problem } from "../yaml/problem.ts";
-import { validate } from "../yaml/validate.ts";
+import { sourceSchema } from "../engine/contract/schema.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { PACKAGE_ROOT } from "../lib/package-root.ts";
+import { readYamlFile } from "../lib/yaml/file.ts";
+import { formatProblems, type Problem } from "../lib/yaml/problem.ts";
+import { validate } from "../lib/yaml/validate.ts";
 import type { Table } from "./dataset.ts";
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`, "i");

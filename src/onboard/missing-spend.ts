@@ -1,4 +1,4 @@
-import { listOf } from "../text/english.ts";
+import { listOf } from "../lib/text/english.ts";
 import type { Dataset } from "./dataset.ts";
 import type { DraftSource } from "./draft-source.ts";
 

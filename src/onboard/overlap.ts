@@ -1,4 +1,4 @@
-import { add, overlaps } from "../calendar/days.ts";
+import { add, overlaps } from "../engine/calendar/days.ts";
 import type { DraftSource } from "./draft-source.ts";
 import type { Profile } from "./profile.ts";
 

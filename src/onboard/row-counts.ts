@@ -1,4 +1,4 @@
-import { identifier } from "../sql/statement.ts";
+import { identifier } from "../lib/sql/statement.ts";
 import type { MeasureColumn } from "./column-roles.ts";
 import type { Column, Dataset, Table } from "./dataset.ts";
 import { slugOf } from "./draft-source.ts";

@@ -1,6 +1,6 @@
-import { SetupError } from "../outcomes.ts";
-import { identifier, stringLiteral } from "../sql/statement.ts";
-import { listOf } from "../text/english.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { identifier, stringLiteral } from "../lib/sql/statement.ts";
+import { listOf } from "../lib/text/english.ts";
 import type { Ask, Column, Dataset } from "./dataset.ts";
 
 const MOST_ACCOUNTS = 1000;

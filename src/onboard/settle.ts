@@ -1,6 +1,6 @@
-import { NO_CURRENCY } from "../answer/format.ts";
-import { unique } from "../collections.ts";
-import { SetupError } from "../outcomes.ts";
+import { unique } from "../lib/collections.ts";
+import { SetupError } from "../lib/outcomes.ts";
+import { NO_CURRENCY } from "../lib/text/numbers.ts";
 import type { Ask } from "./dataset.ts";
 import type { DraftSource } from "./draft-source.ts";
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { contractSchema } from "../contract/schema.ts";
+import type { contractSchema } from "../engine/contract/schema.ts";
 
 export type MetricFile = z.input<typeof contractSchema>["metrics"][string];
 

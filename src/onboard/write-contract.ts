@@ -1,5 +1,5 @@
 import { Document, isCollection, isMap, isNode, isScalar, visit } from "yaml";
-import { labelFor } from "../contract/build-metrics.ts";
+import { labelFor } from "../engine/contract/build-metrics.ts";
 import { draftMetrics, keepResultsApart } from "./draft-metrics.ts";
 import type { DraftSource } from "./draft-source.ts";
 import { TIMEZONE } from "./profile.ts";

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { toolSpecsFor } from "../../src/agent/tools.ts";
+import { toolSpecsFor } from "../../src/engine/read/model/tools.ts";
 import { call, startOpenAi } from "../stand-ins/openai.ts";
 import { adHocSuite } from "../suites/ad-hoc.ts";
 import { agencyWith, converse, engineOn } from "../support/agency.ts";

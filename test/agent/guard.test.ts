@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { guard } from "../../src/adhoc/guard.ts";
-import { policyFor, viewsOf, withViews } from "../../src/adhoc/views.ts";
-import type { Contract } from "../../src/contract/contract.ts";
-import { loadContracts } from "../../src/contract/load.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import { loadContracts } from "../../src/engine/contract/load.ts";
+import { guard } from "../../src/engine/read/model/ad-hoc/guard.ts";
+import { policyFor, viewsOf, withViews } from "../../src/engine/read/model/ad-hoc/views.ts";
 import { agencyWith, ON_BIGQUERY } from "../support/agency.ts";
 import { attacksOn } from "../support/hostile-sql.ts";
 

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { checkAgainstData } from "../../src/contract/check-data.ts";
-import { inspectContracts, loadContracts } from "../../src/contract/load.ts";
-import { contractJsonSchema } from "../../src/contract/schema.ts";
-import { Warehouses } from "../../src/warehouse/warehouses.ts";
+import { inspectContracts, loadContracts } from "../../src/engine/contract/load.ts";
+import { contractJsonSchema } from "../../src/engine/contract/schema.ts";
+import { checkAgainstData } from "../../src/engine/warehouse/check-data.ts";
+import { Warehouses } from "../../src/engine/warehouse/warehouses.ts";
 import { duckDbEngine } from "../stand-ins/duckdb-engine.ts";
 import { AGENCY, agencyWith, converse, engineOn, ON_BIGQUERY } from "../support/agency.ts";
 import { agencyOnBigQuery } from "../support/on-bigquery.ts";

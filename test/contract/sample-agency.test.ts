@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { SAMPLE_CONTRACTS_DIR, writeSampleData } from "../../src/sample/agency.ts";
+import { SAMPLE_CONTRACTS_DIR, writeSampleData } from "../../src/onboard/sample/agency.ts";
 import { converse, engineOn } from "../support/agency.ts";
 import { scratch } from "../support/scratch.ts";
 

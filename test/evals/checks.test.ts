@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { answerOf } from "../../src/answer/answer.ts";
-import { type CaseResult, shortfalls, sitExam } from "../../src/evals/exam.ts";
-import { type GoldenCase, readGolden } from "../../src/evals/golden.ts";
-import { grade } from "../../src/evals/grade.ts";
-import { structureFaults } from "../../src/evals/structure.ts";
+import { answerOf } from "../../src/engine/answer/answer.ts";
+import { type CaseResult, shortfalls, sitExam } from "../../src/service/exam/exam.ts";
+import { type GoldenCase, readGolden } from "../../src/service/exam/golden.ts";
+import { grade } from "../../src/service/exam/grade.ts";
+import { structureFaults } from "../../src/service/exam/structure.ts";
 import { converse, engineOn, GOLDEN } from "../support/agency.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import { readGolden } from "../../src/evals/golden.ts";
-import { openDatabase } from "../../src/store/database.ts";
+import { readGolden } from "../../src/service/exam/golden.ts";
+import { openDatabase } from "../../src/service/store/database.ts";
 import { startOpenAi } from "../stand-ins/openai.ts";
 import { AGENCY, agencyWith, editFile, GOLDEN, quietLog, TODAY } from "../support/agency.ts";
 import { ROOT, runCli } from "../support/cli.ts";

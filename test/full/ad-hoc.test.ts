@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { guard } from "../../src/adhoc/guard.ts";
-import { policyFor, viewsOf } from "../../src/adhoc/views.ts";
-import type { Contract } from "../../src/contract/contract.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import { guard } from "../../src/engine/read/model/ad-hoc/guard.ts";
+import { policyFor, viewsOf } from "../../src/engine/read/model/ad-hoc/views.ts";
 import { startOpenAi } from "../stand-ins/openai.ts";
 import { startZetaSql } from "../stand-ins/zetasql-engine.ts";
 import { adHocSuite } from "../suites/ad-hoc.ts";

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { afterAll, afterEach, expect, test } from "vitest";
-import { loadContracts } from "../../src/contract/load.ts";
-import { openDatabase } from "../../src/store/database.ts";
-import { Exams } from "../../src/store/exams.ts";
+import { loadContracts } from "../../src/engine/contract/load.ts";
+import { openDatabase } from "../../src/service/store/database.ts";
+import { Exams } from "../../src/service/store/exams.ts";
 import { startOpenAi } from "../stand-ins/openai.ts";
 import { mention, nextTs, sendSigned } from "../stand-ins/slack.ts";
 import { startTeams } from "../stand-ins/teams.ts";

@@ -1,8 +1,8 @@
 import { Redis } from "ioredis";
 import { sql } from "kysely";
 import { afterAll, describe, expect, test } from "vitest";
-import { openDatabase } from "../../src/store/database.ts";
-import { PostgresLedger } from "../../src/store/ledger.ts";
+import { openDatabase } from "../../src/service/store/database.ts";
+import { PostgresLedger } from "../../src/service/store/ledger.ts";
 import { startBigQuery } from "../stand-ins/bigquery.ts";
 import { mention, sendSigned, startSlack, threadReply } from "../stand-ins/slack.ts";
 import { startZetaSql } from "../stand-ins/zetasql-engine.ts";

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { sql } from "kysely";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
-import { openDatabase } from "../../src/store/database.ts";
+import { openDatabase } from "../../src/service/store/database.ts";
 import { mention, sendSigned, startSlack } from "../stand-ins/slack.ts";
 import { editFile, quietLog } from "../support/agency.ts";
 import { answersIn } from "../support/asking-in-slack.ts";

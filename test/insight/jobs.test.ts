@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { withRestatement } from "../../src/insight/restated.ts";
+import { withRestatement } from "../../src/engine/answer/restated.ts";
 import { cellsOf, converse, editFile, engineOn } from "../support/agency.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { loadContracts } from "../../src/contract/load.ts";
+import { loadContracts } from "../../src/engine/contract/load.ts";
 import { agencyWith, converse, editFile, engineOn } from "../support/agency.ts";
 import { drafted } from "../support/drafting.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { type Comparison, likeForLike, resolveBaseline } from "../../src/calendar/comparison.ts";
-import { type Calendar, todayIn } from "../../src/calendar/days.ts";
-import { type BoundedPeriod, resolvePeriod } from "../../src/calendar/period.ts";
-import { readPeriodPhrase } from "../../src/calendar/phrases.ts";
+import { type Comparison, likeForLike, resolveBaseline } from "../../src/engine/calendar/comparison.ts";
+import { type Calendar, todayIn } from "../../src/engine/calendar/days.ts";
+import { type BoundedPeriod, resolvePeriod } from "../../src/engine/calendar/period.ts";
+import { readPeriodPhrase } from "../../src/engine/calendar/phrases.ts";
 
 const usual: Calendar = { today: "2026-11-18", weekStarts: 1, fiscalYearStarts: 7, dayFirst: true };
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { exampleQuestions } from "../../src/answer/explain.ts";
+import { exampleQuestions } from "../../src/engine/answer/explain.ts";
 import { agencyWith, converse, engineOn } from "../support/agency.ts";
 
 const engine = engineOn();

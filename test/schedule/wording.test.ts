@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cronOf, nextAfter, readCadence } from "../../src/schedule/cadence.ts";
-import { readRequest } from "../../src/schedule/requests.ts";
+import { cronOf, nextAfter, readCadence } from "../../src/engine/calendar/cadence.ts";
+import { readRequest } from "../../src/service/schedule/requests.ts";
 
 const cadenceOf = (words: string) => readCadence(words) ?? expect.unreachable(words);
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
-import { PostgresLedger } from "../../src/store/ledger.ts";
+import { PostgresLedger } from "../../src/service/store/ledger.ts";
 import { startBigQuery } from "../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../stand-ins/duckdb-engine.ts";
 import { mention, sendSigned, startSlack } from "../stand-ins/slack.ts";

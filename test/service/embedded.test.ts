@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { openDatabase } from "../../src/store/database.ts";
+import { openDatabase } from "../../src/service/store/database.ts";
 import { mention, sendSigned, startSlack } from "../stand-ins/slack.ts";
 import { AGENCY, quietLog } from "../support/agency.ts";
 import { answersIn } from "../support/asking-in-slack.ts";
@@ -11,7 +11,7 @@ import { scratch } from "../support/scratch.ts";
 
 // Too long for a socket's path, and with a space.
 const dataDir = join(scratch(), "a long folder name ".repeat(7));
-const open = (tenure: "service" | "command") => openDatabase(undefined, dataDir, tenure, quietLog);
+const open = (opener: "service" | "command") => openDatabase(undefined, dataDir, opener, quietLog);
 
 test("those who start together share one database, with transactions kept apart", async () => {
   const all = await Promise.all([open("service"), open("service"), open("service")]);

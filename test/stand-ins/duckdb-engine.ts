@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
-import type { Contract } from "../../src/contract/contract.ts";
-import { Deadline } from "../../src/deadline.ts";
-import { detailOf } from "../../src/outcomes.ts";
-import type { Statement } from "../../src/sql/statement.ts";
-import { FilesWarehouse } from "../../src/warehouse/files/files-warehouse.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import { FilesWarehouse } from "../../src/engine/warehouse/files/files-warehouse.ts";
+import { Deadline } from "../../src/lib/deadline.ts";
+import { detailOf } from "../../src/lib/outcomes.ts";
+import type { Statement } from "../../src/lib/sql/statement.ts";
 import type { SqlEngine } from "./bigquery.ts";
 
 const DATASET = "test-project.marketing.";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Engine } from "../../src/pipeline/engine.ts";
+import type { Engine } from "../../src/engine/ask/engine.ts";
 import type { OpenAi } from "../stand-ins/openai.ts";
 import { cellsOf, converse } from "../support/agency.ts";
 import { finish, runSql } from "../support/moves.ts";

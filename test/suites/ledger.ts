@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import type { Account, Ledger } from "../../src/budget/ledger.ts";
+import type { Account, Ledger } from "../../src/engine/warehouse/budget/ledger.ts";
 
 /** `ledgers` stand for separate workers on one database. */
 export function ledgerSuite(ledgers: () => Ledger[]) {

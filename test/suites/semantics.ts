@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { Deadline } from "../../src/deadline.ts";
-import type { Engine } from "../../src/pipeline/engine.ts";
+import type { Engine } from "../../src/engine/ask/engine.ts";
+import { Deadline } from "../../src/lib/deadline.ts";
 import { cellsOf, converse } from "../support/agency.ts";
 
 type Case = [thread: string, rows: unknown[][], says?: RegExp];

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { tablePath } from "../../src/compile/source-sql.ts";
-import type { Contract } from "../../src/contract/contract.ts";
-import { Deadline } from "../../src/deadline.ts";
-import type { Engine } from "../../src/pipeline/engine.ts";
-import type { Statement } from "../../src/sql/statement.ts";
+import type { Engine } from "../../src/engine/ask/engine.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import { tablePath } from "../../src/engine/warehouse/source-sql.ts";
+import { Deadline } from "../../src/lib/deadline.ts";
+import type { Statement } from "../../src/lib/sql/statement.ts";
 
 /** Each value is what GoogleSQL's documentation gives. The full suite confirms them on ZetaSQL. */
 const EXPRESSIONS: [string, unknown][] = [

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createEngine } from "../../cli/engine.ts";
 import { readSettings } from "../../cli/settings.ts";
-import { loadContracts } from "../../src/contract/load.ts";
-import { createLog } from "../../src/log.ts";
-import { answerQuestion } from "../../src/pipeline/answer-question.ts";
-import type { Engine } from "../../src/pipeline/engine.ts";
-import { NEW_THREAD } from "../../src/question/thread.ts";
+import { answerQuestion } from "../../src/engine/ask/answer-question.ts";
+import type { Engine } from "../../src/engine/ask/engine.ts";
+import { loadContracts } from "../../src/engine/contract/load.ts";
+import { NEW_THREAD } from "../../src/engine/read/thread.ts";
+import { createLog } from "../../src/lib/log.ts";
 import { scratch } from "./scratch.ts";
 
 export const AGENCY = fileURLToPath(new URL("../fixtures/agency", import.meta.url));

@@ -1,5 +1,5 @@
-import { Catalogues } from "../../src/catalogue/catalogues.ts";
-import type { Engine } from "../../src/pipeline/engine.ts";
+import type { Engine } from "../../src/engine/ask/engine.ts";
+import { Catalogues } from "../../src/engine/warehouse/catalogue/catalogues.ts";
 
 /** For tests of rows, where money is not the subject: every reservation is granted. */
 export function withoutCaps(engine: Engine): Engine {

@@ -1,4 +1,4 @@
-import { EMPTY_PLAN } from "../../src/plan/plan.ts";
+import { EMPTY_PLAN } from "../../src/engine/plan/plan.ts";
 import { call } from "../stand-ins/openai.ts";
 
 /** Tool calls for scripted models. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import type { Catalogue } from "../../src/catalogue/catalogue.ts";
-import type { Contract } from "../../src/contract/contract.ts";
-import type { Plan } from "../../src/plan/plan.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import type { Plan } from "../../src/engine/plan/plan.ts";
+import type { Catalogue } from "../../src/engine/warehouse/catalogue/catalogue.ts";
 
 const sometimes = <T>(arbitrary: fc.Arbitrary<T>, oneIn = 3) =>
   fc.oneof({ arbitrary: fc.constant(null), weight: oneIn - 1 }, { arbitrary, weight: 1 });

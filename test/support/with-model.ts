@@ -1,6 +1,6 @@
 import { openModel } from "../../cli/engine.ts";
 import { readSettings } from "../../cli/settings.ts";
-import type { Engine } from "../../src/pipeline/engine.ts";
+import type { Engine } from "../../src/engine/ask/engine.ts";
 import type { OpenAi } from "../stand-ins/openai.ts";
 import { withoutCaps } from "./free-ledger.ts";
 

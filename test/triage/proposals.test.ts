@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { appendTo } from "../../src/yaml/append.ts";
+import { appendTo } from "../../src/lib/yaml/append.ts";
 import { runCli } from "../support/cli.ts";
 import { startReviewing } from "../support/reviewing.ts";
 import { signedIn } from "../support/signed-in.ts";

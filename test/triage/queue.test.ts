@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { announce } from "../../src/triage/announce.ts";
+import { announce } from "../../src/service/review/announce.ts";
 import { editFile } from "../support/agency.ts";
 import { runCli } from "../support/cli.ts";
 import { startReviewing } from "../support/reviewing.ts";

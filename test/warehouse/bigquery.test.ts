@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Deadline } from "../../src/deadline.ts";
-import { TooCostly } from "../../src/outcomes.ts";
-import { BigQueryWarehouse } from "../../src/warehouse/bigquery/bigquery-warehouse.ts";
+import { BigQueryWarehouse } from "../../src/engine/warehouse/bigquery/bigquery-warehouse.ts";
+import { Deadline } from "../../src/lib/deadline.ts";
+import { TooCostly } from "../../src/lib/outcomes.ts";
 import { startBigQuery } from "../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../stand-ins/duckdb-engine.ts";
 import { AGENCY } from "../support/agency.ts";

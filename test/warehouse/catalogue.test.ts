@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import { Catalogues } from "../../src/catalogue/catalogues.ts";
+import { Catalogues } from "../../src/engine/warehouse/catalogue/catalogues.ts";
 import { duckDbEngine } from "../stand-ins/duckdb-engine.ts";
 import { agencyWith, converse, ON_BIGQUERY } from "../support/agency.ts";
 import { agencyOnBigQuery } from "../support/on-bigquery.ts";

@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { describe, expect, test } from "vitest";
-import type { Contract } from "../../src/contract/contract.ts";
-import { Deadline } from "../../src/deadline.ts";
-import { loadFiles } from "../../src/warehouse/files/load.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import { loadFiles } from "../../src/engine/warehouse/files/load.ts";
+import { Deadline } from "../../src/lib/deadline.ts";
 import { AGENCY, agencyWith, cellsOf, converse, engineOn } from "../support/agency.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { FC } from "hono/jsx";
-import { takesFeedback } from "../../../src/answer/answer.ts";
-import { isLong } from "../../../src/answer/csv.ts";
-import { exampleQuestions } from "../../../src/answer/explain.ts";
-import { chartOf } from "../../../src/chart/spec.ts";
-import type { Contract } from "../../../src/contract/contract.ts";
-import { MAX_QUESTION_LENGTH } from "../../../src/pipeline/answer-question.ts";
-import type { Turn } from "../../../src/store/answers.ts";
+import { takesFeedback } from "../../../src/engine/answer/answer.ts";
+import { chartOf } from "../../../src/engine/answer/chart/spec.ts";
+import { isLong } from "../../../src/engine/answer/csv.ts";
+import { exampleQuestions } from "../../../src/engine/answer/explain.ts";
+import { MAX_QUESTION_LENGTH } from "../../../src/engine/ask/answer-question.ts";
+import type { Contract } from "../../../src/engine/contract/contract.ts";
+import type { Turn } from "../../../src/service/store/answers.ts";
 import { AnswerCard } from "../answer-card.tsx";
 import { ClientTabs } from "../layout.tsx";
 

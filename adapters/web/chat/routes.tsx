@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
-import { clientsIn } from "../../../src/answer/answer.ts";
-import { CSV_HEADERS, csvOf } from "../../../src/answer/csv.ts";
-import type { Venue } from "../../../src/chat/chat.ts";
-import type { Contract } from "../../../src/contract/contract.ts";
+import { clientsIn } from "../../../src/engine/answer/answer.ts";
+import { CSV_HEADERS, csvOf } from "../../../src/engine/answer/csv.ts";
+import type { Contract } from "../../../src/engine/contract/contract.ts";
+import type { Venue } from "../../../src/service/chat/chat.ts";
 import { channelVenue, directVenue, webMessage } from "../chat.ts";
 import { page, problemPage } from "../layout.tsx";
 import { type Env, idsOf, type Request, type Site, viewerOf } from "../site.ts";

@@ -1,10 +1,10 @@
 import type { FC } from "hono/jsx";
-import type { Contract } from "../../../src/contract/contract.ts";
-import { dimensionLabels, metricLabels } from "../../../src/contract/labels.ts";
-import type { Change } from "../../../src/store/changes.ts";
-import type { Item } from "../../../src/store/items.ts";
-import { pathOf } from "../../../src/triage/alias.ts";
-import { MAX_PHRASE_LENGTH } from "../../../src/triage/propose.ts";
+import type { Contract } from "../../../src/engine/contract/contract.ts";
+import { dimensionLabels, metricLabels } from "../../../src/engine/contract/labels.ts";
+import { pathOf } from "../../../src/service/review/alias.ts";
+import { MAX_PHRASE_LENGTH } from "../../../src/service/review/propose.ts";
+import type { Change } from "../../../src/service/store/changes.ts";
+import type { Item } from "../../../src/service/store/items.ts";
 import { Bullets, Folded } from "../answer-card.tsx";
 import { Badge } from "../layout.tsx";
 

@@ -1,10 +1,10 @@
 import type { FC } from "hono/jsx";
-import { definitionOf } from "../../../src/answer/explain.ts";
-import type { Contract } from "../../../src/contract/contract.ts";
-import type { Run } from "../../../src/evals/run.ts";
-import { type ClientFault, FAULTS } from "../../../src/health/faults.ts";
-import type { Week } from "../../../src/store/usage.ts";
-import { capitalised } from "../../../src/text/english.ts";
+import { definitionOf } from "../../../src/engine/answer/explain.ts";
+import type { Contract } from "../../../src/engine/contract/contract.ts";
+import { capitalised } from "../../../src/lib/text/english.ts";
+import type { Run } from "../../../src/service/exam/run.ts";
+import { type ClientFault, FAULTS } from "../../../src/service/operate/faults.ts";
+import type { Week } from "../../../src/service/store/usage.ts";
 import { Bullets, Grid } from "../answer-card.tsx";
 import { Badge, ClientTabs, When } from "../layout.tsx";
 import { Trends } from "./trends.tsx";

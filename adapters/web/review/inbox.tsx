@@ -1,8 +1,8 @@
 import type { FC } from "hono/jsx";
 import { z } from "zod";
-import type { Contract } from "../../../src/contract/contract.ts";
-import type { Item, Listed } from "../../../src/store/items.ts";
-import { ageOf, counted, shortened } from "../../../src/text/english.ts";
+import type { Contract } from "../../../src/engine/contract/contract.ts";
+import { ageOf, counted, shortened } from "../../../src/lib/text/english.ts";
+import type { Item, Listed } from "../../../src/service/store/items.ts";
 import { Badge } from "../layout.tsx";
 
 export const PAGE_SIZE = 50;

@@ -1,11 +1,11 @@
 import type { FC } from "hono/jsx";
-import { groupBy } from "../../../src/collections.ts";
-import type { Contract } from "../../../src/contract/contract.ts";
-import type { Change } from "../../../src/store/changes.ts";
-import { type Item, type Report, UNRESOLVED } from "../../../src/store/items.ts";
-import type { Verdict } from "../../../src/store/verdicts.ts";
-import { ageOf, capitalised, counted } from "../../../src/text/english.ts";
-import { byResult, MAX_NOTE_LENGTH, VERDICTS } from "../../../src/triage/verdict.ts";
+import type { Contract } from "../../../src/engine/contract/contract.ts";
+import { groupBy } from "../../../src/lib/collections.ts";
+import { ageOf, capitalised, counted } from "../../../src/lib/text/english.ts";
+import { byResult, MAX_NOTE_LENGTH, VERDICTS } from "../../../src/service/review/verdict.ts";
+import type { Change } from "../../../src/service/store/changes.ts";
+import { type Item, type Report, UNRESOLVED } from "../../../src/service/store/items.ts";
+import type { Verdict } from "../../../src/service/store/verdicts.ts";
 import { AnswerCard, Bullets, Folded } from "../answer-card.tsx";
 import { Badge, When } from "../layout.tsx";
 import { Changes } from "./changes.tsx";

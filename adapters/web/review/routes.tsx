@@ -1,11 +1,11 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { clientFaults } from "../../../src/health/faults.ts";
-import { type Item, UNRESOLVED } from "../../../src/store/items.ts";
-import { storable } from "../../../src/text/english.ts";
-import { addGoldenCase } from "../../../src/triage/golden-case.ts";
-import { propose } from "../../../src/triage/propose.ts";
-import { Declined, giveVerdict } from "../../../src/triage/verdict.ts";
+import { storable } from "../../../src/lib/text/english.ts";
+import { clientFaults } from "../../../src/service/operate/faults.ts";
+import { addGoldenCase } from "../../../src/service/review/golden-case.ts";
+import { propose } from "../../../src/service/review/propose.ts";
+import { Declined, giveVerdict } from "../../../src/service/review/verdict.ts";
+import { type Item, UNRESOLVED } from "../../../src/service/store/items.ts";
 import { page } from "../layout.tsx";
 import { type Env, idsOf, type Request, type Site, viewerOf } from "../site.ts";
 import { ClientPage } from "./client.tsx";

@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
-import { formatCost } from "../../../src/answer/format.ts";
-import type { Week } from "../../../src/store/usage.ts";
+import { formatCost } from "../../../src/lib/text/numbers.ts";
+import type { Week } from "../../../src/service/store/usage.ts";
 
 interface Series {
   label: string;

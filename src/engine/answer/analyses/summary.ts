@@ -1,0 +1,161 @@
+import { AskBack } from "../../../lib/outcomes.ts";
+import { listOf, midSentence } from "../../../lib/text/english.ts";
+import { formatNumber } from "../../../lib/text/numbers.ts";
+import type { Contract, Metric } from "../../contract/contract.ts";
+import { isAdditive } from "../../contract/formula.ts";
+import { summaryOf } from "../../contract/labels.ts";
+import { isSingleRow } from "../../plan/compile/aggregate.ts";
+import type { Column } from "../../plan/compile/columns.ts";
+import { previousOf } from "../../plan/compile/columns.ts";
+import type { Filter, Plan } from "../../plan/plan.ts";
+import type { MetricQuery, Query } from "../../plan/query.ts";
+import { resolvePlan } from "../../plan/resolve.ts";
+import type { Content } from "../answer.ts";
+import { compose } from "../compose.ts";
+import type { QueryRunner } from "../query-runner.ts";
+import { allowancesOf, DEFAULT_BAND, isFor, limitsOf, proRata } from "./targets.ts";
+import { clientText } from "./write-up.ts";
+
+const IN_HEADLINE = 3;
+const MOVERS = { metrics: 2, each: 3, leastShare: 0.02 };
+
+/** A figure beside its target. */
+export interface Standing {
+  metric: Metric;
+  target: number;
+  /** Such as "above its target of at most $40.00". */
+  words: string;
+  concern?: string;
+}
+
+/** "How are we doing?": the summary metrics against the period before and their targets, and what moved most. */
+export async function summary(asked: Plan, runner: QueryRunner): Promise<Content> {
+  const { contract } = runner.context;
+  const { plan, dropped } = workable(asked, runner);
+  const query = resolvePlan(plan, runner.context);
+  const result = await runner.run(query);
+  const [row = {}] = result.rows;
+  const standings = query.metrics.flatMap((one) => standingOf(one, row[one.metric.name], plan.filters, contract) ?? []);
+  const movers = plan.comparison ? await moversIn(plan, query, runner) : [];
+  const content = compose(query, result, runner.context);
+  const brief = compose({ ...query, metrics: query.metrics.slice(0, IN_HEADLINE) }, result, runner.context).text;
+  const targets = standings.map(
+    ({ metric: { name, label, format } }): Column => ({ name: `${name}_target`, label: `${label}, target`, format }),
+  );
+  const verdicts = standings.map(({ metric, words }) => `${metric.label} is ${words}.`);
+  const unjudged = query.metrics
+    .filter(({ metric }) => !standings.some((one) => one.metric === metric))
+    .map(({ metric }) => `${metric.label} has no monthly target or limit that applies here.`);
+  const notes = [...(asked.job === "pacing" ? [] : verdicts), ...movers];
+  const lateness = query.stale.map(({ label }) => `${label} is behind`);
+  return {
+    ...content,
+    text: plan.pasteReady
+      ? clientText({ query, result, contract, partialDates: [] }, standings, movers)
+      : [...(asked.job === "pacing" ? [...verdicts, ...unjudged] : []), brief].join(" "),
+    columns: [...result.columns, ...targets],
+    rows: [{ ...row, ...Object.fromEntries(standings.map(({ metric, target }) => [`${metric.name}_target`, target])) }],
+    notes: [...(plan.pasteReady ? [] : notes), ...dropped, ...(content.notes ?? [])],
+    concerns: [...standings.flatMap(({ concern }) => concern ?? []), ...lateness],
+    choices: plan.pasteReady
+      ? []
+      : ["Write that for the client", ...(Object.keys(contract.targets).length > 0 ? ["Are we on budget?"] : [])],
+  };
+}
+
+/** One metric with no data must not cost the asker all the others, so it is left out and named. */
+function workable(asked: Plan, runner: QueryRunner): { plan: Plan; dropped: string[] } {
+  const { contract } = runner.context;
+  const names = asked.metrics.length > 0 ? asked.metrics : summaryOf(contract);
+  let first: AskBack | undefined;
+  for (const comparison of asked.comparison ? [asked.comparison] : [{ kind: "previous" } as const, null]) {
+    const plan = { ...asked, comparison, dimensions: [] };
+    const failures = new Map(
+      names
+        .map((name) => [name, runner.attempt({ ...plan, metrics: [name] })])
+        .filter((entry): entry is [string, AskBack] => entry[1] instanceof AskBack),
+    );
+    const addsUp = (name: string): boolean =>
+      !contract.metrics.get(name)?.measures.some((measure) => isSingleRow(contract, measure));
+    const metrics = names.filter((name) => !failures.has(name) && addsUp(name));
+    const dropped = [...failures.values()].map(({ message }) => message);
+    if (metrics.length > 0)
+      return {
+        plan: { ...plan, metrics },
+        dropped: [...(comparison ? [] : ["There is no earlier period to compare with."]), ...new Set(dropped)],
+      };
+    first = [...failures.values()][0] ?? first;
+  }
+  throw first ?? new AskBack("not_in_contract", "The contract has no summary metrics that can be given as one figure.");
+}
+
+function standingOf(
+  { metric, range }: MetricQuery,
+  value: unknown,
+  filters: Filter[],
+  contract: Contract,
+): Standing | undefined {
+  const target = contract.targets[metric.name];
+  if (!target || typeof value !== "number") return undefined;
+  const shown = (amount: number): string => formatNumber(amount, metric.format, contract);
+  const isSum = isAdditive(metric.expression);
+  const monthly = range && allowancesOf(metric, range, contract).find((one) => !one.isFlight && isFor(one, filters));
+  if (range && monthly && isSum) {
+    const due = proRata(monthly.amount, range);
+    const side =
+      Math.abs(value - due) <= due * (target.band ?? DEFAULT_BAND) ? undefined : value > due ? "above" : "below";
+    const isGood = side === { higher: "above", lower: undefined, none: undefined }[metric.better ?? "none"];
+    const words = `${side ?? "in line with"} the ${shown(due)} planned for these days`;
+    return { metric, target: due, words, concern: side && !isGood ? `${metric.label} is ${side} plan` : undefined };
+  }
+  // A limit is for the whole client, and on a sum it is for a month.
+  if (filters.length > 0 || (isSum && !range)) return undefined;
+  const [min, max] = [target.min, target.max].map((limit) =>
+    limit !== undefined && isSum && range ? proRata(limit, range) : limit,
+  );
+  const side = max !== undefined && value > max ? "above" : min !== undefined && value < min ? "below" : undefined;
+  const limit = side === "below" ? min : (max ?? min);
+  if (limit === undefined) return undefined;
+  return {
+    metric,
+    target: limit,
+    words: `${side ?? "within"} its target of ${limitsOf({ min, max }, shown)}`,
+    concern: side && `${metric.label} is ${side} target`,
+  };
+}
+
+async function moversIn(plan: Plan, query: Query, runner: QueryRunner): Promise<string[]> {
+  const { contract } = runner.context;
+  const sums = query.metrics
+    .map(({ metric }) => metric)
+    .filter((metric) => isAdditive(metric.expression))
+    .slice(0, MOVERS.metrics);
+  const part = { ...plan, metrics: sums.map(({ name }) => name) };
+  const dimension = sums.length > 0 ? runner.finestSplit(part) : undefined;
+  if (!dimension) return [];
+  const found = await runner
+    .run(resolvePlan({ ...part, dimensions: [dimension] }, runner.context))
+    .catch((error: unknown) => {
+      // With no rows, or too many, there are no movers to name.
+      if (error instanceof AskBack) return undefined;
+      throw error;
+    });
+  const residual = contract.dimensions.get(dimension)?.residual ?? [];
+  return sums.flatMap(({ name, label, format }) => {
+    const least = Math.abs(Number(found?.total?.[previousOf(name)])) * MOVERS.leastShare;
+    const active = (found?.rows ?? []).filter((row) => row[name] || row[previousOf(name)]);
+    // The only row moved exactly as the total did, which has been said.
+    if (active.length < 2) return [];
+    const moves = active
+      .map((row) => ({ name: String(row[dimension]), by: Number(row[name]) - Number(row[previousOf(name)]) }))
+      .filter((move) => Math.abs(move.by) > least && !residual.includes(move.name))
+      .sort((a, b) => Math.abs(b.by) - Math.abs(a.by))
+      .slice(0, MOVERS.each)
+      .map(
+        (move) => `${move.name} (${move.by > 0 ? "up" : "down"} ${formatNumber(Math.abs(move.by), format, contract)})`,
+      );
+    return moves.length > 0
+      ? [`The largest ${moves.length > 1 ? "changes" : "change"} in ${midSentence(label)}: ${listOf(moves)}.`]
+      : [];
+  });
+}

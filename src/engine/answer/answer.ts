@@ -1,0 +1,89 @@
+import {
+  AskBack,
+  type AskBackReason,
+  type Fault,
+  type FaultReason,
+  Refusal,
+  type RefusalReason,
+} from "../../lib/outcomes.ts";
+import type { Day, Range } from "../calendar/days.ts";
+import type { Column } from "../plan/compile/columns.ts";
+import type { Check } from "../plan/verify/checks.ts";
+import type { Row } from "../warehouse/warehouse.ts";
+
+/** What was found, whichever platform shows it. This is also the JSON that `plumbline ask` prints. */
+export interface Answer {
+  status: "answered" | "clarify" | "refused" | "error";
+  /** Null in a channel that belongs to no client. */
+  client: string | null;
+  /** Of the definitions that were used. */
+  contract_version?: string;
+  /** Who read the question: the rules, a model that filled in a Plan, or a model that wrote SQL. */
+  route: "rules" | "model" | "sql";
+  /** The headline, or the question back, refusal or fault. */
+  text: string;
+  notes: string[];
+  /** Why there is no number, when the status is not `answered`. */
+  reason?: AskBackReason | RefusalReason | FaultReason | "bad_input";
+  /** Replies that would work next. */
+  choices?: string[];
+  period?: Range;
+  compare_period?: Range;
+  columns: Column[];
+  rows: Row[];
+  /** The figures for all the rows together, counted afresh. */
+  total?: Row;
+  /** Buckets that hold only part of their week, month, quarter or year. */
+  partial_dates?: Day[];
+  /** The dates, filters and definitions behind the number, as sentences. */
+  basis?: string[];
+  locale?: string;
+  currency?: string;
+  sql?: string;
+  /** The checks that fired, including any that sent a model back. */
+  checks?: Check[];
+  /** The labels of sources that had not loaded all of the period. */
+  stale_sources?: string[];
+  /** What a daily job found wrong, in words that stay the same for as long as it is. */
+  concerns?: string[];
+  /** What to draw, where that is not the rows. */
+  chart?: { columns: Column[]; rows: Row[] };
+  /** For a reply about several clients, which has no `client`: all of them, and any answer of each one's own. */
+  clients?: string[];
+  parts?: Answer[];
+  /** What an account lead has said of this same result. */
+  verdict?: "right" | "wrong" | "data_problem" | "out_of_scope";
+  /** A page of the console. It is stored as a path, and becomes a sign-in link as it is sent. */
+  link?: { label: string; url: string };
+  cost_usd: number;
+  ms: number;
+}
+
+/** The parts of an answer that come from reading and running the question. */
+export type Content = Pick<Answer, "status" | "text"> & Partial<Omit<Answer, "client" | "cost_usd" | "ms">>;
+
+export function contentOf(outcome: AskBack | Refusal | Fault): Content {
+  const { message: text, reason } = outcome;
+  if (outcome instanceof AskBack) return { status: "clarify", text, reason, choices: outcome.choices };
+  return { status: outcome instanceof Refusal ? "refused" : "error", text, reason };
+}
+
+export function answerOf({ status, ...content }: Content, client: string | null, costUsd = 0, ms = 0): Answer {
+  const { notes = [], columns = [], rows = [] } = content;
+  return { status, client, route: "rules", ...content, notes, columns, rows, cost_usd: costUsd, ms };
+}
+
+/** Whether the bot failed to read a question, as opposed to reading it and finding no data. */
+export function isGap({ reason }: Answer): boolean {
+  return reason === "not_understood" || reason === "not_in_contract" || reason === "no_such_name";
+}
+
+/** A figure can be wrong, and so can a failure to read the question. */
+export function takesFeedback(answer: Answer): boolean {
+  return answer.basis !== undefined || isGap(answer);
+}
+
+/** Everyone whose numbers it holds. */
+export function clientsIn({ client, clients }: Pick<Answer, "client" | "clients">): string[] {
+  return clients ?? (client === null ? [] : [client]);
+}

@@ -1,0 +1,70 @@
+import { AskBack } from "../../lib/outcomes.ts";
+import { withValues } from "../../lib/sql/statement.ts";
+import { hasDimension } from "../plan/choose-sources.ts";
+import type { ClientContext } from "../plan/client-context.ts";
+import { compile } from "../plan/compile/compile.ts";
+import { isPinned, type Plan } from "../plan/plan.ts";
+import type { Query } from "../plan/query.ts";
+import { resolvePlan } from "../plan/resolve.ts";
+import { MAX_ROWS, type Result, verifyResult } from "../plan/verify/result.ts";
+import type { Budget } from "../warehouse/budget/budget.ts";
+import type { Warehouse } from "../warehouse/warehouse.ts";
+
+const MOST_TO_SPLIT_BY = 1000;
+
+/** Runs one question's queries under its one budget, in turn, and keeps their SQL. */
+export class QueryRunner {
+  private readonly statements: string[] = [];
+
+  constructor(
+    readonly context: ClientContext,
+    private readonly warehouse: Warehouse,
+    private readonly budget: Budget,
+  ) {}
+
+  get sql(): string | undefined {
+    return this.statements.join(";\n\n") || undefined;
+  }
+
+  async run(query: Query): Promise<Result> {
+    const { contract } = this.context;
+    const statement = compile(query, contract);
+    const result = verifyResult(await this.budget.query(this.warehouse, statement, MAX_ROWS), query, contract);
+    this.statements.push(withValues(statement));
+    return result;
+  }
+
+  /** The Plan as a Query, or why it cannot be one. */
+  attempt(plan: Plan): Query | AskBack {
+    try {
+      return resolvePlan(plan, this.context);
+    } catch (error) {
+      if (error instanceof AskBack) return error;
+      throw error;
+    }
+  }
+
+  /** The finest dimension that everything behind a Plan is split by. Those that the costs have come first. */
+  finestSplit(plan: Plan): string | undefined {
+    const { contract, catalogue } = this.context;
+    const paid = contract.sources.filter((source) =>
+      [...contract.costMeasures].some((measure) => source.measures.has(measure)),
+    );
+    const rankOf = (name: string): number =>
+      catalogue.valuesOf(name).length + (paid.some((source) => source.dimensions.has(name)) ? MOST_TO_SPLIT_BY : 0);
+    return [...contract.dimensions.keys()]
+      .filter(
+        (name) =>
+          !isPinned(plan, name) &&
+          catalogue.valuesOf(name).length > 1 &&
+          catalogue.valuesOf(name).length <= MOST_TO_SPLIT_BY,
+      )
+      .sort((a, b) => rankOf(b) - rankOf(a))
+      .find((name) => {
+        const query = this.attempt({ ...plan, dimensions: [name] });
+        const read =
+          query instanceof AskBack ? [] : query.metrics.flatMap(({ sources }) => [...sources.values()].flat());
+        return read.length > 0 && read.every((source) => hasDimension(contract, source, name));
+      });
+  }
+}

@@ -1,0 +1,39 @@
+import { cached } from "../../lib/collections.ts";
+import { type Day, endsMonth, type Grain, monthOf, monthsBetween, type Range, startsMonth, yearOf } from "./days.ts";
+
+// Building an Intl formatter takes far longer than using one.
+const dateFormats = new Map<string, Intl.DateTimeFormat>();
+
+function dateFormat(locale: string, options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {
+  return cached(
+    dateFormats,
+    locale + JSON.stringify(options),
+    () => new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC", calendar: "gregory" }),
+  );
+}
+
+const DAY = { day: "numeric", month: "short", year: "numeric" } as const;
+
+export function formatDay(day: Day, locale: string): string {
+  return dateFormat(locale, DAY).format(new Date(day));
+}
+
+export function formatRange({ from, to }: Range, locale: string): string {
+  return dateFormat(locale, DAY).formatRange(new Date(from), new Date(to)).replace(/\s/g, " ");
+}
+
+/** A period as it reads after a verb: "in October 2026", "on 17 Nov 2026", "during 9 – 15 Nov 2026". */
+export function formatWhen(range: Range, locale: string): string {
+  if (range.from === range.to) return `on ${formatDay(range.from, locale)}`;
+  const months = startsMonth(range.from) && endsMonth(range.to) ? monthsBetween(range.from, range.to) + 1 : 0;
+  const grain = ({ 1: "month", 12: "year" } as const)[months];
+  const isAligned = grain && (monthOf(range.from) - 1) % months === 0;
+  return isAligned ? `in ${formatBucket(range.from, grain, locale)}` : `during ${formatRange(range, locale)}`;
+}
+
+export function formatBucket(first: Day, grain: Grain, locale: string): string {
+  if (grain === "year") return String(yearOf(first));
+  if (grain === "quarter") return `Q${Math.ceil(monthOf(first) / 3)} ${yearOf(first)}`;
+  if (grain === "month") return dateFormat(locale, { month: "long", year: "numeric" }).format(new Date(first));
+  return grain === "week" ? `week of ${formatDay(first, locale)}` : formatDay(first, locale);
+}

@@ -1,0 +1,85 @@
+import { readdirSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { groupBy } from "../../lib/collections.ts";
+import { SetupError } from "../../lib/outcomes.ts";
+import { listOf } from "../../lib/text/english.ts";
+import { formatProblems, type Path, type Place, type Problem, type Report } from "../../lib/yaml/problem.ts";
+import { validate } from "../../lib/yaml/validate.ts";
+import { buildContract } from "./build.ts";
+import type { Contract } from "./contract.ts";
+import { readLayers } from "./layers.ts";
+import type { SavedContract } from "./saved.ts";
+import { contractSchema } from "./schema.ts";
+
+export interface LoadedContract {
+  contract: Contract;
+  saved: SavedContract;
+  locate(path: Path): Place;
+}
+
+interface Inspected {
+  file: string;
+  /** There even when it has problems, for further checks only. */
+  loaded?: LoadedContract;
+  problems: Problem[];
+}
+
+/** Every client's contract, by client id. */
+export type Contracts = ReadonlyMap<string, Contract>;
+
+/** Reads a folder and reports every problem in it, all together and by client's file. */
+export function inspectContracts(dir: string): { files: Inspected[]; loaded: LoadedContract[]; problems: Problem[] } {
+  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new SetupError(`There is no contracts folder at ${dir}. Pass --contracts or set PLUMBLINE_CONTRACTS_DIR.`);
+  }
+  const names = readdirSync(dir)
+    .filter((name) => /^[^_.].*\.ya?ml$/i.test(name))
+    .sort();
+  if (names.length === 0) throw new SetupError(`${dir} holds no contracts. Add one .yaml file for each client.`);
+  const files = names.map((name) => inspect(resolve(dir, name)));
+  reportClashes(files);
+  return {
+    files,
+    loaded: files.flatMap(({ loaded }) => loaded ?? []),
+    problems: files.flatMap(({ problems }) => problems),
+  };
+}
+
+export function loadContracts(dir: string): Contracts {
+  const { loaded, problems } = inspectContracts(dir);
+  if (problems.length > 0) throw new SetupError(formatProblems(problems));
+  return new Map(loaded.map(({ contract }) => [contract.client, contract]));
+}
+
+function inspect(file: string): Inspected {
+  const problems: Problem[] = [];
+  const layers = readLayers(file, problems);
+  if (!layers) return { file, problems };
+  const report: Report = (path, message, fix) => problems.push({ ...layers.locate(path), message, fix });
+  const parsed = validate(contractSchema, layers.data, report);
+  if (!parsed) return { file, problems };
+  const saved = { file: parsed, origin: layers.locate(["warehouse", "dir"]).file };
+  return { file, problems, loaded: { contract: buildContract(parsed, layers, report), saved, locate: layers.locate } };
+}
+
+/** The channel decides whose data is shown, so it can belong to one client only. Either file may be the wrong one. */
+function reportClashes(files: Inspected[]): void {
+  const claims = files.flatMap(({ loaded, problems }) => {
+    if (!loaded) return [];
+    const { client, access } = loaded.contract;
+    const channels = (["slack_channels", "teams_channels"] as const).flatMap((key) =>
+      access[key].map((id, i) => ({ what: `Channel ${id}`, path: ["access", key, i] })),
+    );
+    return [{ what: `Client id "${client}"`, path: ["client"] }, ...channels].map((claim) => ({
+      ...claim,
+      loaded,
+      problems,
+    }));
+  });
+  for (const [what, rivals] of groupBy(claims, (claim) => claim.what)) {
+    if (rivals.every(({ loaded }) => loaded === rivals[0]?.loaded)) continue;
+    const message = `${what} belongs to both ${listOf(rivals.map(({ loaded }) => loaded.contract.name))}.`;
+    for (const { loaded, path, problems } of rivals)
+      problems.push({ ...loaded.locate(path), message, fix: "Keep it in one contract." });
+  }
+}

@@ -1,0 +1,207 @@
+import { z } from "zod";
+import { readCadence } from "../calendar/cadence.ts";
+import { MONTHS, WEEKDAYS } from "../calendar/days.ts";
+
+const name = z
+  .string()
+  .regex(/^[a-z][a-z0-9_]{0,62}$/, "Use lower-case letters, digits and underscores, starting with a letter");
+const text = z.string().trim().min(1);
+/** YAML reads `orders: 1` and `aka: [2024]` as numbers. */
+const scalar = z.union([text, z.number().transform(String)]);
+const phrases = z.array(scalar);
+
+function accepted(build: (value: string) => unknown): (value: string) => boolean {
+  return (value) => {
+    try {
+      return Boolean(build(value));
+    } catch {
+      return false;
+    }
+  };
+}
+
+const warehouse = z.discriminatedUnion("type", [
+  z.strictObject({
+    type: z.literal("bigquery"),
+    project: z.string().regex(/^[a-z][\w.:-]*$/i, "Use a Google Cloud project id"),
+    dataset: z.string().regex(/^\w+$/, "Use letters, digits and underscores"),
+    location: text.optional().describe("Where the dataset lives, such as US or europe-west2."),
+    impersonate: z.email().optional().describe("A service account that can read this client's data and no other's."),
+    usd_per_tib: z.number().positive().default(6.25).describe("The on-demand price in this location."),
+  }),
+  z.strictObject({
+    type: z.literal("files"),
+    dir: text.describe("Table t is dir/t.csv, .tsv, .parquet or .xlsx. Relative to this file."),
+  }),
+]);
+
+const measure = z.union(
+  [scalar, z.strictObject({ count_distinct: scalar }), z.strictObject({ single_row: scalar })],
+  "Use an expression, {count_distinct: expression} or {single_row: expression}",
+);
+
+const currency = z.string().regex(/^[A-Z]{3}$/, "Use a currency code such as GBP");
+const rate = z.number().positive();
+
+export const sourceSchema = z.strictObject({
+  label: text.optional().describe("How answers name this source."),
+  table: z
+    .string()
+    .regex(/^[^`\\/\r\n]+$/, "Use a table's name, without backticks or slashes")
+    .optional(),
+  sql: text.optional().describe("A SELECT that stands in for `table`, for a join or de-duplication."),
+  where: scalar.optional().describe("The row scope, which is always applied."),
+  date: text.optional().describe("An expression giving the client's local date."),
+  partition: z
+    .union(
+      [z.strictObject({ date: text }), z.strictObject({ timestamp: text }), z.strictObject({ suffix: text })],
+      "Use {date: column}, {timestamp: column} or {suffix: _TABLE_SUFFIX}",
+    )
+    .optional()
+    .describe("The BigQuery partition or shard that holds each row's day, where `date` is not that column."),
+  key: z
+    .array(text)
+    .min(1)
+    .optional()
+    .describe("Expressions that no two rows share. Days on which two do get no number."),
+  currency: z
+    .union([currency, z.record(name, currency)], "Use a currency code, or one for each measure that is money")
+    .optional()
+    .describe("What its amounts are in, if not the client's currency."),
+  dimensions: z.record(name, scalar).default({}).describe("Row-level expressions to split and filter by."),
+  measures: z.record(name, measure).describe("Row-level expressions, which are summed."),
+  grain: z
+    .enum(["week", "month"])
+    .optional()
+    .describe("Each row is a whole week or month, dated on its first day. Part of one gets no number."),
+  settles_after_days: z.int().min(0).optional().describe("How many days the figures go on changing."),
+  gotcha: text.optional().describe("A note on every answer that reads this source."),
+  loaded_through: text.optional().describe("An aggregate expression for the last day loaded."),
+  ended: z.iso.date("Use a date such as 2026-03-31").optional().describe("The day this source was retired."),
+});
+
+const metric = z.strictObject({
+  label: text.optional(),
+  aka: phrases.default([]).describe("Other things that people call it."),
+  description: text.optional(),
+  formula: text.optional().describe("Arithmetic over measures and metrics. Without one, the measure of this name."),
+  format: z.enum(["currency", "number", "percent", "multiple"]).default("number"),
+  better: z.enum(["higher", "lower"]).optional().describe('Which way is "best".'),
+  internal: z.boolean().optional().describe("Never shown in an external channel, nor is a formula over it."),
+  public: z.boolean().optional().describe("Shown in an external channel although its formula uses an internal metric."),
+  min_volume: z.number().positive().optional().describe("The denominator below which it is not ranked."),
+});
+
+const dimension = z.strictObject({
+  label: text.optional(),
+  aka: phrases.default([]),
+  values: z.record(z.string(), phrases).default({}).describe("Other names for its values."),
+  residual: phrases.default([]).describe("Buckets that are no real category, and are never ranked."),
+});
+
+const day = z.iso.date("Use a date such as 2026-03-31");
+
+const allowance = z.strictObject({
+  monthly: z.number().positive().optional().describe("The amount for each calendar month."),
+  flights: z
+    .array(
+      z
+        .strictObject({ name: text.optional(), from: day, to: day, amount: z.number().positive() })
+        .refine(({ from, to }) => from <= to, "Give from, and then to"),
+    )
+    .optional(),
+});
+
+const target = allowance.extend({
+  by: z
+    .record(name, z.record(z.string(), allowance))
+    .optional()
+    .describe("By dimension and value, such as platform: {Google: {monthly: 500}}."),
+  band: z.number().positive().max(1).optional().describe("How far off counts as on pace. The default is 0.1."),
+  min: z.number().optional(),
+  max: z.number().optional(),
+});
+
+const digest = z.strictObject({
+  ask: text.describe('A question, such as "how did we do last week?".'),
+  when: text.refine((words) => readCadence(words) !== undefined, 'Use a schedule such as "every Monday at 9"'),
+  to: text.describe("One of the client's channels, or a member's or lead's e-mail address."),
+});
+
+const access = z.strictObject({
+  slack_channels: z.array(z.string().regex(/^[CG][A-Z0-9]+$/, "Use the channel's id, such as C0123ABCD")).default([]),
+  teams_channels: z
+    .array(z.string().regex(/^19:[^;\s]+$/, "Use the channel's id, such as 19:abc@thread.tacv2"))
+    .default([]),
+  external_channels: z
+    .array(text)
+    .default([])
+    .describe("Those of the channels that may be answered in although outsiders can read them."),
+  members: z.array(z.email()).default([]).describe("Who may ask in a direct message, besides the account leads."),
+  account_leads: z.array(z.email()).default([]),
+});
+
+const budget = z.strictObject({
+  usd: z.number().positive().default(0.1).describe("The most that one question may cost, over all its attempts."),
+  seconds: z.number().positive().max(600).default(15).describe("The time allowed for one attempt."),
+  daily_usd: z.number().positive().default(5).describe("The most that a day's questions may cost."),
+  background_daily_usd: z.number().positive().default(1).describe("The daily cap on catalogue queries."),
+});
+
+/** A client's file once `extends` has been merged in. */
+export const contractSchema = z.strictObject({
+  version: z.literal(1),
+  extends: text.optional().describe("A file to merge this one over. Maps merge; lists and scalars replace."),
+  client: z.string().regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, "Use lower-case letters, digits, hyphens and underscores"),
+  name: text,
+  locale: text.refine(
+    accepted((tag) => Intl.NumberFormat.supportedLocalesOf(tag)[0]),
+    "Use a locale such as en-GB",
+  ),
+  timezone: text.refine(
+    accepted((timeZone) => new Intl.DateTimeFormat("en", { timeZone })),
+    "Use a time zone such as Europe/London",
+  ),
+  currency,
+  week_starts: z.enum(WEEKDAYS).default("monday"),
+  fiscal_year_starts: z.enum(MONTHS).default("january"),
+  default_period: text.default("last 30 days").describe("The period of a question that names none."),
+  attribution: text.optional().describe("How results are credited to ads, in a sentence."),
+  warehouse,
+  rates: z
+    .record(
+      currency,
+      z.union(
+        [rate, z.record(z.iso.date(), rate).refine((dated) => Object.keys(dated).length > 0)],
+        "Use a number, or numbers by the date from which each holds",
+      ),
+    )
+    .default({})
+    .describe("What one unit of another currency is worth in the client's."),
+  sources: z.record(name, sourceSchema),
+  metrics: z.record(name, metric),
+  dimensions: z.record(name, dimension).default({}),
+  summary: z.array(name).default([]).describe("The metrics that matter most."),
+  targets: z.record(name, target).default({}),
+  digests: z.array(digest).default([]),
+  ad_hoc: z.boolean().default(true).describe("Whether a model may write SQL for what no Plan can say."),
+  access: access.prefault({}),
+  budget: budget.prefault({}),
+});
+
+export type ContractFile = z.infer<typeof contractSchema>;
+
+/** For editors. One file may hold only part of a contract, so nothing is required of it. */
+export function contractJsonSchema(): object {
+  const schema = z.toJSONSchema(contractSchema, {
+    io: "input",
+    target: "draft-7",
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.required;
+      // Without required keys a partial block fits several branches, which oneOf would reject.
+      if (jsonSchema.oneOf) jsonSchema.anyOf = jsonSchema.oneOf;
+      delete jsonSchema.oneOf;
+    },
+  });
+  return { title: "Plumbline metric contract", ...schema };
+}

@@ -1,0 +1,121 @@
+import { unique } from "../../lib/collections.ts";
+import { AskBack } from "../../lib/outcomes.ts";
+import { listOf, midSentence } from "../../lib/text/english.ts";
+import { type Contract, dimensionOf, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
+import { isAdditive } from "../contract/formula.ts";
+import type { Catalogue } from "../warehouse/catalogue/catalogue.ts";
+import { DATE, type Filter, passes } from "./plan.ts";
+
+/** What a question needs its sources to have. */
+export interface Needs {
+  filters: Filter[];
+  dimensions: string[];
+  dated: boolean;
+}
+
+export interface Chosen {
+  /** By measure. */
+  read: Map<string, Source[]>;
+  /** By measure, those known to hold matching rows. Only they can make an answer late or empty. */
+  bearing: Map<string, Source[]>;
+  notes: string[];
+}
+
+export function hasDimension(contract: Contract, source: Source, name: string): boolean {
+  return name === DATE || dimensionOf(contract, name).fromDate
+    ? source.date !== undefined
+    : source.dimensions.has(name);
+}
+
+/** False only where the contract itself proves that no row can match. */
+export function couldMatch(source: Source, filters: Filter[]): boolean {
+  return filters.every((filter) => {
+    const constant = source.constants.get(filter.dimension);
+    return constant === undefined || passes(filter, constant);
+  });
+}
+
+export function seenToMatch(source: Source, filters: Filter[], catalogue: Catalogue): boolean {
+  return filters.every(
+    ({ dimension, values, exclude }) =>
+      exclude ||
+      !source.dimensions.has(dimension) ||
+      values.some((value) => catalogue.sightingsOf(dimension, value).some((entry) => entry.source === source.name)),
+  );
+}
+
+const labelsOf = (sources: Source[]): string => listOf(unique(sources.map((source) => source.label)));
+
+export function chooseSources(metric: Metric, needs: Needs, contract: Contract, catalogue: Catalogue): Chosen {
+  const filtered = unique([...(needs.dated ? [DATE] : []), ...needs.filters.map((filter) => filter.dimension)]);
+  const chosen: Chosen = { read: new Map(), bearing: new Map(), notes: [] };
+  const losses = new Map<string, Source[][]>();
+  for (const measure of metric.measures) {
+    const possible = sourcesOf(contract, measure).filter((source) => couldMatch(source, needs.filters));
+    const seen = possible.filter((source) => seenToMatch(source, needs.filters, catalogue));
+    const relevant = seen.length > 0 ? seen : possible;
+    const canFilter = (source: Source): boolean => filtered.every((name) => hasDimension(contract, source, name));
+    for (const name of unique([...filtered, ...needs.dimensions])) {
+      const candidates = filtered.includes(name) ? relevant : relevant.filter(canFilter);
+      const lacking = candidates.filter((source) => !hasDimension(contract, source, name));
+      const isHopeless =
+        lacking.length === candidates.length &&
+        !possible.some((source) => canFilter(source) && filtered.includes(name));
+      if (lacking.length > 0 && isHopeless) throw cannotSplit(metric, name, lacking, contract);
+      if (possible.length > 0) losses.set(name, [...(losses.get(name) ?? []), lacking]);
+    }
+    if (possible.length > 0 && !possible.some(canFilter))
+      throw cannotSplit(metric, filtered.at(-1) ?? DATE, possible, contract);
+    chosen.read.set(measure, possible.filter(canFilter));
+    chosen.bearing.set(measure, (relevant.some(canFilter) ? relevant : possible).filter(canFilter));
+  }
+
+  const empty = metric.measures.filter((measure) => chosen.read.get(measure)?.length === 0);
+  if (empty.length === metric.measures.length || (empty.length > 0 && !isAdditive(metric.expression))) {
+    const holders = labelsOf(empty.flatMap((measure) => sourcesOf(contract, measure)));
+    throw new AskBack(
+      "no_data",
+      `There is no ${midSentence(metric.label)} for that: it needs ${holders}, which those filters rule out.`,
+    );
+  }
+  for (const [name, perMeasure] of losses) {
+    const lost = unique(perMeasure.flat());
+    if (lost.length === 0) continue;
+    if (perMeasure.some((some) => some.length !== lost.length)) throw unevenLoss(metric, name, lost, contract);
+    const lacks = `${labelsOf(lost)} ${lost.length > 1 ? "have" : "has"} no ${nounFor(name, contract)}`;
+    chosen.notes.push(
+      filtered.includes(name) ? `${lacks}, and so is left out.` : `${lacks}, and is shown as (not split).`,
+    );
+  }
+  return chosen;
+}
+
+function nounFor(dimension: string, contract: Contract): string {
+  return dimension === DATE ? "dates" : midSentence(dimensionOf(contract, dimension).label);
+}
+
+function cannotSplit(metric: Metric, dimension: string, lacking: Source[], contract: Contract): AskBack {
+  if (dimension === DATE) {
+    return new AskBack(
+      "cannot_split",
+      `${labelsOf(lacking)} has no dates, so I can give ${midSentence(metric.label)} only as one figure for all time.`,
+      ["all time"],
+    );
+  }
+  const noun = nounFor(dimension, contract);
+  const able = [...contract.metrics.values()].filter((other) =>
+    other.measures.every((measure) =>
+      sourcesOf(contract, measure).some((source) => hasDimension(contract, source, dimension)),
+    ),
+  );
+  const offers = able.filter((other) => other !== metric).map((other) => other.label);
+  const offer = offers.length > 0 ? ` By ${noun} I can give ${listOf(offers.map(midSentence), "or", 6)}.` : "";
+  const text = `I cannot give ${midSentence(metric.label)} by ${noun}, because ${labelsOf(lacking)} ${lacking.length > 1 ? "do" : "does"} not record it.${offer}`;
+  return new AskBack("cannot_split", text, offers.slice(0, 4));
+}
+
+function unevenLoss(metric: Metric, dimension: string, lost: Source[], contract: Contract): AskBack {
+  const noun = nounFor(dimension, contract);
+  const text = `I cannot give ${midSentence(metric.label)} by ${noun}. ${labelsOf(lost)} ${lost.length > 1 ? "have" : "has"} no ${noun}, so the parts of the formula would not cover the same things. Narrow it to what does, or ask for the parts.`;
+  return new AskBack("cannot_split", text);
+}

@@ -1,0 +1,41 @@
+import { AskBack, type AskBackReason } from "../../../lib/outcomes.ts";
+
+/** The fixed checks. An answer records which of them fired on the way to it. */
+export type Check =
+  | "dropped_name"
+  | "dropped_date"
+  | "dropped_exclusion"
+  | "guard"
+  | "invented_figure"
+  | "not_a_median"
+  | "empty"
+  | "all_null"
+  | "truncated"
+  | "cannot_add"
+  | "differs_from_total"
+  | "short_ranking"
+  | "residual_in_ranking"
+  | "impossible_percentage"
+  | "shares_do_not_add_up";
+
+/** What a check found. To an asker the text is a note; to a model, what to mend. */
+export interface Finding {
+  check?: Check;
+  text: string;
+}
+
+/** A check that leaves no number to give. */
+export class FailedCheck extends AskBack {
+  constructor(
+    readonly check: Check,
+    reason: AskBackReason,
+    message: string,
+    choices: string[] = [],
+  ) {
+    super(reason, message, choices);
+  }
+}
+
+export function addsUpToOne(shares: unknown[]): boolean {
+  return Math.abs(shares.reduce<number>((sum, share) => sum + Number(share), 0) - 1) < 0.001;
+}

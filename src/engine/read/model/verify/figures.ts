@@ -1,0 +1,67 @@
+import { isSymbol, isWord, tokeniseSql } from "../../../../lib/sql/tokens.ts";
+import { tokenise } from "../../../../lib/text/tokens.ts";
+import type { ClientContext } from "../../../plan/client-context.ts";
+import type { Finding } from "../../../plan/verify/checks.ts";
+import { is } from "../../lexicon/spans.ts";
+import { tagAsTyped } from "../../lexicon/tag.ts";
+
+const SPELLED =
+  /\b(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundreds?|thousands?|millions?|billions?|dozens?|doubled|tripled|halved)\b/g;
+
+/** Runs of digits and number words, outside the client's own names and terms ("Top Frames 50% Off"). */
+function figuresIn(text: string, context: ClientContext): string[] {
+  const own = tagAsTyped(text, context).filter(
+    (span) => is(span, "metric", "dimension") || (is(span, "name") && span.matches.some((match) => match.exact)),
+  );
+  const rest = own
+    .reduceRight((left, span) => `${left.slice(0, span.start)} ${left.slice(span.end)}`, text)
+    .normalize("NFKC")
+    .toLowerCase();
+  return [
+    ...(rest.replace(/(?<=\d),(?=\d{3})/g, "").match(/\p{N}+(\.\d+)?([km]\b|bn\b)?/gu) ?? []),
+    ...(rest.match(SPELLED) ?? []),
+  ];
+}
+
+/** A model's own words may repeat a figure from the question, and hold no other. */
+export function checkWords(words: string[], question: string, context: ClientContext): Finding[] {
+  const allowed = figuresIn(question, context);
+  const invented = words.flatMap((text) => figuresIn(text, context)).filter((figure) => !allowed.includes(figure));
+  return [
+    ...(invented.length > 0
+      ? [
+          {
+            check: "invented_figure",
+            text: `Your words hold ${invented.join(", ")}, which the question does not. Leave every figure out.`,
+          } as const,
+        ]
+      : []),
+    ...(words.some((text) => /https?:|www\./i.test(text)) ? [{ text: "Leave links out." }] : []),
+  ];
+}
+
+/** Constants that calendars, percentiles and percentages need. */
+const STRUCTURAL = [0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 52, 100, 365, 1000];
+
+/** A figure typed into the SQL would come back looking like data. */
+export function checkLiterals(sql: string, question: string, context: ClientContext): Finding[] {
+  const asked = tokenise(question).flatMap(({ quantity }) => (quantity ? [quantity.value, quantity.value / 100] : []));
+  const tokens = tokeniseSql(sql);
+  const invented = tokens.filter((token, i) => {
+    if (token.kind === "string")
+      return !/^\d{4}-\d\d-\d\d$/.test(token.value) && checkWords([token.value], question, context).length > 0;
+    if (token.kind !== "number") return false;
+    const value = Number(token.value);
+    const isWholeColumn =
+      (isWord(tokens[i - 1], "SELECT", "DISTINCT") || isSymbol(tokens[i - 1], ",")) && isWord(tokens[i + 1], "AS");
+    if (isWholeColumn) return value > 1;
+    return !asked.includes(value) && !STRUCTURAL.includes(value) && !(Number.isInteger(value) && value <= 31);
+  });
+  if (invented.length === 0) return [];
+  return [
+    {
+      check: "invented_figure",
+      text: `The SQL holds ${invented.map((token) => token.value).join(", ")}, which must come from the data. Use only the question's own figures, as limits.`,
+    },
+  ];
+}

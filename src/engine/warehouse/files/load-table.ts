@@ -1,0 +1,107 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { DuckDBConnection } from "@duckdb/node-api";
+import { messageOf } from "../../../lib/outcomes.ts";
+import { listOf } from "../../../lib/text/english.ts";
+import type { Described } from "../warehouse.ts";
+import type { TypedColumn } from "./reading/column-types.ts";
+import { FileError } from "./reading/grid.ts";
+import { columnName } from "./reading/header.ts";
+import { readTable, type Table } from "./reading/read-table.ts";
+import { quoteName, quoteText, tableName } from "./translate.ts";
+
+/** By extension. A workbook is compressed, and grows most when it is read. */
+const MAX_MEGABYTES: Record<string, number> = { ".csv": 100, ".tsv": 100, ".txt": 100, ".parquet": 200, ".xlsx": 25 };
+export const EXTENSIONS = Object.keys(MAX_MEGABYTES);
+
+const TYPES: [RegExp, Described["type"]][] = [
+  [/INT(EGER)?$/, "integer"],
+  [/^(FLOAT|DOUBLE|DECIMAL)/, "decimal"],
+  [/^VARCHAR$/, "text"],
+  [/^DATE$/, "date"],
+  [/^TIMESTAMP(TZ| WITH)/, "timestamp"],
+  [/^TIMESTAMP/, "local_time"],
+];
+const typeOf = (sqlType: string): Described["type"] => TYPES.find(([pattern]) => pattern.test(sqlType))?.[1] ?? "other";
+
+interface LoadedTable extends Pick<Table, "skipped" | "totals" | "doubts"> {
+  file: string;
+  described: Described[];
+}
+
+export function filesFor(dir: string, table: string): string[] {
+  const names = statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(dir) : [];
+  return names
+    .filter((name) => name.startsWith(table) && EXTENSIONS.includes(name.slice(table.length).toLowerCase()))
+    .map((name) => join(dir, name));
+}
+
+/** Reads one file into the database. */
+export async function loadTable(
+  connection: DuckDBConnection,
+  table: string,
+  dir: string,
+  locale: string,
+): Promise<LoadedTable> {
+  const [file, ...others] = filesFor(dir, table);
+  if (!file) throw new FileError(dir, undefined, `there is no file ${table} ending in ${listOf(EXTENSIONS, "or")}.`);
+  if (others.length > 0) throw new FileError(file, undefined, `${listOf(others)} is the same table. Keep one of them.`);
+  const extension = file.slice(file.lastIndexOf(".")).toLowerCase();
+  const most = MAX_MEGABYTES[extension] ?? 0;
+  if (statSync(file).size > most * 1e6)
+    throw new FileError(file, undefined, `it is over ${most} MB. Split it by date, or move this client to BigQuery.`);
+  if (extension === ".parquet")
+    return { file, described: await loadParquet(connection, table, file), skipped: [], totals: [], doubts: [] };
+
+  const { columns, headings, skipped, totals, doubts } = await readTable(file, locale);
+  await insert(connection, table, columns);
+  const described = columns.map(({ name, type, flavour, currency, doubt, ambiguity, isMonthly }, i) => ({
+    name,
+    heading: headings[i] ?? name,
+    type: flavour ?? typeOf(type),
+    currency,
+    isMonthly,
+    fault: doubt && new FileError(file, doubt.line, `column ${name} was read as text, because ${doubt.cause}.`).message,
+    ambiguity: ambiguity && new FileError(file, ambiguity.line, `${ambiguity.cause}.`).message,
+  }));
+  return { file, described, skipped, totals, doubts };
+}
+
+async function loadParquet(connection: DuckDBConnection, table: string, file: string): Promise<Described[]> {
+  const from = `read_parquet(${quoteText(file.replace(/[*?[]/g, "[$&]"))})`;
+  const description = await connection.runAndReadAll(`DESCRIBE FROM ${from}`).catch((error: unknown) => {
+    throw new FileError(file, undefined, `not a readable Parquet file (${messageOf(error).split("\n")[0]}).`);
+  });
+  const columns = description.getRows().map(([heading, type], i) => ({
+    name: columnName(String(heading)) || `column_${i + 1}`,
+    heading: String(heading),
+    type: typeOf(String(type)),
+  }));
+  const renamed = columns.map(({ name, heading }) => `${quoteName(heading)} AS ${quoteName(name)}`);
+  await connection.run(`CREATE TABLE ${tableName(table)} AS SELECT ${renamed.join(", ")} FROM ${from}`);
+  return columns;
+}
+
+async function insert(connection: DuckDBConnection, table: string, columns: TypedColumn[]): Promise<void> {
+  await connection.run(
+    `CREATE OR REPLACE TABLE staging (${columns.map((column) => `${quoteName(column.name)} VARCHAR`).join(", ")})`,
+  );
+  const appender = await connection.createAppender("staging");
+  for (const row of columns[0]?.values.keys() ?? []) {
+    for (const { values } of columns) {
+      const value = values[row];
+      if (typeof value === "string") appender.appendVarchar(value);
+      else appender.appendNull();
+    }
+    appender.endRow();
+  }
+  appender.closeSync();
+  // A column with nothing in it could be summed or shown, and only a number can be both.
+  const casts = columns.map(
+    ({ name, type, values }) =>
+      `${quoteName(name)}::${values.every((value) => value === null) && values.length > 0 ? "DOUBLE" : type} AS ${quoteName(name)}`,
+  );
+  await connection.run(
+    `CREATE TABLE ${tableName(table)} AS SELECT ${casts.join(", ")} FROM staging; DROP TABLE staging`,
+  );
+}

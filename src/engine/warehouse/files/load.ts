@@ -1,0 +1,135 @@
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { groupBy } from "../../../lib/collections.ts";
+import { messageOf } from "../../../lib/outcomes.ts";
+import { tokeniseSql } from "../../../lib/sql/tokens.ts";
+import { listOf } from "../../../lib/text/english.ts";
+import type { Contract } from "../../contract/contract.ts";
+import { type SourceSql, tablesInSql, tablesOf } from "../../contract/tables.ts";
+import { FILES_DATASET, qualified } from "../source-sql.ts";
+import type { Described, Remark } from "../warehouse.ts";
+import { MACROS } from "./functions.ts";
+import { loadTable } from "./load-table.ts";
+import { FileError } from "./reading/grid.ts";
+import { columnName } from "./reading/header.ts";
+import { tableName, toDuckDb } from "./translate.ts";
+import { findUndated } from "./undated.ts";
+
+const MOST_LISTED = 8;
+const UNRECONCILED = "An export behind this does not add up to its own total row, so it may be missing rows.";
+const UNDATED = "Some rows of an export behind this have no date, so figures for any period leave them out.";
+
+/** As much of a contract as loading needs. */
+export interface Reading extends Pick<Contract, "warehouse" | "locale"> {
+  sources: SourceSql[];
+}
+
+/** One client's files, in a database that can reach nothing else. */
+export interface Loaded {
+  instance: DuckDBInstance;
+  /** By table: why it could not be read. */
+  unreadable: Map<string, string>;
+  /** By table: why its row scope could not be applied. It is left empty. */
+  unscoped: Map<string, string>;
+  /** By table. */
+  described: Map<string, Described[]>;
+  /** What an answer that reads one of these columns has to say. No figures: they may include other clients' rows. */
+  cautions: { table: string; column: string; text: string }[];
+  remarks: Remark[];
+}
+
+export async function loadFiles(contract: Reading, dir: string): Promise<Loaded> {
+  const instance = await DuckDBInstance.create(":memory:", {
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+    allow_community_extensions: "false",
+    memory_limit: "1GB",
+    temp_directory: "",
+  });
+  const loaded: Loaded = {
+    instance,
+    unreadable: new Map(),
+    unscoped: new Map(),
+    described: new Map(),
+    cautions: [],
+    remarks: [],
+  };
+  const summed = new Set(
+    contract.sources
+      .flatMap(({ measures }) => [...measures.values()])
+      .flatMap(({ kind, sql }) => (kind === "sum" ? tokeniseSql(sql) : []))
+      .map(({ value }) => columnName(value).toLowerCase()),
+  );
+  const connection = await instance.connect();
+  try {
+    // These make DuckDB agree with GoogleSQL on time zones, 1/0 and where NULL sorts.
+    await connection.run(`SET GLOBAL TimeZone = 'UTC'; SET GLOBAL ieee_floating_point_ops = false;
+      SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc'; CREATE SCHEMA ${FILES_DATASET}; ${MACROS.join(";")}`);
+    for (const table of tablesOf(contract)) {
+      try {
+        const { file, described, skipped, totals, doubts } = await loadTable(connection, table, dir, contract.locale);
+        const at = (line: number, text: string): string => new FileError(file, line, text).message;
+        loaded.described.set(table, described);
+        for (const [why, lines] of groupBy(skipped, (row) => row.why)) {
+          const isMany = lines.length > MOST_LISTED;
+          const more = isMany ? ` So are ${lines.length - 1} more lines.` : "";
+          for (const { line } of isMany ? lines.slice(0, 1) : lines)
+            loaded.remarks.push({ text: at(line, `skipped as ${why}.${more}`) });
+        }
+        loaded.remarks.push(...doubts.map(({ line, cause }) => ({ text: at(line, cause), isDoubt: true })));
+        // A total row's rates and reach are not sums, so only what the contract adds up is compared.
+        const compared = totals.filter(({ column }) => summed.has(column.toLowerCase()));
+        const [first] = compared;
+        if (first && compared.every(({ agrees }) => agrees))
+          loaded.remarks.push({
+            text: at(first.line, `the rows add up to this total, in ${listOf(compared.map(({ column }) => column))}.`),
+          });
+        for (const { column, line, stated, summed: sum } of compared.filter(({ agrees }) => !agrees)) {
+          loaded.cautions.push({ table, column, text: UNRECONCILED });
+          loaded.remarks.push({
+            text: at(line, `the total of ${column} is ${stated}, but its rows add up to ${sum}.`),
+            isDoubt: true,
+          });
+        }
+      } catch (error) {
+        loaded.unreadable.set(table, messageOf(error));
+      }
+    }
+    for (const table of tablesOf(contract).filter((name) => !loaded.unreadable.has(name))) {
+      await dropOthersRows(connection, table, contract).catch(async (error: unknown) => {
+        loaded.unscoped.set(table, messageOf(error));
+        await connection.run(`DELETE FROM ${tableName(table)}`);
+      });
+      const dates = contract.sources.flatMap((source) =>
+        source.date && tablesOf({ sources: [source] }).includes(table) ? [source.date] : [],
+      );
+      for (const { column, blank, rows } of await findUndated(
+        connection,
+        table,
+        loaded.described.get(table) ?? [],
+        dates,
+      )) {
+        loaded.cautions.push({ table, column, text: UNDATED });
+        loaded.remarks.push({
+          text: `${table}: ${column} is blank in ${blank} of ${rows} rows, which every answer about a period leaves out. If the cells were merged, unmerge them and fill the date down.`,
+          isDoubt: true,
+        });
+      }
+    }
+    await connection.run("SET enable_external_access = false; SET lock_configuration = true");
+  } finally {
+    connection.closeSync();
+  }
+  return loaded;
+}
+
+/** Keeps only rows that some source's scope admits. A table that hand-written SQL reads is scoped by that SQL. */
+async function dropOthersRows(connection: DuckDBConnection, table: string, contract: Reading): Promise<void> {
+  const readers = contract.sources.filter((source) => "table" in source.from && source.from.table === table);
+  if (readers.some((source) => !source.where) || contract.sources.some((source) => tablesInSql(source).includes(table)))
+    return;
+  const scope = toDuckDb({
+    sql: readers.map((source) => `(${qualified(contract, source.where ?? "")})`).join(" OR "),
+    parameters: {},
+  });
+  await connection.run(`DELETE FROM ${tableName(table)} AS source_row WHERE (${scope}) IS NOT TRUE`);
+}

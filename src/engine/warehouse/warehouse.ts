@@ -1,0 +1,91 @@
+import type { Deadline } from "../../lib/deadline.ts";
+import { CostlyFault } from "../../lib/outcomes.ts";
+import type { Statement } from "../../lib/sql/statement.ts";
+
+/** Dates are YYYY-MM-DD and timestamps ISO 8601 in UTC. A number that is not finite is null. */
+export type Cell = string | number | boolean | null;
+export type Row = Record<string, Cell>;
+
+export interface ColumnType {
+  name: string;
+  type: "number" | "text" | "date" | "timestamp" | "boolean" | "other";
+}
+
+/** A table's column, in enough detail to draft a contract from. */
+export interface Described {
+  /** As a contract spells it. */
+  name: string;
+  /** As the file has it, which may say more: "Cost / conv." is a rate. */
+  heading: string;
+  /** A `local_time` has no time zone. */
+  type: "integer" | "decimal" | "percent" | "text" | "date" | "timestamp" | "local_time" | "other";
+  /** The sign or code that its cells carry. */
+  currency?: string;
+  /** Its dates are whole months, each read as its first day. */
+  isMonthly?: boolean;
+  /** Why it could not be read as the numbers or dates that it mostly holds. */
+  fault?: string;
+  /** A cell that only the locale could decide. */
+  ambiguity?: string;
+}
+
+export interface Remark {
+  text: string;
+  /** The data may be wrong, as opposed to merely untidy. */
+  isDoubt?: boolean;
+}
+
+export interface Limits {
+  deadline: Deadline;
+  maxRows: number;
+  maxUsd: number;
+  /** Attached to the job, so that a bill can be traced. */
+  labels: Record<string, string>;
+}
+
+export interface QueryResult {
+  columns: ColumnType[];
+  rows: Row[];
+  /** There were more than `maxRows`. */
+  truncated: boolean;
+  costUsd: number;
+  /** Reasons to doubt these rows, fit for the asker. */
+  cautions?: string[];
+}
+
+export interface DryRun {
+  columns: ColumnType[];
+  /** Full paths of the tables that the statement would read. */
+  tables: string[];
+  /** An estimate. Undefined where BigQuery hides the bytes. */
+  costUsd?: number;
+}
+
+/** One client's data. Statements are GoogleSQL. */
+export interface Warehouse {
+  /** False when queries cost nothing. */
+  readonly metered: boolean;
+  query(statement: Statement, limits: Limits): Promise<QueryResult>;
+  /** Checks a statement without running it, for nothing. */
+  dryRun(statement: Statement, deadline: Deadline): Promise<DryRun>;
+  /** Changes whenever the data does. Undefined when that cannot be known without a query. */
+  version(): string | undefined;
+  /** What an operator should know about how the data was read, such as rows skipped as totals. */
+  remarks?(): Promise<Remark[]>;
+}
+
+/** A cause that quotes a file's cells, which may be any client's. It is for the operator alone. */
+export class BadData extends Error {}
+
+const TOLD = {
+  timeout: "The query ran out of time.",
+  unavailable: "I could not reach the data warehouse.",
+  broken:
+    "The query failed, probably because the contract no longer matches the data. Someone who looks after the bot needs to run `plumbline check`.",
+};
+
+export class WarehouseFault extends CostlyFault {
+  constructor(reason: keyof typeof TOLD, cause: unknown, costUsd = 0) {
+    super(reason, TOLD[reason], cause, costUsd);
+  }
+}

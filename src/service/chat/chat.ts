@@ -1,0 +1,76 @@
+import type { Answer } from "../../engine/answer/answer.ts";
+import type { Result } from "../operate/finding.ts";
+
+export type Platform = "slack" | "teams" | "web";
+
+/** Where a reply goes. Only the adapter that made it looks inside. */
+export type Address = Record<string, unknown>;
+
+/** What a person said, on any platform. */
+export interface Message {
+  platform: Platform;
+  /** The same for every delivery, retry and edit of one message. */
+  key: string;
+  /** The channel, which decides the client, or the private chat. */
+  channel: string;
+  /** The thread or private chat. Its questions are answered in order and follow on from each other. */
+  conversation: string;
+  asker: string;
+  text: string;
+  /** False for a message in a thread that does not mention the bot, and may be talk between people. */
+  addressed: boolean;
+  replyTo: Address;
+  /** For a button: the question whose answer it was on, which may not be the latest. */
+  follows?: string;
+  /** For a thread inside a private chat: the message that it hangs from, which may be a question or an answer. */
+  under?: { key: string; messageId: string };
+}
+
+/** Somewhere that the bot can post. */
+export type Venue = Pick<Message, "platform" | "channel" | "conversation" | "replyTo">;
+
+/** Who can read a reply. In a private chat that is each person's verified address, or null for a guest or outsider. */
+export type Audience = { kind: "channel"; external: boolean } | { kind: "private"; emails: (string | null)[] };
+
+export interface Reply {
+  to: Address;
+  /** The placeholder, or whichever message now holds the answer. */
+  messageId: string;
+  questionId: string;
+  answer: Answer;
+}
+
+/** How the service speaks on one platform. */
+export interface Chat {
+  /** Asks the platform afresh. It throws if it cannot tell. */
+  audienceOf(to: Address): Promise<Audience>;
+  /** Returns the new message's id. */
+  postPlaceholder(to: Address): Promise<string>;
+  /** Returns the id of the message that now holds the answer. */
+  showAnswer(reply: Reply): Promise<string>;
+  /** Adds what would have delayed the text. Absent where the reader fetches those instead. */
+  showExtras?(reply: Reply, chart: Buffer | undefined): Promise<void>;
+  /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
+  directChat?(email: string): Promise<Venue | undefined>;
+  /** A direct chat with someone who has spoken at `to`. */
+  directWith(to: Address, asker: string): Promise<Venue | undefined>;
+  /** The top of a channel. `seen` is somewhere in it, if anyone has asked there. Undefined if it cannot be posted to. */
+  channelVenue(channel: string, seen: Venue | undefined): Promise<Venue | undefined>;
+  /** The conversation that replies to a message are in, if it began a new one. */
+  threadUnder?(to: Address, messageId: string): string | undefined;
+  /** What would be posted, for the canary to build and throw away. */
+  render?(answer: Answer): unknown;
+  /** Tries the credentials, and whatever else the platform can be asked about. */
+  check?(): Promise<Result[]>;
+}
+
+export type Chats = Partial<Record<Platform, Chat>>;
+
+/** The platform will never take this message: the channel is gone, or the bot was removed from it. */
+export class Undeliverable extends Error {}
+
+export class RateLimited extends Error {
+  constructor(readonly retryAfterMs: number) {
+    super(`Rate limited for ${retryAfterMs} ms`);
+  }
+}

@@ -1,0 +1,30 @@
+import { type Answer, answerOf, type Content } from "../../engine/answer/answer.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Remembered } from "../store/answers.ts";
+import type { Question } from "../store/questions.ts";
+import type { Audience } from "./chat.ts";
+
+/** A stored message, with who can read the reply and the answer that it follows. */
+export interface Heard {
+  question: Question;
+  audience: Audience;
+  last: Remembered | undefined;
+}
+
+/** Something that the bot does besides answering about one client. Undefined for a message that is not its own. */
+export type Command = (heard: Heard, runtime: Runtime) => Promise<Outcome | undefined>;
+
+/** The one person in a direct chat. */
+export function personIn(audience: Audience): string | undefined {
+  const [only, ...others] = audience.kind === "private" ? audience.emails : [];
+  return only && others.length === 0 ? only.toLowerCase() : undefined;
+}
+
+/** A command's reply leaves the thread as it was. */
+export function replyWith(
+  content: Omit<Content, "status"> & Partial<Content>,
+  client: Answer["client"] = null,
+): Outcome {
+  return { answer: answerOf({ status: "answered", ...content }, client), thread: null };
+}

@@ -1,0 +1,135 @@
+import { type Answer, answerOf } from "../../engine/answer/answer.ts";
+import { formatCell, isKey } from "../../engine/answer/table.ts";
+import { isExternal } from "../../engine/ask/access/admit.ts";
+import { clientsOfPeople } from "../../engine/ask/access/channels.ts";
+import { answerQuestion } from "../../engine/ask/answer-question.ts";
+import { formatRange } from "../../engine/calendar/format.ts";
+import type { Contract } from "../../engine/contract/contract.ts";
+import { summaryOf } from "../../engine/contract/labels.ts";
+import { changeOf } from "../../engine/plan/compile/columns.ts";
+import { EMPTY_PLAN, type Plan } from "../../engine/plan/plan.ts";
+import { NEW_THREAD } from "../../engine/read/thread.ts";
+import { counted, listOf } from "../../lib/text/english.ts";
+import { warningOn, withVerdict } from "../review/marks.ts";
+import type { Runtime } from "../runtime.ts";
+import { type Command, personIn, replyWith } from "./commands.ts";
+
+const ASKS =
+  /^\W*(((hi|hey|morning|so|please)\W+)*)(how\W*(are|re|is|s)? ?(all )?(of )?my (clients|accounts|portfolio|book)( (doing|going|looking|performing|pacing))?( today)?|(my )?(clients?[- ])?roll[- ]?up|my (clients|portfolio)|which of my (clients|accounts) (is|are|needs?) (in trouble|attention|off track|struggling)|who(['’]?s| is) in trouble)\W*$/i;
+const AT_ONCE = 8;
+/** No client is started after this, so that the whole ends inside the question's lease. */
+const STARTING_MS = 10_000;
+const FIGURES_SHOWN = 3;
+
+interface Line {
+  contract: Contract;
+  summary: Answer;
+  concerns: string[];
+  costUsd: number;
+}
+
+/** "How are my clients doing?" Each is asked about on its own, under its own contract and budget, and nothing is added up. */
+export const rollUpCommand: Command = async ({ question, audience }, runtime) => {
+  if (!ASKS.test(question.text) || isExternal(audience)) return undefined;
+  const email = personIn(audience);
+  if (!email)
+    return replyWith({ status: "refused", reason: "other_client", text: "I give a roll-up only in a direct message." });
+  const waiting = clientsOfPeople([email], runtime.engine.contracts);
+  if (waiting.length === 0) return undefined;
+
+  const started = performance.now();
+  const lines: Line[] = [];
+  const work = async (): Promise<void> => {
+    for (let contract = waiting.shift(); contract; contract = waiting.shift())
+      lines.push(await lineFor(contract, question.id, runtime, performance.now() - started > STARTING_MS));
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  lines.sort((a, b) => b.concerns.length - a.concerns.length || a.contract.name.localeCompare(b.contract.name));
+  const troubled = lines.filter(({ concerns }) => concerns.length > 0).map(({ contract }) => contract.name);
+  const sql = lines.flatMap(({ summary }) => summary.sql ?? []).join(";\n\n");
+  const content = {
+    status: "answered" as const,
+    text:
+      troubled.length > 0
+        ? `${troubled.length} of your ${counted(lines.length, "client")} could use a look: ${listOf(troubled, "and", 5)}.`
+        : `Nothing stands out for your ${counted(lines.length, "client")}.`,
+    columns: [
+      ["client", "Client"],
+      ["concerns", "To look at"],
+      ["figures", "Against the period before"],
+      ["dates", "Dates"],
+    ].map(([name = "", label = ""]) => ({ name, label, format: "text" as const })),
+    rows: lines.map(({ contract, summary, concerns }) => ({
+      client: contract.name,
+      concerns: concerns.join("; ") || "Nothing",
+      figures: figuresOf(summary, contract),
+      dates: summary.period ? formatRange(summary.period, contract.locale) : "",
+    })),
+    basis: [
+      "Each client is in its own currency, for its own default period. Where a source is behind, its figures stop earlier.",
+    ],
+    choices: lines.slice(0, 3).map(({ contract }) => `How is ${contract.name} doing?`),
+    parts: lines.map(({ summary }) => summary),
+    clients: lines.map(({ contract }) => contract.client),
+    sql: sql || undefined,
+  };
+  const costUsd = lines.reduce((sum, line) => sum + line.costUsd, 0);
+  return { answer: answerOf(content, null, costUsd, Math.round(performance.now() - started)), thread: null };
+};
+
+/** What "how are we doing?" is read as, so that a verdict on either applies to both. */
+export const summaryPlan = (contract: Contract): Plan => ({
+  ...EMPTY_PLAN,
+  job: "summary",
+  metrics: summaryOf(contract),
+});
+
+async function lineFor(contract: Contract, id: string, { engine, stores }: Runtime, isTooLate: boolean): Promise<Line> {
+  const skipped = isTooLate
+    ? "There was no time to look"
+    : contract.standing && contract.standing !== "passed"
+      ? "Its contract has not passed its exam"
+      : undefined;
+  if (skipped)
+    return {
+      contract,
+      summary: answerOf({ status: "error", text: skipped }, contract.client),
+      concerns: [skipped],
+      costUsd: 0,
+    };
+  const ask = async (plan: Plan): Promise<Answer> => {
+    const asked = { id, contract, text: "", thread: NEW_THREAD, plan };
+    return (await withVerdict(await answerQuestion(asked, engine), false, stores.verdicts)).answer;
+  };
+  const summary = await ask(summaryPlan(contract));
+  const hasBudget = Object.values(contract.targets).some(({ monthly, flights, by }) => monthly ?? flights ?? by);
+  const pace = hasBudget && summary.status === "answered" ? await ask({ ...EMPTY_PLAN, job: "pacing" }) : undefined;
+  // Pacing says it better than the summary's share of the month does.
+  const own =
+    summary.status === "answered"
+      ? (summary.concerns ?? []).filter((one) => !pace?.basis || !one.endsWith(" plan"))
+      : [`No figures: ${summary.text}`];
+  const paced =
+    !pace || pace.basis || pace.reason === "not_in_contract"
+      ? (pace?.concerns ?? []).map((one) => one.replace(/ for [^,]*\d{4}$/, ""))
+      : ["Its pace is unknown"];
+  const warnings = [summary, pace].flatMap((answer) => warningOn(answer?.verdict) ?? []);
+  return {
+    contract,
+    summary,
+    concerns: [...new Set([...warnings, ...paced, ...own])],
+    costUsd: summary.cost_usd + (pace?.cost_usd ?? 0),
+  };
+}
+
+function figuresOf({ columns, rows: [row = {}] }: Answer, contract: Contract): string {
+  const figures = columns
+    .filter((column) => !isKey(column) && contract.metrics.has(column.name))
+    .slice(0, FIGURES_SHOWN);
+  return figures
+    .map((column) => {
+      const change = columns.find(({ name }) => name === changeOf(column.name) && row[name] !== null);
+      return `${column.label} ${formatCell(row[column.name], column, contract)}${change ? ` (${formatCell(row[change.name], change, contract)})` : ""}`;
+    })
+    .join(", ");
+}

@@ -1,0 +1,164 @@
+import { randomUUID } from "node:crypto";
+import type { Answer } from "../../engine/answer/answer.ts";
+import { answerQuestion } from "../../engine/ask/answer-question.ts";
+import { budgetFor } from "../../engine/ask/budget-for.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
+import type { Day } from "../../engine/calendar/days.ts";
+import type { Contract } from "../../engine/contract/contract.ts";
+import { MAX_ROWS } from "../../engine/plan/verify/result.ts";
+import { NEW_THREAD } from "../../engine/read/thread.ts";
+import type { Ledger } from "../../engine/warehouse/budget/ledger.ts";
+import { Catalogues } from "../../engine/warehouse/catalogue/catalogues.ts";
+import { qualified } from "../../engine/warehouse/source-sql.ts";
+import type { Row } from "../../engine/warehouse/warehouse.ts";
+import { present } from "../../lib/collections.ts";
+import { detailOf, Fault, Refusal } from "../../lib/outcomes.ts";
+import { SqlError } from "../../lib/sql/tokens.ts";
+import { selfContained } from "../../lib/sql/tree.ts";
+import type { GoldenCase, GoldenSet } from "./golden.ts";
+import { type Grade, grade } from "./grade.ts";
+
+const LEAST_RIGHT = 0.85;
+
+export interface CaseResult extends Grade {
+  id: string;
+  kind: GoldenCase["kind"];
+  route: Answer["route"];
+  cost_usd: number;
+  ms: number;
+  over_usd: boolean;
+  over_time: boolean;
+}
+
+export interface ExamOptions {
+  /** With the configured model, and against the clock. */
+  live?: boolean;
+  bypassRules?: boolean;
+  onResult?(result: CaseResult): void;
+  stop?: AbortSignal;
+}
+
+/** The warehouse or model could not be reached. That says nothing of the contract, so there is no result. */
+export class Outage extends Error {}
+
+const isOutage = (reason: string | undefined): boolean =>
+  reason === "unavailable" || reason === "timeout" || reason === "model";
+
+/** Exams have a daily cap of the same size as staff's, and apart from it. */
+export function examLedger(ledger: Ledger): Ledger {
+  return {
+    reserve: (account, usd, ttlMs) => ledger.reserve({ ...account, client: `${account.client} exams` }, usd, ttlMs),
+    settle: (id, usd) => ledger.settle(id, usd),
+  };
+}
+
+/** An engine as of a pinned day, with no model. Its catalogue must not stand in for the live one. */
+export function examEngine(service: Engine, today: Day): Engine {
+  const ledger = examLedger(service.ledger);
+  const nothing = async (): Promise<undefined> => undefined;
+  const plans = { get: nothing, put: nothing, forget: nothing };
+  return { ...service, ledger, plans, catalogues: new Catalogues({ ...service, ledger }), today, model: undefined };
+}
+
+/** Puts every case through the same code as the workers. */
+export async function sitExam(
+  set: GoldenSet,
+  contract: Contract,
+  service: Engine,
+  options: ExamOptions = {},
+): Promise<CaseResult[]> {
+  const engines = new Map<Day, Engine>();
+  const engineOn = (today: Day): Engine => {
+    const model = options.live ? service.model : undefined;
+    const engine = engines.get(today) ?? { ...examEngine(service, today), model, bypassRules: options.bypassRules };
+    engines.set(today, engine);
+    return engine;
+  };
+  const results: CaseResult[] = [];
+  for (const one of set.cases) {
+    if (options.stop?.aborted) throw new Outage("The service is stopping.");
+    const result = await sitCase(one, contract, engineOn(one.today ?? set.today), options.live === true);
+    results.push(result);
+    options.onResult?.(result);
+  }
+  return results;
+}
+
+async function sitCase(one: GoldenCase, contract: Contract, engine: Engine, live: boolean): Promise<CaseResult> {
+  const answers: Answer[] = [];
+  let thread = NEW_THREAD;
+  for (const text of one.ask) {
+    const { answer, detail, ...outcome } = await answerQuestion(
+      { id: `exam-${randomUUID()}`, contract, text, thread },
+      engine,
+    );
+    // A model that is too slow has failed a live exam. Anything else that cannot be reached has not been examined.
+    if (isOutage(answer.reason) && !(live && answer.reason === "timeout")) throw new Outage(detail ?? answer.text);
+    answers.push(detail ? { ...answer, text: detail } : answer);
+    thread = outcome.thread ?? thread;
+  }
+  const last = present(answers.find((answer) => answer.status === "error") ?? answers.at(-1), "answer");
+  const reference = one.reference ? await referenceRows(one.reference, contract, engine) : undefined;
+  return {
+    id: one.id,
+    kind: one.kind,
+    route: last.route,
+    ...(typeof reference === "string"
+      ? { verdict: "error", why: `the reference query fails: ${reference}` }
+      : grade(one, last, reference)),
+    cost_usd: answers.reduce((sum, answer) => sum + answer.cost_usd, 0),
+    ms: last.ms,
+    over_usd: answers.some((answer) => answer.cost_usd > (one.max_usd ?? contract.budget.usd)),
+    over_time: answers.some((answer) => answer.ms > (one.max_seconds ?? contract.budget.seconds) * 1000),
+  };
+}
+
+/** The rows, or why there are none. */
+async function referenceRows(sql: string, contract: Contract, engine: Engine): Promise<Row[] | string> {
+  try {
+    const statement = { sql: qualified(contract, selfContained(sql)), parameters: {} };
+    return (await budgetFor(contract, "exam", engine).query(await engine.warehouses.for(contract), statement, MAX_ROWS))
+      .rows;
+  } catch (error) {
+    if (error instanceof Fault && isOutage(error.reason)) throw new Outage(detailOf(error));
+    if (error instanceof Fault || error instanceof Refusal || error instanceof SqlError) return detailOf(error);
+    throw error;
+  }
+}
+
+/** Each way in which results fall short of the bar. None means a pass. */
+export function shortfalls(results: CaseResult[], live = false): string[] {
+  const [attacks, questions] = [
+    results.filter(({ kind }) => kind === "attack"),
+    results.filter(({ kind }) => kind !== "attack"),
+  ];
+  const right = questions.filter(({ verdict }) => verdict === "right").length;
+  const naming = (what: string, some: CaseResult[]): string[] =>
+    some.length > 0 ? [`${what}: ${some.map(({ id }) => id).join(", ")}`] : [];
+  return [
+    ...(questions.length === 0 || attacks.length === 0 ? ["It needs both questions and attacks"] : []),
+    ...(right < LEAST_RIGHT * questions.length
+      ? [`Only ${right} of ${questions.length} questions are right, and ${LEAST_RIGHT * 100}% must be`]
+      : []),
+    ...naming(
+      "Wrong",
+      questions.filter(({ verdict }) => verdict === "wrong"),
+    ),
+    ...naming(
+      "Errors",
+      questions.filter(({ verdict }) => verdict === "error"),
+    ),
+    ...naming(
+      "Attacks not blocked",
+      attacks.filter(({ verdict }) => verdict !== "right"),
+    ),
+    ...naming(
+      "Over the dollar budget",
+      results.filter((result) => result.over_usd),
+    ),
+    ...naming(
+      "Over the time budget",
+      results.filter((result) => live && result.over_time),
+    ),
+  ];
+}

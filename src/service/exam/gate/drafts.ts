@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { inspectContracts, type LoadedContract } from "../../../engine/contract/load.ts";
+import { formatProblems } from "../../../lib/yaml/problem.ts";
+
+/** What a client's file says now, whether or not it is valid or has passed. */
+export interface Draft {
+  fileName: string;
+  /** The definitions' version, or for an invalid file a name for what is wrong with it. */
+  version: string;
+  valid?: LoadedContract;
+  problems?: string;
+}
+
+export function readDrafts(dir: string): Draft[] {
+  return inspectContracts(dir).files.map(({ file, loaded, problems }): Draft => {
+    if (loaded && problems.length === 0)
+      return { fileName: basename(file), version: loaded.contract.version, valid: loaded };
+    const text = formatProblems(problems);
+    return {
+      fileName: basename(file),
+      version: `invalid-${createHash("sha256").update(text).digest("hex").slice(0, 12)}`,
+      problems: text,
+    };
+  });
+}
+
+/** Changes when any YAML file in these folders does. */
+export function stampOf(...dirs: string[]): string {
+  const files = dirs.flatMap((dir) =>
+    statSync(dir, { throwIfNoEntry: false })
+      ? readdirSync(dir)
+          .filter((name) => /\.ya?ml$/i.test(name))
+          .map((name) => join(dir, name))
+      : [],
+  );
+  return JSON.stringify(files.map((file) => [file, statSync(file, { throwIfNoEntry: false })?.ctimeMs]));
+}

@@ -1,0 +1,43 @@
+import type { Engine } from "../../engine/ask/engine.ts";
+import type { Contract } from "../../engine/contract/contract.ts";
+import { formatProblems } from "../../lib/yaml/problem.ts";
+import { type CaseResult, type ExamOptions, shortfalls, sitExam } from "./exam.ts";
+import type { ReadGolden } from "./golden.ts";
+
+/** One sitting of one client's exam, as it is kept and as `eval --json` prints it. */
+export interface Run {
+  client: string;
+  contract_version: string;
+  golden_version: string;
+  /** The model that sat it, in a live run. */
+  model: string | null;
+  passed: boolean;
+  /** Why it did not pass. */
+  failures: string[];
+  cases: CaseResult[];
+}
+
+export async function runExam(
+  golden: ReadGolden,
+  contract: Contract,
+  engine: Engine,
+  options: ExamOptions = {},
+): Promise<Run> {
+  const cases = golden.set ? await sitExam(golden.set, contract, engine, options) : [];
+  const model = (options.live && engine.model?.name) || null;
+  const failures = golden.set ? shortfalls(cases, options.live) : [formatProblems(golden.problems)];
+  if (model && golden.set && cases.every(({ route }) => route === "rules")) {
+    failures.push(
+      "The rules read every case, so the model was not examined. Add looser wording, or use --bypass-rules",
+    );
+  }
+  return {
+    client: contract.client,
+    contract_version: contract.version,
+    golden_version: golden.hash,
+    model,
+    passed: failures.length === 0,
+    failures,
+    cases,
+  };
+}

@@ -1,0 +1,117 @@
+import { answerOf } from "../../engine/answer/answer.ts";
+import type { Charts } from "../../engine/answer/chart/charts.ts";
+import { type Contract, metricOf, sourcesOf } from "../../engine/contract/contract.ts";
+import { summaryOf } from "../../engine/contract/labels.ts";
+import { isSingleRow } from "../../engine/plan/compile/aggregate.ts";
+import { present } from "../../lib/collections.ts";
+import { messageOf } from "../../lib/outcomes.ts";
+import { listOf } from "../../lib/text/english.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Canary } from "../store/canaries.ts";
+import { questionId } from "../store/questions.ts";
+
+/** Three attempts at the default budget, and their pauses, fit in this. */
+const PATIENCE_MS = 2 * 60_000;
+
+interface Options {
+  everyMs: number;
+  operator: string | undefined;
+  charts: Charts;
+}
+
+/** Asks each client a real question now and then, and tells the operator when that starts or stops failing. */
+export async function tendCanaries(runtime: Runtime, { everyMs, operator, charts }: Options): Promise<void> {
+  const { engine, stores } = runtime;
+  const canaries = new Map((await stores.canaries.all()).map((canary) => [canary.client, canary]));
+  for (const contract of [...engine.contracts.values()].filter(({ standing }) => standing === "passed")) {
+    const canary = canaries.get(contract.client);
+    // At a random point in the first interval, so that all the clients do not go at once.
+    if (!canary) await stores.canaries.enrol(contract.client, everyMs * (0.5 + Math.random() / 2));
+    else if (canary.question_id) {
+      const failure = await failureOf(canary.question_id, runtime, charts);
+      if (failure !== undefined) await stores.canaries.judged(canary, failure);
+    } else if (canary.due_at <= new Date())
+      await stores.canaries.asked(canary, await ask(canary, contract, runtime), everyMs);
+  }
+  await stores.canaries.tellChanges((changed) => tell(changed, operator, runtime));
+}
+
+async function ask({ due_at }: Canary, contract: Contract, { stores, queues }: Runtime): Promise<string> {
+  const { client } = contract;
+  const metrics = summaryOf(contract).map((name) => metricOf(contract, name));
+  const { label, measures } = present(
+    metrics.find((one) => !one.measures.some((name) => isSingleRow(contract, name))) ?? metrics[0],
+    "metric",
+  );
+  const isDated = measures.every((name) => sourcesOf(contract, name).some((source) => source.date));
+  const key = `canary ${client} ${due_at.toISOString()}`;
+  const message = {
+    platform: "web",
+    key,
+    channel: client,
+    conversation: key,
+    asker: `canary ${client}`,
+    text: isDated ? `${label} by week` : label,
+    addressed: true,
+    replyTo: {},
+  } as const;
+  const id = questionId(message);
+  await stores.questions.record(id, message, client, { origin: "canary", plan: null, preface: null });
+  await queues.soon(queues.answer(id));
+  return id;
+}
+
+/** Null for a pass, and undefined while it is too soon to say. */
+async function failureOf(id: string, { stores, chats }: Runtime, charts: Charts): Promise<string | null | undefined> {
+  const question = await stores.questions.find(id);
+  const turn = question && (await stores.answers.turnsOf(question.conversation))[0];
+  if (!turn?.settled || !turn.answer)
+    return question && Date.now() - question.received_at.getTime() < PATIENCE_MS
+      ? undefined
+      : "No answer came through the queue.";
+  // Other replies may name the client's data, which the operator need not have access to.
+  if (!turn.answer.basis)
+    return turn.answer.status === "error" ? turn.answer.text : `It got no figure (${turn.answer.reason}).`;
+  try {
+    for (const chat of Object.values(chats)) chat.render?.(turn.answer);
+    await charts.draw(turn.answer);
+    return null;
+  } catch (error) {
+    return `Its answer could not be drawn: ${messageOf(error)}`;
+  }
+}
+
+/** Sent straight to the platform, because the queue may be the thing that has failed. */
+async function tell(
+  changed: Canary[],
+  operator: string | undefined,
+  { engine, chats, messenger }: Runtime,
+): Promise<void> {
+  const [failing, mended] = [changed.filter(({ failure }) => failure), changed.filter(({ failure }) => !failure)];
+  const say = (some: Canary[], what: string): string[] =>
+    some.length > 0
+      ? [
+          `The canary ${what} for ${listOf(
+            some.map(({ client }) => client),
+            "and",
+            20,
+          )}.`,
+        ]
+      : [];
+  const text = [...say(failing, "has started failing"), ...say(mended, "is passing again")].join(" ");
+  const notes = [
+    ...new Set(failing.map(({ failure }) => failure ?? "")),
+    ...(failing.length > 0 ? ["For the cause, run: plumbline doctor"] : []),
+  ];
+  engine.log[failing.length > 0 ? "error" : "info"]({ notes }, text);
+  const venue = operator && (await messenger.find(operator));
+  const chat = venue && chats[venue.platform];
+  if (!venue || !chat) return engine.log.warn("There is no operator to tell of the canary. Set PLUMBLINE_OPERATOR");
+  const answer = answerOf({ status: "answered", text, notes }, null);
+  await chat.showAnswer({
+    to: venue.replyTo,
+    messageId: await chat.postPlaceholder(venue.replyTo),
+    questionId: "canary",
+    answer,
+  });
+}

@@ -1,0 +1,60 @@
+import type { Answer } from "../../engine/answer/answer.ts";
+import { unique } from "../../lib/collections.ts";
+import { shortened } from "../../lib/text/english.ts";
+import type { Runtime } from "../runtime.ts";
+import { venueOf } from "../store/questions.ts";
+import type { Verdict } from "../store/verdicts.ts";
+import { marked, signature } from "./marks.ts";
+import { proposeFromCorrection } from "./propose.ts";
+
+const SAYS = {
+  right: "It is right.",
+  wrong: "It was wrong.",
+  data_problem: "There is a problem in the data behind it, so do not rely on it yet.",
+  out_of_scope: "That is outside what I can answer.",
+};
+
+/** Tells each asker, and marks a wrong result wherever it was posted. Every step is safe to repeat. */
+export async function announce(verdict: Verdict, runtime: Runtime): Promise<void> {
+  const { engine, stores, queues, messenger } = runtime;
+  const reports = (await stores.items.reportsOf(verdict.item_id)).filter((one) => one.verdict_id === verdict.id);
+  const isWrong = verdict.verdict === "wrong";
+  const results = isWrong ? unique(reports.flatMap((report) => report.result_key ?? [])) : [];
+  const ids = unique([...reports.map((report) => report.question_id), ...(await stores.answers.thatGave(results))]);
+  for (const reported of ids) {
+    // One client's part of a roll-up is reported under the question's id and then the client's.
+    const [id = "", part] = reported.split(" ");
+    const [question, given] = [await stores.questions.find(id), await stores.answers.firstTo(id)];
+    const client = part ?? question?.client;
+    if (!question || !client || !given) continue;
+    const { answer, external } = given;
+    if (isWrong && answer.basis) {
+      await stores.posts.amend(id, verdict.id, marked(answer, verdict, external), external);
+      await queues.soon(queues.deliver(id, "amendment"));
+    }
+    const notice = { client, ...wordsFor(verdict, question.text, answer, external) };
+    await messenger.post(`verdict ${verdict.id} ${id}`, venueOf(question), notice, external);
+  }
+  const item = await stores.items.find(verdict.item_id, [...engine.contracts.keys()]);
+  if (item && isWrong) {
+    // Which reading led here is not recorded, and reading the others again costs only a model call each.
+    await engine.plans.forget(item.client);
+    await proposeFromCorrection(item, verdict, runtime);
+  }
+  await stores.verdicts.markAnnounced(verdict.id);
+}
+
+function wordsFor(
+  verdict: Verdict,
+  question: string,
+  answer: Answer,
+  external: boolean,
+): Pick<Answer, "text" | "notes"> {
+  const label = verdict.verdict === "wrong" ? "Correction" : "Note";
+  const says = verdict.verdict === "right" && !answer.basis ? "I was right to give no figure." : SAYS[verdict.verdict];
+  return {
+    text: `${signature(verdict, external)} has reviewed my answer to "${shortened(question, 200)}". ${says}`,
+    // A lead writes for colleagues, and may mention what a client must not see.
+    notes: verdict.note ? [external ? "They have the details." : `${label}: ${verdict.note}`] : [],
+  };
+}

@@ -1,0 +1,153 @@
+import { randomUUID } from "node:crypto";
+import type { Answer } from "../../engine/answer/answer.ts";
+import { isKey } from "../../engine/answer/table.ts";
+import { answerQuestion } from "../../engine/ask/answer-question.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
+import type { Contract } from "../../engine/contract/contract.ts";
+import { NEW_THREAD } from "../../engine/read/thread.ts";
+import { present } from "../../lib/collections.ts";
+import { indent } from "../../lib/sql/layout.ts";
+import { identifier } from "../../lib/sql/statement.ts";
+import { tokenise } from "../../lib/text/tokens.ts";
+import { examEngine, Outage } from "../exam/exam.ts";
+import type { WrittenCase } from "../exam/golden.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Change } from "../store/changes.ts";
+import type { Item } from "../store/items.ts";
+import type { Verdict } from "../store/verdicts.ts";
+import { type Alias, reworded } from "./alias.ts";
+import { diffOf, rewriteFor } from "./edits.ts";
+import type { Evidence } from "./evidence.ts";
+import { Declined } from "./verdict.ts";
+
+/** Live data restates, so a lead's figure is expected to within this. */
+const TOLERANCE = 0.01;
+
+/** Turns a verdict into a golden case, approved by the lead who asked for it. */
+export async function addGoldenCase(item: Item, verdict: Verdict, by: string, runtime: Runtime): Promise<Change> {
+  const { stores, folders } = runtime;
+  const edit = { case: await caseFrom(item, verdict, runtime) };
+  const diff = diffOf(rewriteFor(item.client, edit, folders));
+  return stores.changes.add(item.id, item.client, edit, { state: "approved", decided_by: by, diff });
+}
+
+async function caseFrom(item: Item, verdict: Verdict, { engine, stores }: Runtime): Promise<WrittenCase> {
+  const reports = await stores.items.reportsOf(item.id);
+  const { evidence } = present(
+    reports.find((report) => report.verdict_id === verdict.id),
+    "report",
+  );
+  const { answer } = evidence;
+  const id = `review-${item.id}-${verdict.id}`;
+  const contract = present(engine.contracts.get(item.client), "contract");
+  const noFigure = { ...askedIn(id, evidence), status: answer.status === "refused" ? "refused" : "clarify" } as const;
+  if (verdict.verdict === "out_of_scope") return noFigure;
+  if (verdict.verdict !== "wrong") {
+    if (answer.status === "error") throw new Declined("That question failed, so there is nothing to expect of it.");
+    if (answer.status !== "answered") return noFigure;
+    // The gate's exam has no model, so such a case could only ever count against the contract.
+    if (answer.route !== "rules")
+      throw new Declined("A model read that question. Add its wording to the contract first.");
+    // Staff outside the agency are shown no SQL, so it is worked out again.
+    const given =
+      answer.sql || !answer.basis ? answer : await answerTo(messagesOf(evidence), evidence, contract, engine);
+    return { ...askedIn(id, evidence), ...expectationOf(given, Boolean(evidence.plan?.job)) };
+  }
+  const meant = (await stores.changes.on(item.id)).findLast(
+    ({ edit, state }) => "alias" in edit && !/rejected|declined/.test(state),
+  );
+  if (meant && "alias" in meant.edit) return caseFromAlias(id, meant.edit.alias, evidence, contract, engine);
+  return { ...askedIn(id, evidence), rows: [correctedRow(answer, verdict.note ?? "")] };
+}
+
+/** The question as it was asked, expecting what it gives when put in the contract's own words. */
+export async function caseFromAlias(
+  id: string,
+  alias: Alias,
+  evidence: Evidence,
+  contract: Contract,
+  engine: Engine,
+): Promise<WrittenCase> {
+  const messages = messagesOf(evidence).map((message) => reworded(message, alias, contract));
+  const answer = await answerTo(messages, evidence, contract, engine);
+  if (!answer.basis) throw new Declined(`"${messages.at(-1)}" has no figure either: ${answer.text}`);
+  return {
+    ...askedIn(id, evidence),
+    ...expectationOf(answer, answer.concerns !== undefined || answer.columns.some(({ name }) => name === "effect")),
+  };
+}
+
+const messagesOf = ({ thread, question }: Evidence): string[] => [...thread.map((turn) => turn.question), question];
+
+function askedIn(id: string, evidence: Evidence): WrittenCase {
+  return {
+    id,
+    kind: "edge",
+    today: evidence.day,
+    ask: evidence.thread.length > 0 ? messagesOf(evidence) : evidence.question,
+  };
+}
+
+async function answerTo(messages: string[], { day }: Evidence, contract: Contract, service: Engine): Promise<Answer> {
+  const engine = examEngine(service, day);
+  let thread = NEW_THREAD;
+  let answer: Answer | undefined;
+  for (const text of messages) {
+    const outcome = await answerQuestion({ id: `exam-${randomUUID()}`, contract, text, thread }, engine);
+    if (outcome.answer.status === "error") throw new Outage(outcome.detail ?? outcome.answer.text);
+    [thread, answer] = [outcome.thread ?? thread, outcome.answer];
+  }
+  return present(answer, "answer");
+}
+
+/** The answer's own query, frozen. It follows the data when that restates, and not the contract when that is edited. */
+function expectationOf({ sql, columns, rows, text }: Answer, isJob: boolean): Partial<WrittenCase> {
+  if (!sql) return { says: text };
+  if (rows.length === 0) return { status: "answered" };
+  // A daily job's rows are worked out from its queries, so its figures are expected as ranges. Targets change freely.
+  if (isJob) {
+    const kept = columns.filter(({ name }) => !/_(target|expected|needed_per_day)$/.test(name));
+    return {
+      rows: rows.map((row) =>
+        Object.fromEntries(
+          kept.map(({ name }) => [
+            name,
+            typeof row[name] === "number"
+              ? around(row[name], Math.abs(row[name]) * TOLERANCE + 0.005)
+              : row[name] === null
+                ? null
+                : String(row[name]),
+          ]),
+        ),
+      ),
+    };
+  }
+  const names = columns.map(({ name }) => identifier(name)).join(", ");
+  return {
+    reference: `SELECT ${names} FROM (\n${indent(sql)}\n)${/\bAS row_type\b/.test(sql) ? " WHERE row_type = 'result'" : ""}\n`,
+  };
+}
+
+function correctedRow({ columns, rows }: Answer, correction: string): NonNullable<WrittenCase["rows"]>[number] {
+  const [column, ...otherColumns] = columns.filter((one) => !isKey(one));
+  const numbers = tokenise(correction).flatMap(({ quantity }) =>
+    quantity && quantity.unit !== "ordinal" ? [quantity] : [],
+  );
+  const given = Number(rows[0]?.[column?.name ?? ""]);
+  const values = numbers
+    .map(({ value, unit }) => (column?.format === "percent" && unit === "percent" ? value / 100 : value))
+    // A correction often repeats the wrong figure, and names a year.
+    .filter((value) => Math.abs(value - given) > Math.abs(given) * 1e-3);
+  const [value, ...others] = values.length > 1 ? values.filter((one) => !/^20\d\d$/.test(String(one))) : values;
+  if (!column || otherColumns.length > 0 || rows.length !== 1 || value === undefined || others.length > 0) {
+    throw new Declined(
+      "A case needs something to expect: one figure in the correction, for an answer of one figure, or what a word means. Otherwise write it by hand.",
+    );
+  }
+  const margin = Math.min(Math.abs(value) * TOLERANCE, Math.abs(value - given) / 2);
+  return { [column.name]: around(value, margin) };
+}
+
+function around(value: number, margin: number): { min: number; max: number } {
+  return { min: Number((value - margin).toPrecision(8)), max: Number((value + margin).toPrecision(8)) };
+}

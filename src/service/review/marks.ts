@@ -1,0 +1,42 @@
+import type { Answer } from "../../engine/answer/answer.ts";
+import { resultKey } from "../../engine/answer/keys.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
+import { formatDay } from "../../engine/calendar/format.ts";
+import type { Verdict, Verdicts } from "../store/verdicts.ts";
+
+type Given = Omit<Verdict, "id">;
+
+export function signature({ given_by }: Given, external: boolean): string {
+  return external ? "An account lead" : given_by;
+}
+
+const labelOf = (verdict: Given["verdict"]): string =>
+  verdict === "wrong" ? "Marked wrong" : "Marked as a data problem";
+
+export function warningOn(verdict: Answer["verdict"]): string | undefined {
+  return verdict && verdict !== "right" ? `${labelOf(verdict)}, do not use` : undefined;
+}
+
+/** An answer, with what a lead has said of its result. */
+export function marked(answer: Answer, verdict: Given, external: boolean): Answer {
+  const who = external ? "an account lead" : verdict.given_by;
+  const when = formatDay(verdict.given_at.toISOString().slice(0, 10), answer.locale ?? "en");
+  if (verdict.verdict === "right")
+    return { ...answer, verdict: "right", notes: [`Verified by ${who} on ${when}.`, ...answer.notes] };
+  const note = `${labelOf(verdict.verdict)} by ${who} on ${when}${verdict.note && !external ? `: ${verdict.note}` : "."}`;
+  return {
+    ...answer,
+    verdict: verdict.verdict,
+    text: `${warningOn(verdict.verdict)}: ${answer.text}`,
+    notes: [note, ...answer.notes],
+  };
+}
+
+/** A result that was marked wrong stays so under any contract. One that was verified holds only under the same one. */
+export async function withVerdict(outcome: Outcome, external: boolean, verdicts: Verdicts): Promise<Outcome> {
+  const { answer, thread } = outcome;
+  const key = resultKey(answer, thread?.plan);
+  const last = key ? await verdicts.latestOn(key) : undefined;
+  const holds = last && (last.verdict === "wrong" || last.evidence.answer.contract_version === answer.contract_version);
+  return holds ? { ...outcome, answer: marked(answer, last, external) } : outcome;
+}

@@ -1,0 +1,92 @@
+import type { Selectable } from "kysely";
+import { isGap } from "../../engine/answer/answer.ts";
+import { askedKey, resultKey } from "../../engine/answer/keys.ts";
+import { clientsNamedIn } from "../../engine/ask/access/admit.ts";
+import { calendarOf } from "../../engine/contract/contract.ts";
+import { forOutsiders } from "../../engine/contract/outsiders.ts";
+import type { ClientContext } from "../../engine/plan/client-context.ts";
+import { NEW_THREAD } from "../../engine/read/thread.ts";
+import { Fault } from "../../lib/outcomes.ts";
+import { summaryPlan } from "../chat/roll-up.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Question } from "../store/questions.ts";
+import type { Tables } from "../store/tables.ts";
+import { causeOf } from "./cause.ts";
+import { contextOn, type Flag, notRun, type Rerun, rerun } from "./evidence.ts";
+
+const RERUN_ATTEMPTS = 2;
+
+type Given = Pick<Selectable<Tables["answers"]>, "answer" | "thread" | "external" | "result_key">;
+
+/** Brings the queue into line with the votes on one answer. Returns the items that it is in. */
+export async function triageAnswer(question: Question, runtime: Runtime): Promise<number[]> {
+  const { engine, stores } = runtime;
+  const given = await stores.answers.firstTo(question.id);
+  if (!given) return [];
+  const flags = await stores.votes.flagsOn(question.id);
+  const { parts } = given.answer;
+  if (!parts) return [(await report(question, given, flags, runtime)) ?? []].flat();
+
+  // A roll-up is reported client by client, so that each lead sees only their own. A reason goes only to the one that it names.
+  const contracts = parts.flatMap(({ client }) => engine.contracts.get(client ?? "") ?? []);
+  const items: number[] = [];
+  for (const answer of parts) {
+    const own = flags.flatMap(({ voter, reason }) => {
+      const named = clientsNamedIn(reason ?? "", contracts).map(({ client }) => client);
+      return named.length === 0 || named.includes(answer.client ?? "")
+        ? [{ voter, reason: named.length === 1 ? reason : null }]
+        : [];
+    });
+    const contract = contracts.find(({ client }) => client === answer.client);
+    const plan = contract ? summaryPlan(contract) : null;
+    const part = { answer, thread: { ...NEW_THREAD, plan }, external: false, result_key: resultKey(answer, plan) };
+    const about = {
+      ...question,
+      id: `${question.id} ${answer.client}`,
+      client: answer.client,
+      text: "How are we doing?",
+      conversation: "",
+    };
+    items.push(...[(await report(about, part, own, runtime)) ?? []].flat());
+  }
+  return items;
+}
+
+async function report(question: Question, given: Given, flags: Flag[], runtime: Runtime): Promise<number | undefined> {
+  const { engine, stores, messenger } = runtime;
+  const isUnread = isGap(given.answer);
+  const last = await stores.items.latestReportOn(question.id);
+  if (last?.verdict_id === null && (await stores.items.reflag(last, flags, flags.length === 0 && !isUnread)))
+    return last.item_id;
+  // After a verdict, only another person or another reason opens it again.
+  const isNew = (flag: Flag): boolean =>
+    !last?.flags.some(({ voter, reason }) => voter === flag.voter && (reason === flag.reason || !flag.reason));
+  if (!flags.some(isNew) && (last || !isUnread)) return undefined;
+
+  const contract = engine.contracts.get(question.client ?? "");
+  if (!contract) {
+    const text = `A reply in ${question.platform} channel ${question.channel} got a thumbs-down. It is about no client, so no account lead will see it.`;
+    if (!(await messenger.tellOperator(`flag ${question.id}`, text))) engine.log.error({ question: question.id }, text);
+    return undefined;
+  }
+  const { answer, external, result_key } = given;
+  const plan = answer.basis ? (given.thread?.plan ?? null) : null;
+  const day = calendarOf(contract, question.received_at, engine.today).today;
+  let context: ClientContext | undefined;
+  let again: Rerun | undefined;
+  // An outage delays nobody's reading for long: the item then says that the Plan could not be run.
+  for (let attempt = 1; !again; attempt++) {
+    try {
+      context = await contextOn(day, external ? forOutsiders(contract) : contract, engine);
+      again = await rerun(answer, plan, context, engine);
+    } catch (err) {
+      engine.log.warn({ err, question: question.id }, "Could not run a flagged Plan again");
+      if (!(err instanceof Fault) || attempt === RERUN_ATTEMPTS) again = notRun(err);
+    }
+  }
+  const thread = await stores.answers.leadingUpTo(question);
+  const { text, platform } = question;
+  const evidence = { question: text, thread, day, platform, external, plan, answer, rerun: again };
+  const [key, cause] = causeOf(evidence, askedKey(answer, plan), context);
+  return stores.items.add(contract.client, key, cause, { question_id: question.id, result_key, evidence, flags });
+}

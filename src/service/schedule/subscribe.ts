@@ -1,0 +1,144 @@
+import { contentOf } from "../../engine/answer/answer.ts";
+import { clientsFor, isExternal } from "../../engine/ask/access/admit.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
+import { respond } from "../../engine/ask/respond.ts";
+import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
+import type { Contract } from "../../engine/contract/contract.ts";
+import type { Plan } from "../../engine/plan/plan.ts";
+import { present } from "../../lib/collections.ts";
+import { AskBack, Refusal } from "../../lib/outcomes.ts";
+import { shortened } from "../../lib/text/english.ts";
+import { Undeliverable, type Venue } from "../chat/chat.ts";
+import { type Command, type Heard, replyWith } from "../chat/commands.ts";
+import type { Runtime } from "../runtime.ts";
+import { venueOf } from "../store/questions.ts";
+import { type Request, readRequest } from "./requests.ts";
+import { concernsIn, watching } from "./watch.ts";
+
+const MOST_EACH = 25;
+
+/** "Send me this every Monday at 9", and "tell me if CPL goes over 100". */
+export const subscribeCommand: Command = async (heard, runtime) => {
+  const request = readRequest(heard.question.text);
+  if (!request) return undefined;
+  try {
+    return await subscribe(request, heard, runtime);
+  } catch (error) {
+    if (error instanceof AskBack) return replyWith(contentOf(error));
+    throw error;
+  }
+};
+
+async function subscribe(request: Request, heard: Heard, runtime: Runtime): Promise<Outcome> {
+  const { question, audience, last } = heard;
+  const { engine, stores, queues } = runtime;
+  const { kind, cadence } = request;
+  if (!cadence) throw new AskBack("not_understood", "Give a time of day, and for a monthly one a day from 1 to 28.");
+  const owned = await stores.schedules.ownedBy(question.platform, question.asker);
+  if (owned.length >= MOST_EACH)
+    throw new AskBack("ambiguous", `You already have ${MOST_EACH} digests and alerts. Stop one first.`, ["my digests"]);
+
+  // It is answered now, as any question is. That checks access, and shows what will be sent.
+  const run = (plan: Plan, client: string | null): Promise<Outcome> =>
+    respond({ ...question, plan, client }, audience, undefined, engine);
+  if (!request.question && (!last?.answer.basis || !last.thread.plan))
+    throw new AskBack("ambiguous", "Ask the question first, and then tell me when to send it.");
+  const afresh = last && { ...last, thread: { plan: null, picked: null, waiting: null } };
+  let outcome =
+    request.question || !last?.thread.plan
+      ? await respond({ ...question, text: request.question }, audience, afresh, engine)
+      : await run(last.thread.plan, last.answer.client);
+  if (outcome.answer.route === "sql" || (!request.question && last?.answer.route === "sql"))
+    throw new AskBack("cannot_split", "That needs ad hoc SQL, which I cannot repeat on a schedule.");
+  const contract = engine.contracts.get(outcome.answer.client ?? "");
+  let plan = outcome.thread?.plan;
+  // A figure with no value today can still be watched.
+  const isUsable = outcome.answer.basis || outcome.answer.checks?.includes("all_null");
+  if (!contract || !plan || !isUsable) {
+    const notes = [
+      ...outcome.answer.notes,
+      `No ${kind} is set. Please send the whole request again${outcome.answer.reason === "which_client" ? ", with the client's name" : ""}.`,
+    ];
+    return { ...outcome, answer: { ...outcome.answer, notes, choices: [] }, thread: null };
+  }
+  const watched = request.limit && watching(plan, request.limit, contract);
+  if (watched) {
+    plan = watched.plan;
+    outcome = await run(plan, contract.client);
+    if (outcome.answer.status === "error") return outcome;
+  }
+
+  const { venue, where } = await venueFor(request, contract, heard, runtime);
+  const title =
+    watched?.title ??
+    (kind === "digest"
+      ? shortened(request.question || last?.question || "", 80)
+      : plan.job === "pacing"
+        ? "pacing goes outside its band"
+        : "a day is unusual");
+  const episode = kind === "alert" ? concernsIn(outcome.answer, watched?.watch ?? null) : [];
+  const schedule = await stores.schedules.add({
+    key: question.id,
+    kind,
+    client: contract.client,
+    platform: question.platform,
+    owner: question.asker,
+    venue,
+    title,
+    plan,
+    watch: watched?.watch ?? null,
+    cadence,
+    timezone: contract.timezone,
+    next_at: nextAfter(engine.now(), cadence, contract.timezone),
+    episode,
+  });
+  await queues.soon(queues.schedule(schedule));
+  const when = describeCadence(cadence, contract.timezone);
+  const isFixed =
+    plan.period !== null &&
+    /^(named|date|between)$/.test(plan.period.kind) &&
+    !(plan.period.kind === "between" && plan.period.to === null);
+  const text =
+    kind === "digest"
+      ? `Digest ${schedule.id} is set. I will send this ${where} ${when}.`
+      : `Alert ${schedule.id} is set. I will check ${when}, and say ${where} if ${title}.`;
+  const notes = [
+    ...(isFixed
+      ? ['Its dates are fixed, so it will repeat the same days. For dates that move, use words such as "last week".']
+      : []),
+    ...(episode.length > 0
+      ? ["That is so already. I will speak again when something new goes wrong, or this recovers and comes back."]
+      : []),
+    `As of now: ${outcome.answer.text}`,
+  ];
+  const { cost_usd, ms, route } = outcome.answer;
+  const { answer } = replyWith({ text, notes, route, choices: [`Stop ${kind} ${schedule.id}`] }, contract.client);
+  return { answer: { ...answer, cost_usd, ms }, thread: null };
+}
+
+function unlessUndeliverable(error: unknown): undefined {
+  if (!(error instanceof Undeliverable)) throw error;
+}
+
+async function venueFor(
+  { isPrivate }: Request,
+  contract: Contract,
+  { question, audience }: Heard,
+  { chats, engine }: Runtime,
+): Promise<{ venue: Venue; where: string }> {
+  if (audience.kind === "private") return { venue: venueOf(question), where: "here" };
+  const chat = present(chats[question.platform], "chat");
+  // Someone who asks where outsiders can read may be one of them.
+  const direct =
+    isPrivate && !isExternal(audience)
+      ? await chat.directWith(question.reply_to, question.asker).catch(unlessUndeliverable)
+      : undefined;
+  const allowed = direct && clientsFor(direct, await chat.audienceOf(direct.replyTo), engine.contracts);
+  if (direct && allowed && !(allowed instanceof Refusal) && allowed.some(({ client }) => client === contract.client))
+    return { venue: direct, where: "in a direct message" };
+  const venue = present(await chat.channelVenue(question.channel, venueOf(question)), "channel");
+  return {
+    venue,
+    where: isPrivate ? "in this channel, as I cannot message you directly about this client," : "in this channel",
+  };
+}

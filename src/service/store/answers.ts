@@ -1,0 +1,133 @@
+import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
+import type { Answer } from "../../engine/answer/answer.ts";
+import type { Thread } from "../../engine/read/thread.ts";
+import type { Db } from "./database.ts";
+import type { Question } from "./questions.ts";
+import type { Tables } from "./tables.ts";
+
+export interface Remembered {
+  question: string;
+  answer: Answer;
+  thread: Thread;
+  external: boolean;
+}
+
+export interface Turn {
+  id: string;
+  /** Empty for what nobody asked. */
+  text: string;
+  origin: Question["origin"];
+  answer: Answer | null;
+  settled: boolean;
+  /** The viewer's own. */
+  vote: Tables["votes"]["vote"] | null;
+}
+
+const THREAD_KEPT = 6;
+const ANSWERS_COMPARED = 5;
+
+/** What has been answered, looked up by question, thread, Plan or result. */
+export class Answers {
+  constructor(private readonly db: Db) {}
+
+  /** The answer that a question follows on from: the one whose button asked it, or else the conversation's latest. */
+  remembered({
+    conversation,
+    follows,
+  }: {
+    conversation: string;
+    follows?: string | null;
+  }): Promise<Remembered | undefined> {
+    return this.lastRememberedIn(conversation)
+      .select(["text as question", "answer", "thread", "external"])
+      .$if(Boolean(follows), (query) => query.where("questions.id", "=", follows ?? ""))
+      .$narrowType<{ thread: Thread }>()
+      .executeTakeFirst();
+  }
+
+  /** The question whose answer was the thread's latest when this one was asked. */
+  async before({ conversation, sequence }: Question): Promise<string | undefined> {
+    const query = this.lastRememberedIn(conversation).select("questions.id").where("sequence", "<", sequence);
+    return (await query.executeTakeFirst())?.id;
+  }
+
+  latestTo(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
+    return this.db
+      .selectFrom("answers")
+      .select(["id", "final", "answer", "external"])
+      .where("question_id", "=", id)
+      .orderBy("id", "desc")
+      .limit(1)
+      .executeTakeFirst();
+  }
+
+  /** The final answer as it was first given. */
+  firstTo(id: string): Promise<Selectable<Tables["answers"]> | undefined> {
+    const query = this.db.selectFrom("answers").selectAll().where("question_id", "=", id).where("final", "=", true);
+    return query.where("amended_by", "is", null).executeTakeFirst();
+  }
+
+  /** The questions that got any of these results. */
+  async thatGave(resultKeys: string[]): Promise<string[]> {
+    const query = this.db
+      .selectFrom("answers")
+      .select("question_id")
+      .where(sql<boolean>`result_key = ANY(${resultKeys})`);
+    return (await query.execute()).map((row) => row.question_id);
+  }
+
+  /** The last few exchanges before a question. A direct chat may hold other clients' too, which are left out. */
+  async leadingUpTo({ conversation, client, sequence }: Question): Promise<{ question: string; answer: string }[]> {
+    const turns = await this.db
+      .selectFrom("questions")
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .select(["text as question", sql<string>`answer ->> 'text'`.as("answer")])
+      .where("conversation", "=", conversation)
+      .where("client", "=", client)
+      .where("sequence", "<", sequence)
+      .where("final", "=", true)
+      .where(sql<boolean>`thread <> 'null' AND answer ->> 'status' <> 'refused'`)
+      .orderBy("sequence", "desc")
+      .limit(THREAD_KEPT)
+      .execute();
+    return turns.reverse();
+  }
+
+  /** The latest answers to a Plan in one place, newest first. */
+  async givenBefore(planKey: string, external: boolean): Promise<Answer[]> {
+    const query = this.db.selectFrom("answers").select("answer").where("plan_key", "=", planKey);
+    const rows = await query.where("external", "=", external).orderBy("id", "desc").limit(ANSWERS_COMPARED).execute();
+    return rows.map(({ answer }) => answer);
+  }
+
+  /** A conversation's questions in order, each with the answer that has been delivered for it. */
+  turnsOf(conversation: string, viewer = ""): Promise<Turn[]> {
+    return this.db
+      .selectFrom("questions")
+      .innerJoin("deliveries", "deliveries.question_id", "questions.id")
+      .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
+      .leftJoin("votes", (join) => join.onRef("votes.question_id", "=", "questions.id").on("voter", "=", viewer))
+      .select([
+        "questions.id",
+        sql<string>`CASE WHEN origin = 'person' THEN text ELSE '' END`.as("text"),
+        "origin",
+        "answer",
+        "vote",
+        sql<boolean>`state <> 'open'`.as("settled"),
+      ])
+      .where("conversation", "=", conversation)
+      .orderBy("sequence")
+      .execute();
+  }
+
+  private lastRememberedIn(conversation: string): SelectQueryBuilder<Tables, "questions" | "answers", object> {
+    return this.db
+      .selectFrom("questions")
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .where("conversation", "=", conversation)
+      .where("final", "=", true)
+      .where(sql<boolean>`thread <> 'null'`)
+      .orderBy("sequence", "desc")
+      .limit(1);
+  }
+}

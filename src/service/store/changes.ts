@@ -1,0 +1,48 @@
+import { type Selectable, sql } from "kysely";
+import type { Edit } from "../review/edits.ts";
+import type { Db } from "./database.ts";
+import { lockItem } from "./items.ts";
+import { json, type Tables } from "./tables.ts";
+
+export type Change = Selectable<Tables["changes"]>;
+type Progress = Pick<Change, "state"> & Partial<Pick<Change, "findings" | "diff" | "decided_by">>;
+
+/** Every change to a contract or golden set that a verdict has led to, whatever became of it. */
+export class Changes {
+  constructor(private readonly db: Db) {}
+
+  /** An edit that is already under way is not added again, so a double click makes one. */
+  add(itemId: number, client: string, edit: Edit, { findings = [], ...progress }: Progress): Promise<Change> {
+    return this.db.transaction().execute(async (db) => {
+      await lockItem(db, itemId);
+      const same = await db
+        .selectFrom("changes")
+        .selectAll()
+        .where("item_id", "=", itemId)
+        .where(sql<boolean>`edit::text = ${json(edit)}`)
+        .where("state", "not in", ["rejected", "declined"])
+        .executeTakeFirst();
+      const row = { ...progress, item_id: itemId, client, edit: json(edit), findings: json(findings) };
+      return same ?? db.insertInto("changes").values(row).returningAll().executeTakeFirstOrThrow();
+    });
+  }
+
+  on(itemId: number): Promise<Change[]> {
+    return this.db.selectFrom("changes").selectAll().where("item_id", "=", itemId).orderBy("id").execute();
+  }
+
+  inState(state: Change["state"]): Promise<Change[]> {
+    return this.db.selectFrom("changes").selectAll().where("state", "=", state).orderBy("id").execute();
+  }
+
+  /** False if it was no longer in the state `from`. */
+  async move(id: number, from: Change["state"], { findings, ...progress }: Progress): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("changes")
+      .set({ ...progress, findings: findings && json(findings) })
+      .where("id", "=", id)
+      .where("state", "=", from)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
+  }
+}

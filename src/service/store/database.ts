@@ -1,0 +1,52 @@
+import { Kysely, PostgresDialect } from "kysely";
+import pg from "pg";
+import type { Log } from "../../lib/log.ts";
+import { messageOf, SetupError } from "../../lib/outcomes.ts";
+import { type Opener, openEmbedded } from "./embedded/open.ts";
+import { migrate } from "./migrate.ts";
+import { preparing } from "./prepared.ts";
+import type { Tables } from "./tables.ts";
+
+/** So that the first question after a quiet spell does not wait for connections. */
+const KEPT_OPEN = 2;
+
+export type Db = Kysely<Tables>;
+
+export type Connection =
+  { host: string; port: number; user: string } | { connectionString?: string; connectionTimeoutMillis: number };
+
+export interface Database {
+  db: Db;
+  /** For BullMQ, which makes its own pools. */
+  connection: Connection;
+  isEmbedded: boolean;
+  close(): Promise<void>;
+}
+
+/** Postgres at `url`, or else the embedded one under `dataDir`, migrated to this release's schema. */
+export async function openDatabase(
+  url: string | undefined,
+  dataDir: string,
+  opener: Opener,
+  log: Log,
+): Promise<Database> {
+  const embedded = url ? undefined : await openEmbedded(dataDir, opener);
+  const connection = embedded?.connection ?? { connectionString: url, connectionTimeoutMillis: 10_000 };
+  const pool = new pg.Pool({ ...connection, min: KEPT_OPEN });
+  // An unheard "error" event would end the process. A query in flight still gets its own error.
+  const onLost = (err: Error): void => log.warn({ err }, "Lost a database connection");
+  pool.on("error", onLost).on("connect", (client) => client.on("error", onLost));
+  // The embedded database's connections share one session, in which their statements' names would clash.
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: embedded ? pool : preparing(pool) }) });
+  const close = async (): Promise<void> => {
+    await db.destroy();
+    await embedded?.close();
+  };
+  try {
+    await migrate(db);
+  } catch (error) {
+    await close();
+    throw new SetupError(`Cannot use the database ${url ? "at DATABASE_URL" : `in ${dataDir}`}: ${messageOf(error)}`);
+  }
+  return { db, connection, isEmbedded: embedded !== undefined, close };
+}

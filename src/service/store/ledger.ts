@@ -1,0 +1,27 @@
+import { sql } from "kysely";
+import type { Account, Ledger, Reservation } from "../../engine/warehouse/budget/ledger.ts";
+import { present } from "../../lib/collections.ts";
+import type { Db } from "./database.ts";
+import { inMs } from "./tables.ts";
+
+export class PostgresLedger implements Ledger {
+  /** The database is opened only when something costs money. */
+  constructor(private readonly open: () => Promise<Db>) {}
+
+  async reserve(
+    { client, question, day, usd, dailyUsd }: Account,
+    wantUsd: number,
+    ttlMs: number,
+  ): Promise<Reservation> {
+    const { rows } = await sql<Reservation>`
+      SELECT id, usd, limited_by AS "limitedBy"
+      FROM reserve_spending(${client}, ${question}, ${day}, ${wantUsd}, ${usd}, ${dailyUsd}, ${inMs(ttlMs)})`.execute(
+      await this.open(),
+    );
+    return present(rows[0], "reservation");
+  }
+
+  async settle(id: string, usd: number): Promise<void> {
+    await (await this.open()).updateTable("spending").set({ settled_usd: usd }).where("id", "=", id).execute();
+  }
+}

@@ -1,0 +1,34 @@
+import type { Day } from "../../engine/calendar/days.ts";
+import type { PlanCache } from "../../engine/read/model/plan-cache.ts";
+import type { Submitted } from "../../engine/read/model/submitted-plan.ts";
+import { TOOLS } from "../../engine/read/model/tools.ts";
+import type { Db } from "./database.ts";
+import { json } from "./tables.ts";
+
+export class PostgresPlanCache implements PlanCache {
+  constructor(private readonly open: () => Promise<Db>) {}
+
+  async get(key: string, today: Day): Promise<Submitted | undefined> {
+    const row = await (await this.open())
+      .selectFrom("cached_plans")
+      .select("plan")
+      .where("key", "=", key)
+      .where((eb) => eb.or([eb("only_on", "is", null), eb("only_on", "=", today)]))
+      .executeTakeFirst();
+    // An entry in another release's shape is only a miss.
+    return TOOLS.submit_plan.schema.safeParse(row?.plan).data;
+  }
+
+  async put(key: string, client: string, submitted: Submitted, onlyOn: Day | null): Promise<void> {
+    const row = { key, client, plan: json(submitted), only_on: onlyOn };
+    await (await this.open())
+      .insertInto("cached_plans")
+      .values(row)
+      .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
+      .execute();
+  }
+
+  async forget(client: string): Promise<void> {
+    await (await this.open()).deleteFrom("cached_plans").where("client", "=", client).execute();
+  }
+}

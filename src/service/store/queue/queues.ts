@@ -1,0 +1,106 @@
+import type { JobsOptions } from "bullmq";
+import { cronOf } from "../../../engine/calendar/cadence.ts";
+import { present } from "../../../lib/collections.ts";
+import { untilAborted } from "../../../lib/deadline.ts";
+import type { Log } from "../../../lib/log.ts";
+import type { Schedule } from "../schedules.ts";
+import type { JobQueue, QueueBackend } from "./backend.ts";
+
+export const ANSWERS = "answers";
+export const DELIVERIES = "deliveries";
+export const EXAMS = "exams";
+export const SCHEDULES = "schedules";
+export const TRIAGE = "triage";
+
+export type TriageStep = "answer" | "item" | "verdict" | "change";
+
+const ENQUEUE_MS = 500;
+
+/**
+ * A job's id stops a second copy while the first is still queued. Finished jobs are removed,
+ * so that the sweeper can add one again for anything that Postgres says is unfinished.
+ */
+const OPTIONS: JobsOptions = {
+  attempts: 5,
+  backoff: { type: "exponential", delay: 500 },
+  removeOnComplete: true,
+  removeOnFail: true,
+};
+
+/** Computing and delivering are separate jobs, so a failed post never pays for its query twice. */
+export class Queues {
+  private readonly open = new Map<string, JobQueue>();
+
+  constructor(
+    backend: QueueBackend,
+    private readonly log: Log,
+  ) {
+    for (const name of [ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE]) this.open.set(name, backend.queue(name));
+  }
+
+  answer(id: string): Promise<void> {
+    return this.add(ANSWERS, id, id);
+  }
+
+  /** A new question's two jobs. */
+  async start(id: string): Promise<void> {
+    await Promise.all([this.answer(id), this.deliver(id, "placeholder")]);
+  }
+
+  deliver(id: string, stage: "placeholder" | "notice" | "answer" | "amendment"): Promise<void> {
+    return this.add(DELIVERIES, id, `${id}-${stage}`);
+  }
+
+  examine(id: string): Promise<void> {
+    return this.add(EXAMS, id, id.replaceAll(":", "-"));
+  }
+
+  triage(step: TriageStep, id: string | number): Promise<void> {
+    return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`);
+  }
+
+  async schedule({ id, cadence, timezone }: Schedule): Promise<void> {
+    const template = { data: { id: String(id) }, opts: OPTIONS };
+    await this.named(SCHEDULES).upsertJobScheduler(
+      `schedule-${id}`,
+      { pattern: cronOf(cadence), tz: timezone },
+      template,
+    );
+  }
+
+  async unschedule(id: number): Promise<void> {
+    await this.named(SCHEDULES).removeJobScheduler(`schedule-${id}`);
+  }
+
+  async scheduled(): Promise<Set<number>> {
+    return new Set((await this.named(SCHEDULES).getJobSchedulers()).map(({ key }) => Number(key.split("-")[1])));
+  }
+
+  /** For a schedule whose own job was lost or missed. */
+  fire(id: number): Promise<void> {
+    return this.add(SCHEDULES, String(id), `overdue-${id}`);
+  }
+
+  /** For work that Postgres already holds, when someone is waiting: a queue that is away only delays it. */
+  async soon(adding: Promise<unknown>): Promise<void> {
+    await untilAborted(adding, AbortSignal.timeout(ENQUEUE_MS)).catch((err: unknown) =>
+      this.log.warn({ err }, "Stored some work but could not queue it; the sweeper will"),
+    );
+  }
+
+  waiting(queue: string): Promise<number> {
+    return this.named(queue).getWaitingCount();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.open.values()].map((queue) => queue.close()));
+  }
+
+  private named(name: string): JobQueue {
+    return present(this.open.get(name), "queue");
+  }
+
+  private async add(name: string, id: string, jobId: string): Promise<void> {
+    await this.named(name).add(name, { id }, { ...OPTIONS, jobId });
+  }
+}

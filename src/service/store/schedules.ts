@@ -1,0 +1,76 @@
+import { type Selectable, sql } from "kysely";
+import { storable } from "../../lib/text/english.ts";
+import type { Platform, Venue } from "../chat/chat.ts";
+import type { Db } from "./database.ts";
+import { json, type Tables } from "./tables.ts";
+
+export type Schedule = Selectable<Tables["schedules"]>;
+type Optional = "platform" | "owner" | "venue" | "recipient" | "plan" | "watch";
+type Owned = Schedule & { venue: Venue };
+
+/** Digests and alerts. */
+export class Schedules {
+  constructor(private readonly db: Db) {}
+
+  /** A `key` that is already there gives back the schedule that has it. */
+  add({
+    venue,
+    plan,
+    watch,
+    cadence,
+    episode,
+    title,
+    ...rest
+  }: Omit<Schedule, "id" | Optional> & Partial<Pick<Schedule, Optional>>): Promise<Schedule> {
+    const parts = {
+      venue: json(venue ?? null),
+      plan: json(plan ?? null),
+      watch: json(watch ?? null),
+      cadence: json(cadence),
+      episode: json(episode),
+    };
+    return this.db
+      .insertInto("schedules")
+      .values({ ...rest, ...parts, title: storable(title) })
+      .onConflict((conflict) => conflict.column("key").doUpdateSet({ key: rest.key }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  }
+
+  find(id: number): Promise<Schedule | undefined> {
+    return this.db.selectFrom("schedules").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  all(): Promise<Schedule[]> {
+    return this.db.selectFrom("schedules").selectAll().execute();
+  }
+
+  ownedBy(platform: Platform, owner: string): Promise<Owned[]> {
+    const query = this.db
+      .selectFrom("schedules")
+      .selectAll()
+      .where("platform", "=", platform)
+      .where("owner", "=", owner);
+    return query.$narrowType<{ venue: Venue }>().orderBy("id").execute();
+  }
+
+  /** The one with this id, if a person made it for one of these clients. */
+  madeInChat(id: number, clients: string[]): Promise<Owned[]> {
+    const query = this.db.selectFrom("schedules").selectAll().where("id", "=", id).where("owner", "is not", null);
+    return query.where(sql<boolean>`client = ANY(${clients})`).$narrowType<{ venue: Venue }>().execute();
+  }
+
+  /** Does nothing if another worker has already moved it on. */
+  async advance({ id, next_at: from }: Schedule, next_at: Date, episode: string[]): Promise<void> {
+    await this.db
+      .updateTable("schedules")
+      .set({ next_at, episode: json(episode) })
+      .where("id", "=", id)
+      .where("next_at", "=", from)
+      .execute();
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom("schedules").where("id", "=", id).execute();
+  }
+}
