@@ -1,0 +1,59 @@
+import { afterAll, expect, test } from "vitest";
+import { serviceWith } from "../../support/service.ts";
+import { signedIn, visitorAt } from "../../support/signed-in.ts";
+
+const service = await serviceWith({});
+afterAll(() => service.close());
+const member = await signedIn(service, "member@agency.example");
+const stranger = visitorAt(service.url);
+
+test("it answers through the queue, in the client's own thread", async () => {
+  await member.post("/chat/acme/one", { question: "spend in October" });
+  await expect.poll(() => member.read("/chat/acme/one")).toMatch(/Spend was \$1,000.00 in October 2026.*<details>/s);
+  expect(await member.read("/chat/zenith/one")).not.toContain("$1,000.00");
+  expect(await member.read("/chat/acme/one")).not.toContain("sample data");
+});
+
+test("what is typed stays text", async () => {
+  await member.post("/chat/acme/two", { question: "spend for <script>alert(1)</script>" });
+  await expect.poll(() => member.read("/chat/acme/two")).toContain("did not understand");
+  expect(await member.read("/chat/acme/two")).not.toContain("<script>alert");
+});
+
+test("strangers, other sites, other people's clients and empty questions are turned away", async () => {
+  const outsider = await signedIn(service, "zenith-only@agency.example");
+  const question = "spend";
+  const responses = await Promise.all([
+    stranger.get("/chat/acme/one"),
+    stranger.post("/chat/acme/one", { question }),
+    member.post("/chat/acme/three", { question }, "https://evil.example"),
+    outsider.get("/chat/acme/one"),
+    outsider.post("/chat/acme/one", { question }),
+    member.post("/chat/acme/three", { question: " " }),
+    member.post("/chat/acme/three", { question: "x".repeat(70_000) }),
+  ]);
+  expect(responses.map(({ status }) => status)).toEqual([401, 401, 403, 404, 404, 400, 413]);
+});
+
+test("a link survives previews, works once, and leads only to this site", async () => {
+  const { pathname, search, searchParams } = new URL(await service.linkFor("member@agency.example", "//evil.example"));
+  for (const _preview of [1, 2]) expect((await stranger.get(pathname + search)).headers.has("set-cookie")).toBe(false);
+  const both = await Promise.all([1, 2].map(() => stranger.post(pathname, Object.fromEntries(searchParams))));
+  const [used, again] = both.sort((a, b) => a.status - b.status);
+  expect([used.status, used.headers.get("location"), again.status]).toEqual([303, "/", 401]);
+  expect(used.headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Lax/);
+});
+
+test("a link expires and is no cookie, and signing out ends a cookie", async () => {
+  const token = new URL(await service.linkFor("member@agency.example", "/")).searchParams.get("token") ?? "";
+  expect((await visitorAt(service.url, `plumbline=${token}`).get("/chat/acme/one")).status).toBe(401);
+  await service.database.db
+    .updateTable("sign_ins")
+    .set({ expires_at: new Date(0) })
+    .where("kind", "=", "link")
+    .execute();
+  expect((await stranger.post("/sign-in", { token })).status).toBe(401);
+  const leaving = await signedIn(service, "member@agency.example");
+  await leaving.post("/sign-out");
+  expect((await leaving.get("/chat/acme/one")).status).toBe(401);
+});
