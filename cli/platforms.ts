@@ -2,8 +2,8 @@ import type { RequestListener } from "node:http";
 import { webChat } from "../adapters/web/chat.ts";
 import type { Log } from "../src/lib/log.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
-import type { Desk } from "../src/service/chat/desk.ts";
-import type { Contacts } from "../src/service/store/contacts.ts";
+import type { Contacts } from "../src/service/chat/db/contacts.ts";
+import type { Desk } from "../src/service/chat/receiver.ts";
 import type { Closable } from "../src/service/store/queue/backend.ts";
 import type { Settings } from "./settings.ts";
 

@@ -4,6 +4,7 @@ import { Charts } from "../src/engine/answer/chart/charts.ts";
 import type { Day } from "../src/engine/calendar/days.ts";
 import type { Log } from "../src/lib/log.ts";
 import { repeating } from "../src/lib/repeating.ts";
+import type { LinkMaker } from "../src/service/chat/delivering.ts";
 import { Intake } from "../src/service/chat/intake.ts";
 import { Interactions } from "../src/service/chat/interactions.ts";
 import { Messenger } from "../src/service/chat/messenger.ts";
@@ -16,13 +17,12 @@ import { type Database, openDatabase } from "../src/service/store/database.ts";
 import { type Closable, postgresBackend, redisBackend } from "../src/service/store/queue/backend.ts";
 import { Queues } from "../src/service/store/queue/queues.ts";
 import { Stores } from "../src/service/store/stores.ts";
-import type { LinkMaker } from "../workers/delivery.ts";
+import { startWorkers } from "../workers/start.ts";
 import { createEngine, openModel } from "./engine.ts";
 import { healthRoutes } from "./health.ts";
 import { listen } from "./http.ts";
 import { openPlatforms } from "./platforms.ts";
 import type { Settings } from "./settings.ts";
-import { startWorkers } from "./workers.ts";
 
 export type Role = "all" | "receiver" | "worker";
 

@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import { unique } from "../src/lib/collections.ts";
 import { repeating } from "../src/lib/repeating.ts";
+import { forgetOlderThan } from "../src/service/operate/db/retention.ts";
 import type { Runtime } from "../src/service/runtime.ts";
 import { syncSchedules } from "../src/service/schedule/sync.ts";
 import type { Database } from "../src/service/store/database.ts";
 import type { Closable } from "../src/service/store/queue/backend.ts";
-import { forgetOlderThan } from "../src/service/store/retention.ts";
 
 const BATCH = 2000;
 const VACUUM_EVERY_MS = 60 * 60_000;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { csvOf, isLong } from "../../src/engine/answer/csv.ts";
 import { present } from "../../src/lib/collections.ts";
+import type { Result } from "../../src/lib/diagnosis.ts";
 import type { Log } from "../../src/lib/log.ts";
 import { shortened } from "../../src/lib/text/english.ts";
 import {
@@ -14,7 +15,6 @@ import {
   Undeliverable,
   type Venue,
 } from "../../src/service/chat/chat.ts";
-import type { Result } from "../../src/service/operate/finding.ts";
 import { answerBlocks, STYLES } from "./blocks.ts";
 import { checkSlack } from "./check.ts";
 import { Directory } from "./directory.ts";

@@ -1,8 +1,8 @@
 import type { WebClient } from "@slack/web-api";
 import { answerOf } from "../../src/engine/answer/answer.ts";
+import type { Result } from "../../src/lib/diagnosis.ts";
 import { messageOf } from "../../src/lib/outcomes.ts";
 import { listOf } from "../../src/lib/text/english.ts";
-import type { Result } from "../../src/service/operate/finding.ts";
 import { answerBlocks } from "./blocks.ts";
 import { slackManifest } from "./manifest.ts";
 

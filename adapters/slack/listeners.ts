@@ -1,7 +1,7 @@
 import type { App, BlockButtonAction, BlockFeedbackButtonsAction } from "@slack/bolt";
 import { clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
-import type { Desk } from "../../src/service/chat/desk.ts";
 import type { Target } from "../../src/service/chat/interactions.ts";
+import type { Desk } from "../../src/service/chat/receiver.ts";
 import type { SlackChat } from "./chat.ts";
 import { ACTIONS } from "./elements.ts";
 import { messageIn, voteIn } from "./events.ts";

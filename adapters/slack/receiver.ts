@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import { App, HTTPReceiver, type ReceiverEvent } from "@slack/bolt";
 import { messageOf, SetupError } from "../../src/lib/outcomes.ts";
-import type { Desk } from "../../src/service/chat/desk.ts";
+import type { Desk } from "../../src/service/chat/receiver.ts";
 import type { SlackChat } from "./chat.ts";
 import { clientOptions, type SlackSettings, sdkLogger } from "./client.ts";
 import { addListeners } from "./listeners.ts";

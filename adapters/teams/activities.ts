@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Message } from "../../src/service/chat/chat.ts";
+import type { Vote } from "../../src/service/chat/db/votes.ts";
 import type { Target } from "../../src/service/chat/interactions.ts";
-import type { Vote } from "../../src/service/store/votes.ts";
 
 const account = z.object({ id: z.string(), role: z.string().optional() });
 const conversation = z.object({

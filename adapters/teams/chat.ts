@@ -11,6 +11,7 @@ import type { Answer } from "../../src/engine/answer/answer.ts";
 import { isLong } from "../../src/engine/answer/csv.ts";
 import { present } from "../../src/lib/collections.ts";
 import { untilAborted } from "../../src/lib/deadline.ts";
+import type { Result } from "../../src/lib/diagnosis.ts";
 import {
   type Address,
   type Audience,
@@ -20,8 +21,7 @@ import {
   Undeliverable,
   type Venue,
 } from "../../src/service/chat/chat.ts";
-import type { Result } from "../../src/service/operate/finding.ts";
-import type { Contacts } from "../../src/service/store/contacts.ts";
+import type { Contacts } from "../../src/service/chat/db/contacts.ts";
 import { addressSchema, channelOf, type TeamsAddress } from "./activities.ts";
 import { answerCard, PLACEHOLDER_CARD } from "./card.ts";
 import { connectTeams, isTrusted, loginFor, type TeamsSettings } from "./connect.ts";

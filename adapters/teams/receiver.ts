@@ -4,7 +4,7 @@ import type { TurnContext } from "botbuilder";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { CSV_HEADERS, csvOf } from "../../src/engine/answer/csv.ts";
-import type { Desk } from "../../src/service/chat/desk.ts";
+import type { Desk } from "../../src/service/chat/receiver.ts";
 import { type Activity, activitySchema, addressOf, meaningOf } from "./activities.ts";
 import type { TeamsChat } from "./chat.ts";
 import { isTrusted } from "./connect.ts";

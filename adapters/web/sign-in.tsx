@@ -2,7 +2,7 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { z } from "zod";
 import { clientsLedBy, clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
-import { LIFETIME_MS } from "../../src/service/store/sign-ins.ts";
+import { LIFETIME_MS } from "../../src/service/chat/db/sign-ins.ts";
 import { page } from "./layout.tsx";
 import type { Env, Request, Site } from "./site.ts";
 

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { Charts } from "../../src/engine/answer/chart/charts.ts";
 import type { Contract } from "../../src/engine/contract/contract.ts";
-import type { Desk } from "../../src/service/chat/desk.ts";
+import type { Desk } from "../../src/service/chat/receiver.ts";
 import type { Runtime } from "../../src/service/runtime.ts";
 
 /** All that the pages are given. */

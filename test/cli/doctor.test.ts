@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import type { Finding } from "../../src/service/operate/finding.ts";
+import type { Finding } from "../../src/lib/diagnosis.ts";
 import { startBigQuery } from "../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../stand-ins/duckdb-engine.ts";
 import { startSlack } from "../stand-ins/slack.ts";

@@ -6,7 +6,7 @@ import { isLong } from "../../../src/engine/answer/csv.ts";
 import { exampleQuestions } from "../../../src/engine/answer/explain.ts";
 import { MAX_QUESTION_LENGTH } from "../../../src/engine/ask/answer-question.ts";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
-import type { Turn } from "../../../src/service/store/answers.ts";
+import type { Turn } from "../../../src/service/chat/db/answers.ts";
 import { AnswerCard } from "../answer-card.tsx";
 import { ClientTabs } from "../layout.tsx";
 

@@ -2,9 +2,9 @@ import type { FC } from "hono/jsx";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
 import { dimensionLabels, metricLabels } from "../../../src/engine/contract/labels.ts";
 import { pathOf } from "../../../src/service/review/alias.ts";
+import type { Change } from "../../../src/service/review/db/changes.ts";
+import type { Item } from "../../../src/service/review/db/review-items.ts";
 import { MAX_PHRASE_LENGTH } from "../../../src/service/review/propose.ts";
-import type { Change } from "../../../src/service/store/changes.ts";
-import type { Item } from "../../../src/service/store/items.ts";
 import { Bullets, Folded } from "../answer-card.tsx";
 import { Badge } from "../layout.tsx";
 

@@ -2,7 +2,7 @@ import type { FC } from "hono/jsx";
 import { z } from "zod";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
 import { ageOf, counted, shortened } from "../../../src/lib/text/english.ts";
-import type { Item, Listed } from "../../../src/service/store/items.ts";
+import type { Item, Listed } from "../../../src/service/review/db/review-items.ts";
 import { Badge } from "../layout.tsx";
 
 export const PAGE_SIZE = 50;

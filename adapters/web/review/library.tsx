@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
-import type { Judged } from "../../../src/service/store/verdicts.ts";
+import type { Judged } from "../../../src/service/review/db/verdicts.ts";
 import { Badge, When } from "../layout.tsx";
 
 export const MOST_SHOWN = 50;

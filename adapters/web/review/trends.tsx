@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
 import { formatCost } from "../../../src/lib/text/numbers.ts";
-import type { Week } from "../../../src/service/store/usage.ts";
+import type { Week } from "../../../src/service/operate/db/usage.ts";
 
 interface Series {
   label: string;

@@ -1,5 +1,5 @@
 import type { Answer } from "../../engine/answer/answer.ts";
-import type { Result } from "../operate/finding.ts";
+import type { Result } from "../../lib/diagnosis.ts";
 
 export type Platform = "slack" | "teams" | "web";
 

@@ -1,9 +1,9 @@
 import { type Answer, answerOf, type Content } from "../../engine/answer/answer.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Remembered } from "../store/answers.ts";
-import type { Question } from "../store/questions.ts";
 import type { Audience } from "./chat.ts";
+import type { Remembered } from "./db/answers.ts";
+import type { Question } from "./db/questions.ts";
 
 /** A stored message, with who can read the reply and the answer that it follows. */
 export interface Heard {

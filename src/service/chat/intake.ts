@@ -6,10 +6,10 @@ import { isForTheBot } from "../../engine/read/rules/overheard.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { Catalogue } from "../../engine/warehouse/catalogue/catalogue.ts";
 import { untilAborted } from "../../lib/deadline.ts";
-import { questionId } from "../store/questions.ts";
 import type { Queues } from "../store/queue/queues.ts";
 import type { Stores } from "../store/stores.ts";
 import type { Message } from "./chat.ts";
+import { questionId } from "./db/questions.ts";
 
 /** Platforms wait about three seconds for an acknowledgement. */
 const RECORD_MS = 2000;

@@ -2,8 +2,8 @@ import type { Answer } from "../../engine/answer/answer.ts";
 import { mayStillRead, type Place } from "../../engine/ask/access/admit.ts";
 import { present } from "../../lib/collections.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Question } from "../store/questions.ts";
-import type { Vote } from "../store/votes.ts";
+import type { Question } from "./db/questions.ts";
+import type { Vote } from "./db/votes.ts";
 import type { Intake } from "./intake.ts";
 
 /** An answer that someone acted on: by its question's id for a button, or by its message for a reaction. */

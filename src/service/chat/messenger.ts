@@ -1,8 +1,8 @@
 import { type Answer, answerOf, type Content } from "../../engine/answer/answer.ts";
-import { questionId } from "../store/questions.ts";
 import type { Queues } from "../store/queue/queues.ts";
 import type { Stores } from "../store/stores.ts";
 import type { Chats, Venue } from "./chat.ts";
+import { questionId } from "./db/questions.ts";
 import { directVenue } from "./reach.ts";
 
 /** A message that nobody asked for. With a client, it is shown only to those who may see that client's numbers. */

@@ -3,6 +3,7 @@ import { formatCell, isKey } from "../../engine/answer/table.ts";
 import { isExternal } from "../../engine/ask/access/admit.ts";
 import { clientsOfPeople } from "../../engine/ask/access/channels.ts";
 import { answerQuestion } from "../../engine/ask/answer-question.ts";
+import { warningOn, withVerdict } from "../../engine/ask/verdict-marks.ts";
 import { formatRange } from "../../engine/calendar/format.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import { summaryOf } from "../../engine/contract/labels.ts";
@@ -10,7 +11,6 @@ import { changeOf } from "../../engine/plan/compile/columns.ts";
 import { EMPTY_PLAN, type Plan } from "../../engine/plan/plan.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
-import { warningOn, withVerdict } from "../review/marks.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Command, personIn, replyWith } from "./commands.ts";
 

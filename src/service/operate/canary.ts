@@ -6,9 +6,9 @@ import { isSingleRow } from "../../engine/plan/compile/aggregate.ts";
 import { present } from "../../lib/collections.ts";
 import { messageOf } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
+import { questionId } from "../chat/db/questions.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Canary } from "../store/canaries.ts";
-import { questionId } from "../store/questions.ts";
+import type { Canary } from "./db/canaries.ts";
 
 /** Three attempts at the default budget, and their pauses, fit in this. */
 const PATIENCE_MS = 2 * 60_000;

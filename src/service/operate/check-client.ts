@@ -13,6 +13,7 @@ import { checkAgainstData } from "../../engine/warehouse/check-data.ts";
 import { pruning } from "../../engine/warehouse/prune.ts";
 import { rangeSql, selectScoped } from "../../engine/warehouse/source-sql.ts";
 import { Deadline } from "../../lib/deadline.ts";
+import { type Finding, type Result, trying } from "../../lib/diagnosis.ts";
 import { AskBack } from "../../lib/outcomes.ts";
 import { operand } from "../../lib/sql/operand.ts";
 import { Parameters } from "../../lib/sql/statement.ts";
@@ -20,7 +21,6 @@ import { counted, listOf } from "../../lib/text/english.ts";
 import { formatCost, NO_CURRENCY } from "../../lib/text/numbers.ts";
 import { formatProblems } from "../../lib/yaml/problem.ts";
 import { examLedger } from "../exam/exam.ts";
-import { type Finding, type Result, trying } from "./finding.ts";
 
 const DAYS_CHECKED = 60;
 const LATE_AFTER_DAYS = 2;

@@ -1,10 +1,10 @@
 import type { Answer } from "../../engine/answer/answer.ts";
+import { marked, signature } from "../../engine/ask/verdict-marks.ts";
 import { unique } from "../../lib/collections.ts";
 import { shortened } from "../../lib/text/english.ts";
+import { venueOf } from "../chat/db/questions.ts";
 import type { Runtime } from "../runtime.ts";
-import { venueOf } from "../store/questions.ts";
-import type { Verdict } from "../store/verdicts.ts";
-import { marked, signature } from "./marks.ts";
+import type { Verdict } from "./db/verdicts.ts";
 import { proposeFromCorrection } from "./propose.ts";
 
 const SAYS = {

@@ -1,7 +1,7 @@
 import { ageOf, counted, shortened } from "../../lib/text/english.ts";
 import type { Notice } from "../chat/messenger.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Item } from "../store/items.ts";
+import type { Item } from "./db/review-items.ts";
 
 /** How long an unclaimed item waits, from when the leads were told. */
 export interface Patience {

@@ -2,9 +2,9 @@ import { clientsLedBy, clientsOfPeople } from "../../engine/ask/access/channels.
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { ageOf, counted, shortened } from "../../lib/text/english.ts";
 import { type Command, personIn, replyWith } from "../chat/commands.ts";
+import { LIFETIME_MS } from "../chat/db/sign-ins.ts";
 import type { Runtime } from "../runtime.ts";
-import { type Item, UNRESOLVED } from "../store/items.ts";
-import { LIFETIME_MS } from "../store/sign-ins.ts";
+import { type Item, UNRESOLVED } from "./db/review-items.ts";
 import { Declined, giveVerdict, VERDICTS, type VerdictKind } from "./verdict.ts";
 
 /** What a lead can say in a direct message. A notice's buttons say the same words. */

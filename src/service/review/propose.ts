@@ -3,10 +3,10 @@ import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { present } from "../../lib/collections.ts";
 import { storable } from "../../lib/text/english.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Change } from "../store/changes.ts";
-import type { Item } from "../store/items.ts";
-import type { Verdict } from "../store/verdicts.ts";
 import { type Alias, termIn } from "./alias.ts";
+import type { Change } from "./db/changes.ts";
+import type { Item } from "./db/review-items.ts";
+import type { Verdict } from "./db/verdicts.ts";
 import { contextOn } from "./evidence.ts";
 import { Declined } from "./verdict.ts";
 

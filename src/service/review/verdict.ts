@@ -1,8 +1,8 @@
 import { groupBy } from "../../lib/collections.ts";
 import { storable } from "../../lib/text/english.ts";
-import type { Report } from "../store/items.ts";
 import type { Stores } from "../store/stores.ts";
-import type { Verdict } from "../store/verdicts.ts";
+import type { Report } from "./db/review-items.ts";
+import type { Verdict } from "./db/verdicts.ts";
 
 export const VERDICTS = {
   right: "right",

@@ -3,9 +3,9 @@ import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { capitalised } from "../../lib/text/english.ts";
 import type { Venue } from "../chat/chat.ts";
+import { questionId } from "../chat/db/questions.ts";
 import type { Runtime } from "../runtime.ts";
-import { questionId } from "../store/questions.ts";
-import type { Schedule } from "../store/schedules.ts";
+import type { Schedule } from "./db/schedules.ts";
 import { concernsIn } from "./watch.ts";
 
 const LATE_AFTER_MS = 15 * 60_000;

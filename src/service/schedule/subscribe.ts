@@ -1,7 +1,7 @@
 import { contentOf } from "../../engine/answer/answer.ts";
 import { clientsFor, isExternal } from "../../engine/ask/access/admit.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
-import { respond } from "../../engine/ask/respond.ts";
+import { respond } from "../../engine/ask/ask.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import type { Plan } from "../../engine/plan/plan.ts";
@@ -10,8 +10,8 @@ import { AskBack, Refusal } from "../../lib/outcomes.ts";
 import { shortened } from "../../lib/text/english.ts";
 import { Undeliverable, type Venue } from "../chat/chat.ts";
 import { type Command, type Heard, replyWith } from "../chat/commands.ts";
+import { venueOf } from "../chat/db/questions.ts";
 import type { Runtime } from "../runtime.ts";
-import { venueOf } from "../store/questions.ts";
 import { type Request, readRequest } from "./requests.ts";
 import { concernsIn, watching } from "./watch.ts";
 

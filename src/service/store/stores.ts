@@ -1,19 +1,19 @@
-import { Answers } from "./answers.ts";
-import { Canaries } from "./canaries.ts";
-import { Changes } from "./changes.ts";
-import { Contacts } from "./contacts.ts";
+import { Answers } from "../chat/db/answers.ts";
+import { Contacts } from "../chat/db/contacts.ts";
+import { Deliveries } from "../chat/db/deliveries.ts";
+import { Posts } from "../chat/db/posts.ts";
+import { Questions } from "../chat/db/questions.ts";
+import { SignIns } from "../chat/db/sign-ins.ts";
+import { Votes } from "../chat/db/votes.ts";
+import { Exams } from "../exam/db/exams.ts";
+import { Canaries } from "../operate/db/canaries.ts";
+import { Failures } from "../operate/db/failures.ts";
+import { Usage } from "../operate/db/usage.ts";
+import { Changes } from "../review/db/changes.ts";
+import { ReviewItems } from "../review/db/review-items.ts";
+import { Verdicts } from "../review/db/verdicts.ts";
+import { Schedules } from "../schedule/db/schedules.ts";
 import type { Db } from "./database.ts";
-import { Deliveries } from "./deliveries.ts";
-import { Exams } from "./exams.ts";
-import { Failures } from "./failures.ts";
-import { ReviewItems } from "./items.ts";
-import { Posts } from "./posts.ts";
-import { Questions } from "./questions.ts";
-import { Schedules } from "./schedules.ts";
-import { SignIns } from "./sign-ins.ts";
-import { Usage } from "./usage.ts";
-import { Verdicts } from "./verdicts.ts";
-import { Votes } from "./votes.ts";
 
 /** Every part of the record, on one database. */
 export class Stores {

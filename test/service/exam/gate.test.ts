@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { sql } from "kysely";
 import { afterAll, expect, test } from "vitest";
-import { Exams } from "../../../src/service/store/exams.ts";
+import { Exams } from "../../../src/service/exam/db/exams.ts";
 import { startBigQuery } from "../../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../../stand-ins/duckdb-engine.ts";
 import { startOpenAi } from "../../stand-ins/openai.ts";

@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { forgetOlderThan } from "../../../src/service/store/retention.ts";
+import { forgetOlderThan } from "../../../src/service/operate/db/retention.ts";
 import { mention, sendSigned } from "../../stand-ins/slack.ts";
 import { runCli } from "../../support/cli.ts";
 import { startReviewing } from "../../support/reviewing.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { forgetOlderThan } from "../../../src/service/operate/db/retention.ts";
 import { fire } from "../../../src/service/schedule/fire.ts";
-import { forgetOlderThan } from "../../../src/service/store/retention.ts";
 import { editFile } from "../../support/agency.ts";
 import { startReviewing } from "../../support/reviewing.ts";
 import { signedIn } from "../../support/signed-in.ts";

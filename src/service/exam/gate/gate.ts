@@ -1,8 +1,8 @@
 import type { Contract, Standing } from "../../../engine/contract/contract.ts";
 import { restoreContract, type SavedContract, withSettingsOf } from "../../../engine/contract/saved.ts";
 import type { Log } from "../../../lib/log.ts";
-import type { Exams, LiveContract } from "../../store/exams.ts";
 import type { Queues } from "../../store/queue/queues.ts";
+import type { Exams, LiveContract } from "../db/exams.ts";
 import { readGolden } from "../golden.ts";
 import { type Draft, readDrafts, stampOf } from "./drafts.ts";
 

@@ -3,7 +3,7 @@ import { cronOf } from "../../../engine/calendar/cadence.ts";
 import { present } from "../../../lib/collections.ts";
 import { untilAborted } from "../../../lib/deadline.ts";
 import type { Log } from "../../../lib/log.ts";
-import type { Schedule } from "../schedules.ts";
+import type { Schedule } from "../../schedule/db/schedules.ts";
 import type { JobQueue, QueueBackend } from "./backend.ts";
 
 export const ANSWERS = "answers";

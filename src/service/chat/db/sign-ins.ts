@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { Db } from "./database.ts";
-import { inMs } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import { inMs } from "../../store/tables.ts";
 
 export const LIFETIME_MS = { link: 15 * 60_000, cookie: 12 * 60 * 60_000 };
 

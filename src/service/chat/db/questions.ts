@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { type Selectable, sql } from "kysely";
-import { type Answer, isGap } from "../../engine/answer/answer.ts";
-import { planKey, resultKey } from "../../engine/answer/keys.ts";
-import type { Outcome } from "../../engine/ask/answer-question.ts";
-import { storable } from "../../lib/text/english.ts";
-import type { Message, Platform, Venue } from "../chat/chat.ts";
-import type { Db } from "./database.ts";
-import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "./tables.ts";
+import { type Answer, isGap } from "../../../engine/answer/answer.ts";
+import { planKey, resultKey } from "../../../engine/answer/keys.ts";
+import type { Outcome } from "../../../engine/ask/answer-question.ts";
+import { storable } from "../../../lib/text/english.ts";
+import type { Db } from "../../store/database.ts";
+import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "../../store/tables.ts";
+import type { Message, Platform, Venue } from "../chat.ts";
 
 export type Question = Selectable<Tables["questions"]>;
 

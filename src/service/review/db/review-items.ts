@@ -1,8 +1,8 @@
 import { type Selectable, type SelectQueryBuilder, sql, type Updateable } from "kysely";
-import type { Cause } from "../review/cause.ts";
-import type { Evidence, Flag } from "../review/evidence.ts";
-import type { Db } from "./database.ts";
-import { inMs, json, type Tables } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import { inMs, json, type Tables } from "../../store/tables.ts";
+import type { Cause } from "../cause.ts";
+import type { Evidence, Flag } from "../evidence.ts";
 
 export type Item = Selectable<Tables["items"]>;
 export type Report = Selectable<Tables["reports"]>;

@@ -1,8 +1,8 @@
 import { type Selectable, sql } from "kysely";
-import { storable } from "../../lib/text/english.ts";
-import type { Platform, Venue } from "../chat/chat.ts";
-import type { Db } from "./database.ts";
-import { json, type Tables } from "./tables.ts";
+import { storable } from "../../../lib/text/english.ts";
+import type { Platform, Venue } from "../../chat/chat.ts";
+import type { Db } from "../../store/database.ts";
+import { json, type Tables } from "../../store/tables.ts";
 
 export type Schedule = Selectable<Tables["schedules"]>;
 type Optional = "platform" | "owner" | "venue" | "recipient" | "plan" | "watch";

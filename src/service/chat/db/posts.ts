@@ -1,7 +1,7 @@
-import type { Answer } from "../../engine/answer/answer.ts";
-import type { Venue } from "../chat/chat.ts";
-import type { Db } from "./database.ts";
-import { json } from "./tables.ts";
+import type { Answer } from "../../../engine/answer/answer.ts";
+import type { Db } from "../../store/database.ts";
+import { json } from "../../store/tables.ts";
+import type { Venue } from "../chat.ts";
 
 /** What the bot says unasked. It is stored as an answer with no question, so that it is delivered as surely. */
 export class Posts {

@@ -1,9 +1,9 @@
-import { Outage } from "../src/service/exam/exam.ts";
-import type { Candidate, Gate } from "../src/service/exam/gate/gate.ts";
-import { readGolden } from "../src/service/exam/golden.ts";
-import { type Run, runExam } from "../src/service/exam/run.ts";
-import type { Runtime } from "../src/service/runtime.ts";
-import type { Handler } from "../src/service/store/queue/backend.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Handler } from "../store/queue/backend.ts";
+import { Outage } from "./exam.ts";
+import type { Candidate, Gate } from "./gate/gate.ts";
+import { readGolden } from "./golden.ts";
+import { type Run, runExam } from "./run.ts";
 
 /** Examines a contract that has not passed, and tells its account leads if it fails. The gate queues it again until both are done. */
 export function examHandler(

@@ -1,21 +1,29 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Charts } from "../src/engine/answer/chart/charts.ts";
 import { messageOf } from "../src/lib/outcomes.ts";
+import { answerHandler } from "../src/service/chat/answering.ts";
+import { deliveryHandler, type LinkMaker } from "../src/service/chat/delivering.ts";
+import { examHandler } from "../src/service/exam/examining.ts";
 import type { Gate } from "../src/service/exam/gate/gate.ts";
+import { triageHandler } from "../src/service/review/triage.ts";
 import type { Runtime } from "../src/service/runtime.ts";
 import type { Database } from "../src/service/store/database.ts";
 import type { Closable, Handler, QueueBackend } from "../src/service/store/queue/backend.ts";
 import { ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE } from "../src/service/store/queue/queues.ts";
-import { answerHandler } from "../workers/answer.ts";
-import { deliveryHandler, type LinkMaker } from "../workers/delivery.ts";
-import { examHandler } from "../workers/exam.ts";
-import { scheduleHandler } from "../workers/schedule.ts";
-import { startSweeper } from "../workers/sweeper.ts";
-import { triageHandler } from "../workers/triage.ts";
-import type { Settings } from "./settings.ts";
+import { scheduleHandler } from "./schedule.ts";
+import { startSweeper } from "./sweeper.ts";
 
 const LAST_POSTS_MS = 3000;
 const HOUR_MS = 60 * 60_000;
+
+interface WorkerSettings {
+  PLUMBLINE_CONCURRENCY: number;
+  PLUMBLINE_CLIENT_CONCURRENCY: number;
+  PLUMBLINE_QUESTIONS_PER_MINUTE: number;
+  PLUMBLINE_CHASE_HOURS: number;
+  PLUMBLINE_ESCALATE_HOURS: number;
+  PLUMBLINE_RETENTION_DAYS?: number;
+}
 
 interface Parts {
   runtime: Runtime;
@@ -24,7 +32,7 @@ interface Parts {
   gate: Gate;
   charts: Charts;
   linkFor: LinkMaker;
-  settings: Settings;
+  settings: WorkerSettings;
   sweepEveryMs: number;
   reloadEveryMs: number;
 }

@@ -1,9 +1,9 @@
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
-import type { Answer } from "../../engine/answer/answer.ts";
-import type { Thread } from "../../engine/read/thread.ts";
-import type { Db } from "./database.ts";
+import type { Answer } from "../../../engine/answer/answer.ts";
+import type { Thread } from "../../../engine/read/thread.ts";
+import type { Db } from "../../store/database.ts";
+import type { Tables } from "../../store/tables.ts";
 import type { Question } from "./questions.ts";
-import type { Tables } from "./tables.ts";
 
 export interface Remembered {
   question: string;

@@ -1,4 +1,4 @@
-import { detailOf } from "../../lib/outcomes.ts";
+import { detailOf } from "./outcomes.ts";
 
 /** The result of trying one thing. */
 export interface Finding {

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
-import { shortened, storable } from "../../lib/text/english.ts";
-import type { Flag } from "../review/evidence.ts";
-import type { Db } from "./database.ts";
+import { shortened, storable } from "../../../lib/text/english.ts";
+import type { Flag } from "../../review/evidence.ts";
+import type { Db } from "../../store/database.ts";
 
 const MAX_REASON_LENGTH = 2000;
 

@@ -1,6 +1,6 @@
-import type { Address, Platform } from "../chat/chat.ts";
-import type { Db } from "./database.ts";
-import { inMs, json } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import { inMs, json } from "../../store/tables.ts";
+import type { Address, Platform } from "../chat.ts";
 
 const LOOK_AGAIN_MS = { reachable: 6 * 60 * 60_000, unreachable: 5 * 60_000 };
 

@@ -1,8 +1,8 @@
 import { AskBack, type Fault, Refusal } from "../../lib/outcomes.ts";
 import { wordsOf } from "../../lib/text/spelling.ts";
 import type { Audience } from "../../service/chat/chat.ts";
-import type { Remembered } from "../../service/store/answers.ts";
-import type { Question } from "../../service/store/questions.ts";
+import type { Remembered } from "../../service/chat/db/answers.ts";
+import type { Question } from "../../service/chat/db/questions.ts";
 import { answerOf, contentOf } from "../answer/answer.ts";
 import type { Contract } from "../contract/contract.ts";
 import { forOutsiders } from "../contract/outsiders.ts";

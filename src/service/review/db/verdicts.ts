@@ -1,7 +1,7 @@
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
-import type { Db } from "./database.ts";
-import { lockItem, type Report, restate } from "./items.ts";
-import type { Tables } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import type { Tables } from "../../store/tables.ts";
+import { lockItem, type Report, restate } from "./review-items.ts";
 
 export type Verdict = Selectable<Tables["verdicts"]>;
 

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
-import { shortened, storable } from "../../lib/text/english.ts";
-import type { Db } from "./database.ts";
-import { inMs } from "./tables.ts";
+import { shortened, storable } from "../../../lib/text/english.ts";
+import type { Db } from "../../store/database.ts";
+import { inMs } from "../../store/tables.ts";
 
 /** Work that has not gone through. */
 export interface Failure {

@@ -1,6 +1,6 @@
 import { type Selectable, sql } from "kysely";
-import type { Db } from "./database.ts";
-import { inMs, type Tables } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import { inMs, type Tables } from "../../store/tables.ts";
 
 export type Canary = Selectable<Tables["canaries"]>;
 

@@ -1,8 +1,8 @@
 import { sql } from "kysely";
-import type { SavedContract } from "../../engine/contract/saved.ts";
-import type { Run } from "../exam/run.ts";
-import type { Db } from "./database.ts";
-import { json } from "./tables.ts";
+import type { SavedContract } from "../../../engine/contract/saved.ts";
+import type { Db } from "../../store/database.ts";
+import { json } from "../../store/tables.ts";
+import type { Run } from "../run.ts";
 
 export interface LiveContract {
   client: string;

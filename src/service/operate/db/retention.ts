@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import type { Db } from "./database.ts";
-import { inMs } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import { inMs } from "../../store/tables.ts";
 
 const BATCH = 5000;
 

@@ -1,15 +1,15 @@
-import { type Answer, answerOf, clientsIn } from "../src/engine/answer/answer.ts";
-import type { Charts } from "../src/engine/answer/chart/charts.ts";
-import { chartOf } from "../src/engine/answer/chart/spec.ts";
-import { isLong } from "../src/engine/answer/csv.ts";
-import { mayStillRead } from "../src/engine/ask/access/admit.ts";
-import { present } from "../src/lib/collections.ts";
-import { messageOf } from "../src/lib/outcomes.ts";
-import { RateLimited, Undeliverable } from "../src/service/chat/chat.ts";
-import { personIn } from "../src/service/chat/commands.ts";
-import type { Runtime } from "../src/service/runtime.ts";
-import type { Delivery } from "../src/service/store/deliveries.ts";
-import type { Handler } from "../src/service/store/queue/backend.ts";
+import { type Answer, answerOf, clientsIn } from "../../engine/answer/answer.ts";
+import type { Charts } from "../../engine/answer/chart/charts.ts";
+import { chartOf } from "../../engine/answer/chart/spec.ts";
+import { isLong } from "../../engine/answer/csv.ts";
+import { mayStillRead } from "../../engine/ask/access/admit.ts";
+import { present } from "../../lib/collections.ts";
+import { messageOf } from "../../lib/outcomes.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Handler } from "../store/queue/backend.ts";
+import { RateLimited, Undeliverable } from "./chat.ts";
+import { personIn } from "./commands.ts";
+import type { Delivery } from "./db/deliveries.ts";
 
 const LEASE_MS = 45_000;
 const LONGEST_PAUSE_MS = 5 * 60_000;

@@ -1,15 +1,15 @@
-import { isGap } from "../src/engine/answer/answer.ts";
-import { isExternal } from "../src/engine/ask/access/admit.ts";
-import type { Outcome } from "../src/engine/ask/answer-question.ts";
-import { outcomeOf } from "../src/engine/ask/respond.ts";
-import { afterAttempt, MAX_ATTEMPTS } from "../src/engine/ask/retry.ts";
-import { present } from "../src/lib/collections.ts";
-import { Fault, messageOf, Refusal } from "../src/lib/outcomes.ts";
-import { type Audience, RateLimited } from "../src/service/chat/chat.ts";
-import { hear } from "../src/service/chat/hear.ts";
-import type { Runtime } from "../src/service/runtime.ts";
-import type { Claim, Question } from "../src/service/store/questions.ts";
-import type { Handler } from "../src/service/store/queue/backend.ts";
+import { isGap } from "../../engine/answer/answer.ts";
+import { isExternal } from "../../engine/ask/access/admit.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
+import { outcomeOf } from "../../engine/ask/ask.ts";
+import { afterAttempt, MAX_ATTEMPTS } from "../../engine/ask/retry.ts";
+import { present } from "../../lib/collections.ts";
+import { Fault, messageOf, Refusal } from "../../lib/outcomes.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Handler } from "../store/queue/backend.ts";
+import { type Audience, RateLimited } from "./chat.ts";
+import type { Claim, Question } from "./db/questions.ts";
+import { hear } from "./hear.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;

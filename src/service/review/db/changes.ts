@@ -1,8 +1,8 @@
 import { type Selectable, sql } from "kysely";
-import type { Edit } from "../review/edits.ts";
-import type { Db } from "./database.ts";
-import { lockItem } from "./items.ts";
-import { json, type Tables } from "./tables.ts";
+import type { Db } from "../../store/database.ts";
+import { json, type Tables } from "../../store/tables.ts";
+import type { Edit } from "../edits.ts";
+import { lockItem } from "./review-items.ts";
 
 export type Change = Selectable<Tables["changes"]>;
 type Progress = Pick<Change, "state"> & Partial<Pick<Change, "findings" | "diff" | "decided_by">>;

@@ -1,8 +1,8 @@
-import type { Answer } from "../../engine/answer/answer.ts";
-import { resultKey } from "../../engine/answer/keys.ts";
-import type { Outcome } from "../../engine/ask/answer-question.ts";
-import { formatDay } from "../../engine/calendar/format.ts";
-import type { Verdict, Verdicts } from "../store/verdicts.ts";
+import type { Verdict, Verdicts } from "../../service/review/db/verdicts.ts";
+import type { Answer } from "../answer/answer.ts";
+import { resultKey } from "../answer/keys.ts";
+import { formatDay } from "../calendar/format.ts";
+import type { Outcome } from "./answer-question.ts";
 
 type Given = Omit<Verdict, "id">;
 

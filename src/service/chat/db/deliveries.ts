@@ -1,7 +1,7 @@
 import { type Selectable, sql, type Updateable } from "kysely";
-import type { Db } from "./database.ts";
+import type { Db } from "../../store/database.ts";
+import { IS_UNFINISHED, inMs, type Tables } from "../../store/tables.ts";
 import type { Question } from "./questions.ts";
-import { IS_UNFINISHED, inMs, type Tables } from "./tables.ts";
 
 /** A reply's progress, with its question, and whether anything has been answered yet. */
 export type Delivery = Selectable<Tables["deliveries"]> & Question & { hasAnswer: boolean };

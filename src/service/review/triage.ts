@@ -1,11 +1,11 @@
-import { Outage } from "../src/service/exam/exam.ts";
-import { announce } from "../src/service/review/announce.ts";
-import { chase, type Patience } from "../src/service/review/chase.ts";
-import { triageAnswer } from "../src/service/review/report.ts";
-import { tryAlias } from "../src/service/review/trial.ts";
-import type { Runtime } from "../src/service/runtime.ts";
-import type { Handler } from "../src/service/store/queue/backend.ts";
-import type { TriageStep } from "../src/service/store/queue/queues.ts";
+import { Outage } from "../exam/exam.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Handler } from "../store/queue/backend.ts";
+import type { TriageStep } from "../store/queue/queues.ts";
+import { announce } from "./announce.ts";
+import { chase, type Patience } from "./chase.ts";
+import { triageAnswer } from "./report.ts";
+import { tryAlias } from "./trial.ts";
 
 const AFTER_OUTAGE_MS = 60_000;
 
