@@ -1,0 +1,85 @@
+import { fingerprint } from "../../lib/fingerprint.ts";
+import { type Plan, planSchema } from "./plan.ts";
+import { type Analysis, inOrder, type Step, stepOf, stepsOf } from "./request.ts";
+
+/** Version 0.1 said a question as one flat Plan. Its rows, golden files and hashes are still in use. */
+export const releasedPlanSchema = planSchema;
+export type ReleasedPlan = Plan;
+
+const JOBS = {
+  summary: { kind: "summary" },
+  pacing: { kind: "pacing" },
+  unusual: { kind: "unusual" },
+  why: { kind: "why" },
+  why_up: { kind: "why", premise: "up" },
+  why_down: { kind: "why", premise: "down" },
+  why_better: { kind: "why", premise: "better" },
+  why_worse: { kind: "why", premise: "worse" },
+} as const satisfies Record<NonNullable<ReleasedPlan["job"]>, Pick<Analysis, "kind" | "premise">>;
+
+export function fromReleasedPlan(plan: ReleasedPlan): Analysis {
+  const { comparison, share, averagePer, thresholds, order, job, pasteReady, ...selection } = plan;
+  const steps: Step[] = [];
+  if (averagePer) steps.push({ kind: "average", per: averagePer });
+  if (comparison) steps.push({ kind: "compare", against: comparison });
+  if (share) steps.push({ kind: "share", part: share.part });
+  for (const { ofChange, ...limit } of thresholds)
+    steps.push({ kind: "having", ...limit, of: ofChange ? "change" : "value" });
+  if (order) {
+    const { ranked, limit, ...ordering } = order;
+    steps.push(ranked ? { kind: "rank", ...ordering, limit } : { kind: "sort", ...ordering });
+  }
+  return { ...selection, ...(job ? JOBS[job] : { kind: "figures" }), steps, ...(pasteReady && { forClient: true }) };
+}
+
+/** As much of an Analysis as a released Plan can say. */
+export function toReleasedPlan(analysis: Analysis): ReleasedPlan {
+  const { metrics, dimensions, grain, filters, period, kind, premise } = analysis;
+  const share = stepOf(analysis, "share");
+  const order = stepOf(analysis, "rank") ?? stepOf(analysis, "sort");
+  const job = kind === "why" && premise ? `why_${premise}` : kind;
+  return {
+    metrics,
+    dimensions,
+    grain,
+    filters,
+    period,
+    comparison: stepOf(analysis, "compare")?.against ?? null,
+    share: share ? { part: share.part } : null,
+    averagePer: stepOf(analysis, "average")?.per ?? null,
+    thresholds: stepsOf(analysis, "having").flatMap(({ metric, operator, value, of }) =>
+      typeof value === "number" && (of === "value" || of === "change")
+        ? [{ metric, operator, value, ofChange: of === "change" }]
+        : [],
+    ),
+    order: order
+      ? {
+          metric: order.metric,
+          direction: order.direction,
+          byChange: order.byChange,
+          ranked: order.kind === "rank",
+          limit: order.kind === "rank" ? order.limit : null,
+          within: order.within,
+        }
+      : null,
+    job: job in JOBS ? (job as keyof typeof JOBS) : null,
+    pasteReady: analysis.forClient ?? false,
+  };
+}
+
+/**
+ * What is hashed to recognise a question: the released Plan, and under `beyond` whatever that cannot say.
+ * So a question that 0.1 could say keeps its hash, and with it its verdicts. A chart changes no figure and is left out.
+ */
+export function hashedForm(analysis: Analysis): ReleasedPlan & { beyond?: Partial<Analysis> } {
+  const plan = toReleasedPlan(analysis);
+  const said = fromReleasedPlan(plan);
+  const saidSteps = new Set(said.steps.map(fingerprint));
+  const steps = inOrder(analysis.steps).filter((step) => !saidSteps.has(fingerprint(step)));
+  const beyond = {
+    ...(analysis.kind !== said.kind && { kind: analysis.kind }),
+    ...(steps.length > 0 && { steps }),
+    ...(analysis.without?.length ? { without: analysis.without } : {}),
+  };
+  return Object.keys(beyond).length > 0 ? { ...plan, beyond } : plan;
+}
