@@ -87,13 +87,6 @@ test("check passes good contracts, and fails bad ones with file and line", async
   });
 });
 
-test("demo --once answers through the queue, and ignores real settings", async () => {
-  const { code, stdout } = await runCli(["demo", "--once"], { env: { DATABASE_URL: "postgres://127.0.0.1:1/never" } });
-  expect(stdout).toMatch(/invented.*Spend was £[\d,.]+ in.*I can only answer about Tidewater Coffee/s);
-  expect(stdout.match(/Route: rules/g)).toHaveLength(6);
-  expect(code).toBe(0);
-});
-
 test.each([
   [["ask", ...ON_FIXTURE, "--client", "nobody", "spend"], {}, /no client "nobody". The clients are acme and zenith/],
   [["ask", "--today", "2026-02-30", "spend"], {}, /Use a date such as/],

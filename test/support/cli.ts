@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { format } from "node:util";
+import { onTestFinished, vi } from "vitest";
+import { runProgram } from "../../cli/program.ts";
 import { scratch } from "./scratch.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -12,7 +15,7 @@ interface Options {
   cwd?: string;
 }
 
-/** Runs the real command in a folder of its own, so that it sees no settings but these. */
+/** Starts the command as a process of its own, which costs seconds. For the full suite, and for signals and logs. */
 export function startCli(args: string[], { env, input = "", cwd = scratch() }: Options = {}) {
   const child = spawn(process.execPath, ["--import", import.meta.resolve("tsx"), `${ROOT}cli/main.ts`, ...args], {
     cwd,
@@ -38,4 +41,42 @@ export function startCli(args: string[], { env, input = "", cwd = scratch() }: O
   return { child, output, exited };
 }
 
-export const runCli = (args: string[], options?: Options) => startCli(args, options).exited;
+let previous: Promise<unknown> = Promise.resolve();
+
+/**
+ * Runs the command in this process, in a folder of its own and with no settings but these.
+ * Calls take turns, because each borrows the process's folder, environment and streams.
+ */
+export function runCli(args: string[], options: Options = {}) {
+  const result = previous.then(() => runHere(args, options));
+  previous = Promise.allSettled([result]);
+  return result;
+}
+
+async function runHere(args: string[], { env, input = "", cwd = scratch() }: Options) {
+  const output = { stdout: "", stderr: "" };
+  const into = (stream: keyof typeof output, text: unknown) => {
+    output[stream] += text;
+    return true;
+  };
+  const spies = [
+    vi.spyOn(console, "log").mockImplementation((...parts) => into("stdout", `${format(...parts)}\n`)),
+    vi.spyOn(console, "error").mockImplementation((...parts) => into("stderr", `${format(...parts)}\n`)),
+    vi.spyOn(process.stdout, "write").mockImplementation((text) => into("stdout", text)),
+    vi.spyOn(process.stderr, "write").mockImplementation((text) => into("stderr", text)),
+    vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([input]) as typeof process.stdin),
+  ];
+  const before = { cwd: process.cwd(), env: process.env };
+  const { PATH, TEST_LOG = "silent" } = process.env;
+  process.env = { PATH, METADATA_SERVER_DETECTION: "none", LOG_LEVEL: TEST_LOG, ...env };
+  process.chdir(cwd);
+  try {
+    await runProgram(args);
+    return { code: Number(process.exitCode ?? 0), ...output };
+  } finally {
+    process.exitCode = undefined;
+    process.env = before.env;
+    process.chdir(before.cwd);
+    for (const spy of spies) spy.mockRestore();
+  }
+}

@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
 
 const made: string[] = [];
-afterAll(() => {
+
+export function removeScratch() {
   for (const dir of made.splice(0)) rmSync(dir, { recursive: true, force: true });
-});
+}
 
 /** A folder holding these files, removed when the test file ends. */
 export function scratch(files: Record<string, string | Uint8Array> = {}) {

@@ -4,7 +4,7 @@ import { readGolden } from "../../../src/service/exam/golden.ts";
 import { openDatabase } from "../../../src/service/store/database.ts";
 import { startOpenAi } from "../../stand-ins/openai.ts";
 import { AGENCY, agencyWith, editFile, GOLDEN, quietLog, TODAY } from "../../support/agency.ts";
-import { ROOT, runCli } from "../../support/cli.ts";
+import { runCli } from "../../support/cli.ts";
 import { submit } from "../../support/moves.ts";
 import { scratch } from "../../support/scratch.ts";
 
@@ -12,15 +12,6 @@ import { scratch } from "../../support/scratch.ts";
 const env = { PLUMBLINE_DATA_DIR: scratch() };
 const database = await openDatabase(undefined, env.PLUMBLINE_DATA_DIR, "service", quietLog);
 afterAll(() => database.close());
-
-test("the three sample clients pass their exams", { timeout: 120_000 }, async () => {
-  const { code, stdout, stderr } = await runCli(["eval", "--contracts", `${ROOT}contracts`, "--json"], { env });
-  expect(
-    JSON.parse(stdout).map(({ passed, cases }: { passed: boolean; cases: [] }) => passed && cases.length >= 30),
-    stderr,
-  ).toEqual([true, true, true]);
-  expect(code).toBe(0);
-});
 
 test("a broken contract fails, the report says what changed, and both runs are kept", async () => {
   const junit = `${scratch()}/junit.xml`;

@@ -2,11 +2,7 @@ import { join } from "node:path";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { openDatabase } from "../../../src/service/store/database.ts";
-import { mention, sendSigned, startSlack } from "../../stand-ins/slack.ts";
-import { AGENCY, quietLog } from "../../support/agency.ts";
-import { answersIn } from "../../support/asking-in-slack.ts";
-import { startCli } from "../../support/cli.ts";
-import { freePort } from "../../support/loopback.ts";
+import { quietLog } from "../../support/agency.ts";
 import { scratch } from "../../support/scratch.ts";
 
 // Too long for a socket's path, and with a space.
@@ -36,22 +32,4 @@ test("a service waits for a command that owns the database, instead of losing it
   const service = await opening;
   expect((await sql`SELECT count(*)::int AS n FROM tally`.execute(service.db)).rows).toEqual([{ n: 31 }]);
   await service.close();
-});
-
-test("a question acknowledged just before kill -9 is answered after a restart", async () => {
-  const slack = await startSlack();
-  const env = { ...slack.httpSettings, PORT: String(await freePort()), PLUMBLINE_DATA_DIR: dataDir };
-  const receiver = startCli(["serve", "--role", "receiver", "--contracts", AGENCY], { env });
-  await expect.poll(() => receiver.output.stderr).toContain("Ready");
-  expect(receiver.output.stderr).toContain("does not survive power loss");
-  const payload = mention("spend in October 2025");
-  expect((await sendSigned(`http://127.0.0.1:${env.PORT}`, payload)).status).toBe(200);
-  receiver.child.kill("SIGKILL");
-  await receiver.exited;
-
-  const worker = startCli(["serve", "--role", "worker", "--contracts", AGENCY], { env });
-  expect((await answersIn(slack, payload.event.ts))[0].text).toBe("Spend was $80.00 in October 2025.");
-  worker.child.kill("SIGTERM");
-  expect((await worker.exited).code).toBe(0);
-  await slack.close();
 });

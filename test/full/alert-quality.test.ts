@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { measureAlerts } from "../../../bench/alert-quality.ts";
+import { measureAlerts } from "../../bench/alert-quality.ts";
 
 test("on seeded data, at least 90% of planted incidents are caught, with at most one false alarm a client a month", () => {
   const { planted, caught, falseAlarmsPerMonth } = measureAlerts("test", 20);
