@@ -49,7 +49,9 @@ function folder(files = {}) {
 async function cleanCopy(isKept = (_file: string) => true) {
   const dir = folder();
   const files = (await sh("git ls-files --cached --others --exclude-standard", ROOT)).trim().split("\n");
-  for (const file of files.filter((one) => isKept(one) && existsSync(ROOT + one))) cpSync(ROOT + file, join(dir, file));
+  // If node_modules is a link, git lists it, and `npm ci` in the copy would empty the real one.
+  const sources = files.filter((one) => one !== "node_modules" && existsSync(ROOT + one));
+  for (const file of sources.filter(isKept)) cpSync(ROOT + file, join(dir, file));
   return dir;
 }
 
