@@ -3,7 +3,7 @@ import { webChat } from "../adapters/web/chat.ts";
 import type { Log } from "../src/lib/log.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
 import type { Contacts } from "../src/service/chat/db/contacts.ts";
-import type { Desk } from "../src/service/chat/receiver.ts";
+import type { ReceiverDeps } from "../src/service/chat/receiver.ts";
 import type { Closable } from "../src/service/store/queue/backend.ts";
 import type { Settings } from "./settings.ts";
 
@@ -17,9 +17,9 @@ export async function openPlatforms(
   contacts: Contacts,
   log: Log,
   demo = false,
-): Promise<{ chats: Chats; receivers: ((desk: Desk) => Promise<Receiver>)[] }> {
+): Promise<{ chats: Chats; receivers: ((deps: ReceiverDeps) => Promise<Receiver>)[] }> {
   const chats: Chats = { web: webChat(demo) };
-  const receivers: ((desk: Desk) => Promise<Receiver>)[] = [];
+  const receivers: ((deps: ReceiverDeps) => Promise<Receiver>)[] = [];
 
   if (settings.SLACK_BOT_TOKEN) {
     const [{ SlackChat }, { webClient }] = await Promise.all([
@@ -34,8 +34,8 @@ export async function openPlatforms(
     };
     const chat = new SlackChat(webClient(slack, log), log);
     chats.slack = chat;
-    receivers.push(async (desk) =>
-      (await import("../adapters/slack/receiver.ts")).startSlackReceiver(slack, chat, desk),
+    receivers.push(async (deps) =>
+      (await import("../adapters/slack/receiver.ts")).startSlackReceiver(slack, chat, deps),
     );
   }
 
@@ -59,8 +59,8 @@ export async function openPlatforms(
       contacts,
     );
     chats.teams = chat;
-    receivers.push(async (desk) => {
-      const listener = teamsListener(chat, desk);
+    receivers.push(async (deps) => {
+      const listener = teamsListener(chat, deps);
       return { routes: TEAMS_PATHS.map((path) => [path, listener]), close: async () => undefined };
     });
   }

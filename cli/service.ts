@@ -24,12 +24,12 @@ import { listen } from "./http.ts";
 import { openPlatforms } from "./platforms.ts";
 import type { Settings } from "./settings.ts";
 
-export type Role = "all" | "receiver" | "worker";
+export type ServiceRole = "all" | "receiver" | "worker";
 
 export interface ServiceOptions {
   settings: Settings;
   folders: Folders;
-  role: Role;
+  role: ServiceRole;
   log: Log;
   /** Serves contracts with no exam. */
   ungated?: boolean;

@@ -3,15 +3,15 @@ import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { csvOf, isLong } from "../../src/engine/answer/csv.ts";
 import { present } from "../../src/lib/collections.ts";
-import type { Result } from "../../src/lib/diagnosis.ts";
+import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import type { Log } from "../../src/lib/log.ts";
 import { shortened } from "../../src/lib/text/english.ts";
 import {
   type Address,
   type Audience,
   type Chat,
+  type ChatReply,
   RateLimited,
-  type Reply,
   Undeliverable,
   type Venue,
 } from "../../src/service/chat/chat.ts";
@@ -55,7 +55,7 @@ export class SlackChat implements Chat {
     return this.post(to, { text: "Working on it…" }).catch(translated);
   }
 
-  async showAnswer({ to, messageId, questionId, answer }: Reply): Promise<string> {
+  async showAnswer({ to, messageId, questionId, answer }: ChatReply): Promise<string> {
     // This is the notification's text, which Slack does parse.
     const text = escapeMarkup(shortened(answer.text, 700));
     let refusal: unknown;
@@ -75,7 +75,7 @@ export class SlackChat implements Chat {
   }
 
   /** Shared as files, because a block cannot show an image until Slack has finished processing it. */
-  async showExtras({ to, answer }: Reply, chart: Buffer | undefined): Promise<void> {
+  async showExtras({ to, answer }: ChatReply, chart: Buffer | undefined): Promise<void> {
     const { channel: channel_id, thread_ts } = addressSchema.parse(to);
     const file_uploads = [
       ...(chart ? [{ file: chart, filename: "chart.png", title: "Chart", alt_text: shortened(answer.text, 500) }] : []),
@@ -114,7 +114,7 @@ export class SlackChat implements Chat {
     return answerBlocks(answer, "canary", "container");
   }
 
-  check(): Promise<Result[]> {
+  check(): Promise<Diagnosis[]> {
     return checkSlack(this.client);
   }
 

@@ -1,6 +1,6 @@
 import type { WebClient } from "@slack/web-api";
 import { answerOf } from "../../src/engine/answer/answer.ts";
-import type { Result } from "../../src/lib/diagnosis.ts";
+import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import { messageOf } from "../../src/lib/outcomes.ts";
 import { listOf } from "../../src/lib/text/english.ts";
 import { answerBlocks } from "./blocks.ts";
@@ -19,10 +19,10 @@ const SPECIMEN = answerOf(
   null,
 );
 
-export async function checkSlack(client: WebClient): Promise<Result[]> {
+export async function checkSlack(client: WebClient): Promise<Diagnosis[]> {
   const granted = (await client.auth.test()).response_metadata?.scopes;
   const missing = (slackManifest().oauth_config?.scopes?.bot ?? []).filter((scope) => !granted?.includes(scope));
-  const scopes: Result = !granted
+  const scopes: Diagnosis = !granted
     ? { status: "warning", text: "The token works, but Slack did not list its scopes." }
     : missing.length === 0
       ? { status: "ok", text: "The token works, and has every scope." }
@@ -32,8 +32,8 @@ export async function checkSlack(client: WebClient): Promise<Result[]> {
           fix: "Update the app from `plumbline manifest slack`, and reinstall it.",
         };
   const blocks = await client.blocks.validate({ blocks: answerBlocks(SPECIMEN, "check", "container") }).then(
-    (): Result => ({ status: "ok", text: "Slack accepts tables, collapsible SQL and feedback buttons." }),
-    (error: unknown): Result => ({
+    (): Diagnosis => ({ status: "ok", text: "Slack accepts tables, collapsible SQL and feedback buttons." }),
+    (error: unknown): Diagnosis => ({
       status: "warning",
       text: `Slack did not accept the richest blocks (${messageOf(error)}), so answers may use plainer ones.`,
     }),

@@ -1,7 +1,7 @@
 import type { App, BlockButtonAction, BlockFeedbackButtonsAction } from "@slack/bolt";
 import { clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
 import type { Target } from "../../src/service/chat/interactions.ts";
-import type { Desk } from "../../src/service/chat/receiver.ts";
+import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import type { SlackChat } from "./chat.ts";
 import { ACTIONS } from "./elements.ts";
 import { messageIn, voteIn } from "./events.ts";
@@ -14,7 +14,7 @@ export function addListeners(
   app: App,
   botUserId: string,
   { client, directory }: SlackChat,
-  { intake, interactions, contracts }: Desk,
+  { intake, interactions, contracts }: ReceiverDeps,
 ): void {
   app.event(/^(app_mention|message)$/, async ({ body }) => {
     const message = messageIn(body, botUserId);

@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import { App, HTTPReceiver, type ReceiverEvent } from "@slack/bolt";
 import { messageOf, SetupError } from "../../src/lib/outcomes.ts";
-import type { Desk } from "../../src/service/chat/receiver.ts";
+import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import type { SlackChat } from "./chat.ts";
 import { clientOptions, type SlackSettings, sdkLogger } from "./client.ts";
 import { addListeners } from "./listeners.ts";
@@ -23,8 +23,12 @@ export interface SlackReceiver {
 }
 
 /** Socket Mode when there is an app token, and HTTP otherwise. */
-export async function startSlackReceiver(settings: SlackSettings, chat: SlackChat, desk: Desk): Promise<SlackReceiver> {
-  const { log } = desk;
+export async function startSlackReceiver(
+  settings: SlackSettings,
+  chat: SlackChat,
+  deps: ReceiverDeps,
+): Promise<SlackReceiver> {
+  const { log } = deps;
   const { botToken: token, appToken, signingSecret = "" } = settings;
   const { user_id: botUserId = "", bot_id: botId } = await chat.client.auth.test().catch((error: unknown) => {
     throw new SetupError(`Slack did not accept SLACK_BOT_TOKEN: ${messageOf(error)}`);
@@ -47,7 +51,7 @@ export async function startSlackReceiver(settings: SlackSettings, chat: SlackCha
       : { socketMode: true, appToken, clientOptions: patient }),
   });
 
-  addListeners(app, botUserId, chat, desk);
+  addListeners(app, botUserId, chat, deps);
   app.error(async (err) => {
     log.error({ err }, "Could not handle a Slack event");
     // Returning normally would acknowledge it, and Slack would not send it again.

@@ -81,12 +81,12 @@ const pressed = z.discriminatedUnion("action", [
   z.object({ action: z.enum(["up", "down"]), question: z.string(), reason: z.string().optional() }),
 ]);
 
-export type Meaning =
+export type ActivityMeaning =
   | { kind: "message"; message: Message }
   | { kind: "choice"; target: Target; index: number; asker: string }
   | { kind: "vote"; target: Target; vote: Vote };
 
-export function meaningOf(activity: Activity): Meaning | undefined {
+export function meaningOf(activity: Activity): ActivityMeaning | undefined {
   const { type, id, from, recipient, conversation: where, entities, replyToId, timestamp: at = new Date() } = activity;
   const place = { platform: "teams", channel: channelOf(where.id) } as const;
   if (from.role === "bot" || from.id.startsWith("28:")) return undefined;

@@ -11,13 +11,13 @@ import type { Answer } from "../../src/engine/answer/answer.ts";
 import { isLong } from "../../src/engine/answer/csv.ts";
 import { present } from "../../src/lib/collections.ts";
 import { untilAborted } from "../../src/lib/deadline.ts";
-import type { Result } from "../../src/lib/diagnosis.ts";
+import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import {
   type Address,
   type Audience,
   type Chat,
+  type ChatReply,
   RateLimited,
-  type Reply,
   Undeliverable,
   type Venue,
 } from "../../src/service/chat/chat.ts";
@@ -70,7 +70,7 @@ export class TeamsChat implements Chat {
     return this.post(to, PLACEHOLDER_CARD);
   }
 
-  async showAnswer(reply: Reply): Promise<string> {
+  async showAnswer(reply: ChatReply): Promise<string> {
     try {
       await this.update(reply, undefined);
       return reply.messageId;
@@ -81,7 +81,7 @@ export class TeamsChat implements Chat {
     }
   }
 
-  async showExtras(reply: Reply, chart: Buffer | undefined): Promise<void> {
+  async showExtras(reply: ChatReply, chart: Buffer | undefined): Promise<void> {
     if (chart) await this.update(reply, chart);
   }
 
@@ -144,7 +144,7 @@ export class TeamsChat implements Chat {
     return answerCard(answer, "canary", {});
   }
 
-  async check(): Promise<Result[]> {
+  async check(): Promise<Diagnosis[]> {
     await loginFor(this.settings).acquireTokenByClientCredential({ scopes: ["https://api.botframework.com/.default"] });
     return [{ status: "ok", text: "Microsoft accepts the app's id, password and tenant." }];
   }
@@ -172,7 +172,7 @@ export class TeamsChat implements Chat {
     return members;
   }
 
-  private cardFor({ to, questionId, answer }: Reply, chart: Buffer | undefined): object {
+  private cardFor({ to, questionId, answer }: ChatReply, chart: Buffer | undefined): object {
     const channel = channelOf(addressSchema.parse(to).conversation.id);
     return answerCard(answer, questionId, {
       chart,
@@ -187,7 +187,7 @@ export class TeamsChat implements Chat {
     );
   }
 
-  private async update(reply: Reply, chart: Buffer | undefined): Promise<void> {
+  private async update(reply: ChatReply, chart: Buffer | undefined): Promise<void> {
     await this.within(addressSchema.parse(reply.to), (context) =>
       context.updateActivity({ ...messageOf(this.cardFor(reply, chart)), id: reply.messageId }),
     );

@@ -4,7 +4,7 @@ import type { TurnContext } from "botbuilder";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { CSV_HEADERS, csvOf } from "../../src/engine/answer/csv.ts";
-import type { Desk } from "../../src/service/chat/receiver.ts";
+import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import { type Activity, activitySchema, addressOf, meaningOf } from "./activities.ts";
 import type { TeamsChat } from "./chat.ts";
 import { isTrusted } from "./connect.ts";
@@ -13,7 +13,7 @@ import { DOWNLOAD_PATH, downloadIn } from "./downloads.ts";
 const MESSAGES_PATH = "/teams/messages";
 export const TEAMS_PATHS = [MESSAGES_PATH, DOWNLOAD_PATH];
 
-export function teamsListener(chat: TeamsChat, { intake, interactions, log }: Desk): RequestListener {
+export function teamsListener(chat: TeamsChat, { intake, interactions, log }: ReceiverDeps): RequestListener {
   /** Runs only once the token has been verified. */
   const handle = async (activity: Activity, context: TurnContext): Promise<void> => {
     const meaning = meaningOf(activity);

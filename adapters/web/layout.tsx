@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import type { Child, FC } from "hono/jsx";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Contract } from "../../src/engine/contract/contract.ts";
-import type { Request } from "./site.ts";
+import type { PageContext } from "./site.ts";
 
 const SECTIONS = [
   { path: "/review", label: "Inbox", forLeads: true },
@@ -12,7 +12,7 @@ const SECTIONS = [
 ];
 
 export async function page(
-  c: Request,
+  c: PageContext,
   { title, status = 200 }: { title: string; status?: ContentfulStatusCode },
   content: Child,
 ): Promise<Response> {
@@ -62,7 +62,12 @@ export async function page(
   return c.html(html`<!doctype html>${document}`, status);
 }
 
-export function problemPage(c: Request, status: ContentfulStatusCode, title: string, text: string): Promise<Response> {
+export function problemPage(
+  c: PageContext,
+  status: ContentfulStatusCode,
+  title: string,
+  text: string,
+): Promise<Response> {
   const back = /^\/review\/\d+/.exec(c.req.path)?.[0];
   return page(
     c,

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { clientsLedBy, clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
 import { LIFETIME_MS } from "../../src/service/chat/db/sign-ins.ts";
 import { page } from "./layout.tsx";
-import type { Env, Request, Site } from "./site.ts";
+import type { Env, PageContext, Site } from "./site.ts";
 
 const COOKIE = "plumbline";
 
@@ -21,7 +21,7 @@ export function signInUrl(base: string, token: string, next: string): string {
   return new URL(`/sign-in?${new URLSearchParams({ token, next })}`, base).href;
 }
 
-function askForLink(c: Request, title: string): Promise<Response> {
+function askForLink(c: PageContext, title: string): Promise<Response> {
   const how = c.get("demo")
     ? "Start the demo again, and open the link that it prints."
     : 'Send the bot "sign in" as a direct message in Slack or Teams, and open the link that it sends back.';

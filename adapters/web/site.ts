@@ -1,11 +1,11 @@
 import type { Context } from "hono";
 import type { Charts } from "../../src/engine/answer/chart/charts.ts";
 import type { Contract } from "../../src/engine/contract/contract.ts";
-import type { Desk } from "../../src/service/chat/receiver.ts";
+import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import type { Runtime } from "../../src/service/runtime.ts";
 
 /** All that the pages are given. */
-export interface Site extends Runtime, Desk {
+export interface Site extends Runtime, ReceiverDeps {
   charts: Charts;
   demo: boolean;
   publicUrl: string | undefined;
@@ -24,9 +24,9 @@ export interface Env {
   Variables: { viewer?: Viewer; demo: boolean };
 }
 
-export type Request = Context<Env>;
+export type PageContext = Context<Env>;
 
-export function viewerOf(c: Request): Viewer {
+export function viewerOf(c: PageContext): Viewer {
   const viewer = c.get("viewer");
   if (!viewer) throw new Error("This route is not behind the sign-in.");
   return viewer;

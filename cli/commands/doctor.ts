@@ -4,7 +4,7 @@ import type { Contract } from "../../src/engine/contract/contract.ts";
 import { inspectContracts, type LoadedContract } from "../../src/engine/contract/load.ts";
 import { toolSpecsFor } from "../../src/engine/read/model/tools.ts";
 import { untilAborted } from "../../src/lib/deadline.ts";
-import { type Finding, type Result, trying } from "../../src/lib/diagnosis.ts";
+import { type Diagnosis, type PartDiagnosis, trying } from "../../src/lib/diagnosis.ts";
 import { createLog, type Log } from "../../src/lib/log.ts";
 import { counted, listOf } from "../../src/lib/text/english.ts";
 import { formatProblems } from "../../src/lib/yaml/problem.ts";
@@ -25,7 +25,7 @@ import { inert, styled } from "../terminal.ts";
 
 const PATIENCE_MS = 20_000;
 const inTime = <T>(work: Promise<T>): Promise<T> => untilAborted(work, AbortSignal.timeout(PATIENCE_MS));
-const notConfigured = (text: string, fix?: string): Result => ({ status: "not configured", text, fix });
+const notConfigured = (text: string, fix?: string): Diagnosis => ({ status: "not configured", text, fix });
 
 /** Returns 1 if anything failed. */
 export async function doctor(
@@ -33,8 +33,8 @@ export async function doctor(
   settings: Settings,
 ): Promise<number> {
   const log = createLog(settings.LOG_LEVEL ?? "silent");
-  const findings: Finding[] = [];
-  const report = (some: Finding[]): void => {
+  const findings: PartDiagnosis[] = [];
+  const report = (some: PartDiagnosis[]): void => {
     findings.push(...some);
     for (const { part, status, text, fix } of options.json ? [] : some) {
       const lines = inert([text, ...(fix ? [`→ ${fix}`] : [])].join("\n")).replaceAll("\n", `\n${" ".repeat(16)}`);
@@ -97,11 +97,11 @@ export async function doctor(
     await check("Links", "", async () =>
       settings.PLUMBLINE_PUBLIC_URL
         ? inTime(fetch(new URL("/healthz", settings.PLUMBLINE_PUBLIC_URL))).then(
-            ({ ok, status }): Result => ({
+            ({ ok, status }): Diagnosis => ({
               status: ok ? "ok" : "warning",
               text: `PLUMBLINE_PUBLIC_URL answers with ${status}.`,
             }),
-            (): Result => ({
+            (): Diagnosis => ({
               status: "warning",
               text: "Nothing answers at PLUMBLINE_PUBLIC_URL.",
               fix: "Start the service, and route that address to it.",
@@ -135,7 +135,8 @@ export async function doctor(
   } finally {
     await database?.close();
   }
-  const count = (status: Finding["status"]): number => findings.filter((finding) => finding.status === status).length;
+  const count = (status: PartDiagnosis["status"]): number =>
+    findings.filter((finding) => finding.status === status).length;
   console.log(
     options.json
       ? JSON.stringify(findings)
@@ -144,7 +145,7 @@ export async function doctor(
   return count("failed") > 0 ? 1 : 0;
 }
 
-async function checkQueue({ REDIS_URL: url }: Settings, database: Database | undefined, log: Log): Promise<Result> {
+async function checkQueue({ REDIS_URL: url }: Settings, database: Database | undefined, log: Log): Promise<Diagnosis> {
   if (!url && !database)
     return { status: "failed", text: "With no REDIS_URL the queue runs on the database, which failed." };
   const backend = await (url ? redisBackend(url, log) : postgresBackend((database as Database).connection, log));
@@ -160,7 +161,7 @@ async function checkQueue({ REDIS_URL: url }: Settings, database: Database | und
   }
 }
 
-async function checkModel(settings: Settings, engine: Engine): Promise<Result> {
+async function checkModel(settings: Settings, engine: Engine): Promise<Diagnosis> {
   const [model, contract] = [await openModel(settings), [...engine.contracts.values()][0]];
   if (!model) return notConfigured("There is no key, so questions are read by rules only.", "See docs/models.md.");
   if (!contract) return { status: "warning", text: "It was not tried, since there is no client's budget to pay from." };
@@ -180,10 +181,10 @@ async function checkModel(settings: Settings, engine: Engine): Promise<Result> {
       };
 }
 
-async function checkGate({ client, version }: Contract, exams: Exams, settings: Settings): Promise<Result[]> {
+async function checkGate({ client, version }: Contract, exams: Exams, settings: Settings): Promise<Diagnosis[]> {
   const passes = (await exams.passes()).filter((pass) => pass.client === client);
   const hasModel = settings.OPENAI_API_KEY ?? settings.AZURE_OPENAI_API_KEY;
-  const results: Result[] = [
+  const results: Diagnosis[] = [
     passes.some((pass) => pass.model === null && pass.contract_version === version)
       ? { status: "ok", text: "This version has passed its exam." }
       : {
@@ -201,7 +202,7 @@ async function checkGate({ client, version }: Contract, exams: Exams, settings: 
   return results;
 }
 
-async function checkPeople(emails: string[], chats: Chats): Promise<Result> {
+async function checkPeople(emails: string[], chats: Chats): Promise<Diagnosis> {
   if (Object.keys(chats).length === 0) return notConfigured("There is no working Slack or Teams to reach anyone in.");
   const lost: string[] = [];
   for (const email of emails) if (!(await inTime(directVenue(email, chats)))) lost.push(email);

@@ -2,13 +2,13 @@ import { inspectContracts } from "../../src/engine/contract/load.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { SetupError } from "../../src/lib/outcomes.ts";
 import { refreshSampleData } from "../../src/onboard/sample/agency.ts";
-import { type Role, startService, untilStopped } from "../service.ts";
+import { type ServiceRole, startService, untilStopped } from "../service.ts";
 import { foldersOf, type Settings } from "../settings.ts";
 
 const DRAIN_MS = 40_000;
 
 export async function serve(
-  options: { role: Role; contracts?: string; golden?: string; embedded?: boolean },
+  options: { role: ServiceRole; contracts?: string; golden?: string; embedded?: boolean },
   settings: Settings,
 ): Promise<number> {
   const { role } = options;

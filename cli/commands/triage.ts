@@ -4,7 +4,7 @@ import { createLog } from "../../src/lib/log.ts";
 import { SetupError } from "../../src/lib/outcomes.ts";
 import { ageOf, shortened } from "../../src/lib/text/english.ts";
 import { shortPath } from "../../src/lib/yaml/problem.ts";
-import { type Item, UNRESOLVED } from "../../src/service/review/db/review-items.ts";
+import { type ReviewItem, UNRESOLVED } from "../../src/service/review/db/review-items.ts";
 import { diffOf, rewriteFor } from "../../src/service/review/edits.ts";
 import { Declined, giveVerdict, VERDICTS, type VerdictKind } from "../../src/service/review/verdict.ts";
 import type { Folders } from "../../src/service/runtime.ts";
@@ -43,13 +43,13 @@ function open(
   });
 }
 
-async function itemNumbered(id: number, stores: Stores): Promise<Item> {
+async function itemNumbered(id: number, stores: Stores): Promise<ReviewItem> {
   const item = await stores.items.find(id, "all");
   if (!item) throw new SetupError(`There is no item ${id}. See: plumbline triage list --all`);
   return item;
 }
 
-function summaryOf({ id, client, state, cause, claimed_by, opened_at }: Item): object {
+function summaryOf({ id, client, state, cause, claimed_by, opened_at }: ReviewItem): object {
   return { id, client, state, cause, claimed_by, opened_at };
 }
 

@@ -1,6 +1,6 @@
 import { SetupError } from "../lib/outcomes.ts";
 import { listOf } from "../lib/text/english.ts";
-import type { Column, Table } from "./dataset.ts";
+import type { DatasetColumn, DatasetTable } from "./dataset.ts";
 import { type Counted, countedIn } from "./row-counts.ts";
 import { currencyInName, fractionOf, scaleOf, signInHeading, withoutUnits } from "./units.ts";
 import { USUAL_MEASURES } from "./usual-measures.ts";
@@ -44,21 +44,21 @@ const NOT_THE_DAY = words(
   "end ends ended stop updated modified synced extracted loaded birth deleted expires expiry due last fin berichtsende",
 );
 
-const isNumber = ({ type }: Column): boolean => type === "integer" || type === "decimal";
+const isNumber = ({ type }: DatasetColumn): boolean => type === "integer" || type === "decimal";
 
 /** The name without what connectors and exports put around it. */
-function coreOf(column: Column): string {
+function coreOf(column: DatasetColumn): string {
   return withoutUnits(column)
     .replace(/^n\d+_days?_|^actuals?_|_actuals?$/, "")
     .replace(/^_?(metrics|segments|property|properties|total|num|number_of|no_of|of|sum_of|sum)_/, "")
     .replace(/^_/, "");
 }
 
-const carriesCurrency = (column: Column): boolean =>
+const carriesCurrency = (column: DatasetColumn): boolean =>
   Boolean(column.currency ?? currencyInName(column) ?? signInHeading(column) ?? fractionOf(column));
 
 export interface MeasureColumn {
-  column: Column;
+  column: DatasetColumn;
   isMoney: boolean;
   /** Follows the column in SQL, to give whole units. */
   scale?: string;
@@ -68,18 +68,18 @@ export interface MeasureColumn {
 
 export interface Roles {
   /** Best first. */
-  dates: Column[];
-  accounts: Column[];
-  currency?: Column;
+  dates: DatasetColumn[];
+  accounts: DatasetColumn[];
+  currency?: DatasetColumn;
   counted?: Counted;
   measures: Map<string, MeasureColumn>;
   /** Candidates, until their values have been seen. */
-  dimensions: Map<string, Column>;
-  ids: Column[];
-  leftOut: Map<Column, string>;
+  dimensions: Map<string, DatasetColumn>;
+  ids: DatasetColumn[];
+  leftOut: Map<DatasetColumn, string>;
 }
 
-function whyNotSummed(column: Column): string | undefined {
+function whyNotSummed(column: DatasetColumn): string | undefined {
   const core = coreOf(column);
   if (column.type === "percent" || RATE.test(core) || /\/|%/.test(column.heading)) return "rates";
   if (NOT_ACTUAL.test(core)) return "plans, running totals or comparisons";
@@ -88,12 +88,12 @@ function whyNotSummed(column: Column): string | undefined {
   return LEVEL.test(core) ? "not additive" : undefined;
 }
 
-function findMeasures(columns: Column[], leftOut: Map<Column, string>): Map<string, MeasureColumn> {
+function findMeasures(columns: DatasetColumn[], leftOut: Map<DatasetColumn, string>): Map<string, MeasureColumn> {
   const measures = new Map<string, MeasureColumn>();
-  const free = (): Column[] =>
+  const free = (): DatasetColumn[] =>
     columns.filter((column) => ![...measures.values()].some((taken) => taken.column === column));
   // A column with a bad cell is text, and still has to be found, so that the cell can be named.
-  const summable = (): Column[] =>
+  const summable = (): DatasetColumn[] =>
     free().filter((column) => (isNumber(column) || column.fault) && !whyNotSummed(column));
   for (const { name, columns: spellings, guess, isMoney = false } of USUAL_MEASURES) {
     // Whole "sales" may be a count of them.
@@ -132,7 +132,7 @@ function findMeasures(columns: Column[], leftOut: Map<Column, string>): Map<stri
   return measures;
 }
 
-function findCurrency({ name, columns }: Table): Column | undefined {
+function findCurrency({ name, columns }: DatasetTable): DatasetColumn | undefined {
   const named = columns.find((column) => /^(account_|customer_)?currency(_code)?$/.test(coreOf(column)));
   const coded = columns.filter(({ codes }) => codes);
   if (!named && new Set(coded.map(({ codes }) => codes)).size > 1)
@@ -142,8 +142,8 @@ function findCurrency({ name, columns }: Table): Column | undefined {
   return named ?? coded[0];
 }
 
-function findDates(columns: Column[]): Column[] {
-  const rankOf = (column: Column): number =>
+function findDates(columns: DatasetColumn[]): DatasetColumn[] {
+  const rankOf = (column: DatasetColumn): number =>
     [
       /^(date|day|date_day|datum|fecha|tag)$/,
       /creat|^(report|event|order|stat)_?(date|day)/,
@@ -161,10 +161,10 @@ function findDates(columns: Column[]): Column[] {
     .sort((a, b) => Number(a.isMonthly ?? false) - Number(b.isMonthly ?? false) || rankOf(a) - rankOf(b));
 }
 
-export function rolesOf(table: Table): Roles {
+export function rolesOf(table: DatasetTable): Roles {
   const { columns: all } = table;
   const currency = findCurrency(table);
-  const leftOut = new Map<Column, string>();
+  const leftOut = new Map<DatasetColumn, string>();
   const dates = findDates(all);
   const columns = all.filter((column) => !dates.includes(column) && !/^_(fivetran|airbyte|sdc)/.test(column.name));
   const measures = findMeasures(columns, leftOut);
@@ -176,7 +176,7 @@ export function rolesOf(table: Table): Roles {
   const accounts = columns
     .filter((column) => account.test(coreOf(column)))
     .sort((a, b) => Number(/id$/.test(coreOf(b))) - Number(/id$/.test(coreOf(a))));
-  const dimensions = new Map<string, Column>();
+  const dimensions = new Map<string, DatasetColumn>();
   for (const column of columns.filter((one) => one.type === "text" && !accounts.includes(one) && one !== currency)) {
     if ([...measures.values()].some((measure) => measure.column === column)) continue;
     const core = coreOf(column);

@@ -1,5 +1,5 @@
 import { identifier, stringLiteral } from "../lib/sql/statement.ts";
-import { type Dataset, type Table, tableSql } from "./dataset.ts";
+import { type Dataset, type DatasetTable, tableSql } from "./dataset.ts";
 import { ISO_CODES } from "./units.ts";
 
 /** "ALL" and "TOP" are far more often labels than Albania's and Tonga's money. */
@@ -8,7 +8,7 @@ const CODES = ISO_CODES.filter((code) => code !== "ALL" && code !== "TOP")
   .join(", ");
 
 /** Marks the columns that hold only currency codes, as a heading can be in any language. */
-export async function withCurrencyColumns(table: Table, query: Dataset["query"]): Promise<Table> {
+export async function withCurrencyColumns(table: DatasetTable, query: Dataset["query"]): Promise<DatasetTable> {
   const texts = table.columns.filter(({ type }) => type === "text");
   if (texts.length === 0) return table;
   const figures = texts.map(({ name }, i) => {

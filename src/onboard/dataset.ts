@@ -3,14 +3,14 @@ import { FILES_DATASET } from "../engine/warehouse/source-sql.ts";
 import type { Described, Row } from "../engine/warehouse/warehouse.ts";
 import { isReserved } from "../lib/sql/tokens.ts";
 
-export interface Column extends Described {
+export interface DatasetColumn extends Described {
   /** The first and last of its values, if they are all currency codes. */
   codes?: string;
 }
 
-export interface Table {
+export interface DatasetTable {
   name: string;
-  columns: Column[];
+  columns: DatasetColumn[];
   /** A condition without which BigQuery refuses to read it. */
   required?: string;
 }
@@ -18,7 +18,7 @@ export interface Table {
 /** The data that a contract is being drafted from. */
 export interface Dataset {
   warehouse: Contract["warehouse"];
-  tables: Table[];
+  tables: DatasetTable[];
   /** What the reader skipped, and anything else that the user should hear. */
   remarks: string[];
   /** What may make a figure wrong. */

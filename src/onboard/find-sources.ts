@@ -1,5 +1,5 @@
 import { SetupError } from "../lib/outcomes.ts";
-import type { Dataset, Table } from "./dataset.ts";
+import type { Dataset, DatasetTable } from "./dataset.ts";
 import type { DraftSource } from "./draft-source.ts";
 import { draftLayout } from "./from-layout.ts";
 import { groupTables, inferSource } from "./infer.ts";
@@ -11,17 +11,17 @@ import type { Scopes } from "./scope.ts";
 /** Known layouts first, then whatever can be worked out from the other tables. */
 export async function findSources(dataset: Dataset, layouts: Layout[], scopes: Scopes): Promise<DraftSource[]> {
   const known: DraftSource[] = [];
-  const taken = new Set<Table>();
+  const taken = new Set<DatasetTable>();
   for (const layout of layouts.filter(({ hints }) => !hints)) {
     const claimed = new Set(taken);
     for (const found of matchesOf(layout, dataset.tables)) {
-      if (claimed.has([...found.values()][0] as Table)) continue;
+      if (claimed.has([...found.values()][0] as DatasetTable)) continue;
       known.push(...(await draftLayout(layout, found, dataset, scopes)));
       for (const table of [...found.values(), ...dataset.tables.filter((one) => isCovered(layout, one))])
         taken.add(table);
     }
   }
-  const hintsFor = (table: Table): Layout | undefined =>
+  const hintsFor = (table: DatasetTable): Layout | undefined =>
     layouts.find((layout) => layout.hints && matchesOf(layout, [table]).length > 0);
   const inferred: Inferred[] = [];
   for (const group of groupTables(

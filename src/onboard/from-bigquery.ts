@@ -6,7 +6,7 @@ import { groupBy } from "../lib/collections.ts";
 import { Deadline } from "../lib/deadline.ts";
 import { SetupError, TooCostly } from "../lib/outcomes.ts";
 import { identifier } from "../lib/sql/statement.ts";
-import type { Column, Dataset, Table } from "./dataset.ts";
+import type { Dataset, DatasetColumn, DatasetTable } from "./dataset.ts";
 
 const CALL_MS = 120_000;
 const MAX_USD_PER_QUERY = 1;
@@ -29,7 +29,7 @@ const tableReply = z.object({
     .optional(),
 });
 
-const TYPES: Record<string, Column["type"]> = {
+const TYPES: Record<string, DatasetColumn["type"]> = {
   INTEGER: "integer",
   INT64: "integer",
   FLOAT: "decimal",
@@ -63,7 +63,7 @@ export async function openBigQuery(path: string, google: GoogleAccess): Promise<
   if (families.size > MAX_TABLES)
     throw new SetupError(`${path} has over ${MAX_TABLES} tables. Draft from a dataset of views.`);
 
-  const tables: Table[] = [];
+  const tables: DatasetTable[] = [];
   for (const [name, shards] of families) {
     const {
       schema,
@@ -71,7 +71,7 @@ export async function openBigQuery(path: string, google: GoogleAccess): Promise<
       requirePartitionFilter,
     } = tableReply.parse(await get(`/tables/${encodeURIComponent(shards.at(-1) ?? "")}`));
     const columns = (schema?.fields ?? []).map(
-      ({ name: column, type, mode }): Column => ({
+      ({ name: column, type, mode }): DatasetColumn => ({
         name: column,
         heading: column,
         type: (mode !== "REPEATED" && TYPES[type]) || "other",

@@ -9,7 +9,7 @@ import { Deadline } from "../lib/deadline.ts";
 import { SetupError } from "../lib/outcomes.ts";
 import { listOf } from "../lib/text/english.ts";
 import { withCurrencyColumns } from "./currency-columns.ts";
-import type { Ask, Dataset, Table } from "./dataset.ts";
+import type { Ask, Dataset, DatasetTable } from "./dataset.ts";
 
 const QUERY_MS = 10 * 60_000;
 
@@ -55,7 +55,7 @@ export async function openFiles(
     const limits = { deadline: new Deadline(QUERY_MS), maxRows: 1000, maxUsd: 0, labels: {} };
     return (await reader.query({ sql: qualified({ warehouse }, sql), parameters: {} }, limits)).rows;
   };
-  const tables: Table[] = [];
+  const tables: DatasetTable[] = [];
   for (const name of names) tables.push(await withCurrencyColumns({ name, columns: described.get(name) ?? [] }, query));
   return { warehouse, tables, remarks: [], warnings: [], query };
 }

@@ -2,7 +2,7 @@ import { unique } from "../lib/collections.ts";
 import { SetupError } from "../lib/outcomes.ts";
 import { tokeniseSql } from "../lib/sql/tokens.ts";
 import { listOf } from "../lib/text/english.ts";
-import { type Dataset, type Table, tableSql } from "./dataset.ts";
+import { type Dataset, type DatasetTable, tableSql } from "./dataset.ts";
 import type { DraftSource, SourceFile } from "./draft-source.ts";
 import type { Layout } from "./layouts.ts";
 import type { Scopes } from "./scope.ts";
@@ -11,7 +11,7 @@ import { USUAL_MEASURES } from "./usual-measures.ts";
 /** A known layout's sources, without whatever needs a table or column that this dataset lacks. */
 export async function draftLayout(
   layout: Layout,
-  found: Map<string, Table>,
+  found: Map<string, DatasetTable>,
   dataset: Dataset,
   scopes: Scopes,
 ): Promise<DraftSource[]> {

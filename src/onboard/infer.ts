@@ -3,7 +3,7 @@ import { SetupError } from "../lib/outcomes.ts";
 import { identifier, stringLiteral } from "../lib/sql/statement.ts";
 import { capitalised, listOf } from "../lib/text/english.ts";
 import { type Roles, rolesOf } from "./column-roles.ts";
-import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
+import { type Dataset, type DatasetColumn, type DatasetTable, tableSql } from "./dataset.ts";
 import { type DraftSource, type SourceFile, slugOf } from "./draft-source.ts";
 import type { Layout } from "./layouts.ts";
 import { Profile } from "./profile.ts";
@@ -11,8 +11,8 @@ import type { Scopes } from "./scope.ts";
 import { currencyInName, scaleOf, signInHeading } from "./units.ts";
 
 /** Tables of one layout, which become one source. */
-export interface Group {
-  tables: [Table, ...Table[]];
+export interface TableGroup {
+  tables: [DatasetTable, ...DatasetTable[]];
   roles: Roles;
   layout?: Layout;
 }
@@ -25,9 +25,10 @@ const PLATFORMS: [RegExp, string][] = [
   [/(^|[^a-z])bing|microsoft/i, "Microsoft"],
 ];
 
-const platformOf = ({ name }: Table): string | undefined => PLATFORMS.find(([pattern]) => pattern.test(name))?.[1];
+const platformOf = ({ name }: DatasetTable): string | undefined =>
+  PLATFORMS.find(([pattern]) => pattern.test(name))?.[1];
 
-function usedBy({ dates, accounts, currency, counted, measures, dimensions, ids }: Roles): Column[] {
+function usedBy({ dates, accounts, currency, counted, measures, dimensions, ids }: Roles): DatasetColumn[] {
   return unique([
     ...dates.slice(0, 1),
     ...accounts,
@@ -39,22 +40,25 @@ function usedBy({ dates, accounts, currency, counted, measures, dimensions, ids 
   ]);
 }
 
-export function groupTables(tables: Table[], layoutOf: (table: Table) => Layout | undefined): Group[] {
-  const signature = (table: Table): string =>
+export function groupTables(
+  tables: DatasetTable[],
+  layoutOf: (table: DatasetTable) => Layout | undefined,
+): TableGroup[] {
+  const signature = (table: DatasetTable): string =>
     JSON.stringify(
       usedBy(rolesOf(table))
         .map((one) => [one.name.toLowerCase(), one.currency, one.codes, signInHeading(one), scaleOf(one)].join())
         .sort(),
     );
   return [...groupBy(tables, signature).values()].map((same) => {
-    const group = same as Group["tables"];
+    const group = same as TableGroup["tables"];
     return { tables: group, roles: rolesOf(group[0]), layout: layoutOf(group[0]) };
   });
 }
 
 /** A source from the columns' names and values. Undefined, with a remark, where there is nothing to count. */
 export async function inferSource(
-  group: Group,
+  group: TableGroup,
   dataset: Dataset,
   scopes: Scopes,
 ): Promise<(DraftSource & { profile: Profile }) | undefined> {
@@ -159,7 +163,7 @@ export async function inferSource(
 }
 
 /** The words that all the tables' names have. */
-function sharedName(tables: Table[]): string {
+function sharedName(tables: DatasetTable[]): string {
   const [first = [], ...others] = tables.map(({ name }) => slugOf(name).split("_"));
   return (
     first.filter((word) => /^[a-z]{3}/.test(word) && others.every((words) => words.includes(word))).join(" ") ||

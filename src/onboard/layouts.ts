@@ -7,7 +7,7 @@ import { PACKAGE_ROOT } from "../lib/package-root.ts";
 import { readYamlFile } from "../lib/yaml/file.ts";
 import { formatProblems, type Problem } from "../lib/yaml/problem.ts";
 import { validate } from "../lib/yaml/validate.ts";
-import type { Table } from "./dataset.ts";
+import type { DatasetTable } from "./dataset.ts";
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`, "i");
 
@@ -82,12 +82,12 @@ export function readLayouts(contractsDir: string): Layout[] {
 }
 
 /** Each way in which these tables fill a layout's roles. Tables of one transfer share the number that ends their names. */
-export function matchesOf(layout: Layout, tables: Table[]): Map<string, Table>[] {
+export function matchesOf(layout: Layout, tables: DatasetTable[]): Map<string, DatasetTable>[] {
   const roles = Object.entries(layout.tables);
-  const fits = ({ name, columns }: Layout["tables"][string], table: Table): boolean =>
+  const fits = ({ name, columns }: Layout["tables"][string], table: DatasetTable): boolean =>
     whole(name).test(table.name) &&
     columns.every((column) => table.columns.some((own) => whole(column).test(own.name)));
-  const numberOf = ({ name }: Table): string | undefined => /\d+$/.exec(name)?.[0];
+  const numberOf = ({ name }: DatasetTable): string | undefined => /\d+$/.exec(name)?.[0];
   const main = roles[0]?.[1];
   return tables
     .filter((table) => main && fits(main, table))
@@ -105,5 +105,5 @@ export function matchesOf(layout: Layout, tables: Table[]): Map<string, Table>[]
     .filter((found) => roles.every(([role, { optional }]) => optional || found.has(role)));
 }
 
-export const isCovered = ({ covers }: Layout, { name }: Table): boolean =>
+export const isCovered = ({ covers }: Layout, { name }: DatasetTable): boolean =>
   covers !== undefined && whole(covers).test(name);

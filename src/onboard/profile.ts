@@ -7,7 +7,7 @@ import { SetupError } from "../lib/outcomes.ts";
 import { identifier } from "../lib/sql/statement.ts";
 import { listOf } from "../lib/text/english.ts";
 import type { MeasureColumn, Roles } from "./column-roles.ts";
-import { type Column, type Dataset, type Table, tableSql } from "./dataset.ts";
+import { type Dataset, type DatasetColumn, type DatasetTable, tableSql } from "./dataset.ts";
 import { LOOKS_PERSONAL, MAY_BE_PERSONAL, PERSONAL_SHARE } from "./personal.ts";
 import { repeatsOf } from "./row-counts.ts";
 
@@ -18,30 +18,30 @@ const STARTS = /start|debut|beginn|inicio/i;
 /** Stands for the client's time zone, which is known only once every source has been seen. */
 export const TIMEZONE = "{timezone}";
 
-const text = ({ name }: Column): string => `CAST(${identifier(name)} AS STRING)`;
+const text = ({ name }: DatasetColumn): string => `CAST(${identifier(name)} AS STRING)`;
 
 /** What a group of tables holds for this client, from one pass over them. */
 export class Profile {
   private byDay?: Promise<Map<string, number>>;
 
   private constructor(
-    private readonly tables: Table[],
+    private readonly tables: DatasetTable[],
     private readonly roles: Roles,
     private readonly from: string,
     private readonly dataset: Dataset,
     private readonly seen: Row,
-    private readonly columns: Column[],
+    private readonly columns: DatasetColumn[],
   ) {}
 
   static async of(
-    { tables, roles }: { tables: Table[]; roles: Roles },
+    { tables, roles }: { tables: DatasetTable[]; roles: Roles },
     scope: string[],
     dataset: Dataset,
   ): Promise<Profile> {
     const shared = (tables[0]?.columns ?? []).filter(({ name }) =>
       tables.every(({ columns }) => columns.some((other) => other.name === name)),
     );
-    const named = (pattern: RegExp): Column[] => shared.filter(({ name }) => pattern.test(name));
+    const named = (pattern: RegExp): DatasetColumn[] => shared.filter(({ name }) => pattern.test(name));
     const [ends] = named(
       /^(reporting_ends|date_stop|end_date|date_end|fin_des_rapports|berichtsende|fin_del_informe)$/i,
     );
@@ -161,7 +161,7 @@ export class Profile {
     return { date: isCompact ? `PARSE_DATE('%Y%m%d', ${text(column)})` : `CAST(${name} AS DATE)`, doubt };
   }
 
-  dimensions(): Map<string, Column> {
+  dimensions(): Map<string, DatasetColumn> {
     const kept = [...this.roles.dimensions].filter(([name, column]) => {
       const count = Number(this.about(column, "distinct"));
       const isUsual = /^(campaign|ad|ad_set|ad_group|keyword|platform)$/.test(name);
@@ -243,13 +243,13 @@ export class Profile {
     return listOf(this.tables.map(({ name }) => name));
   }
 
-  private about(column: Column, figure: string): Row[string] | undefined {
+  private about(column: DatasetColumn, figure: string): Row[string] | undefined {
     return this.seen[`${figure}_${this.columns.indexOf(column)}`];
   }
 
   /** Rows that each cover several days have no day of their own. */
-  private dateColumn(): Column | undefined {
-    const isDay = (column: Column, end: string): boolean => {
+  private dateColumn(): DatasetColumn | undefined {
+    const isDay = (column: DatasetColumn, end: string): boolean => {
       const isText = column.type === "text" || column.type === "integer";
       return (isText ? /^(19|20)\d\d-?[01]\d-?[0-3]\d$/ : /^\d{4}-/).test(String(this.about(column, end)));
     };

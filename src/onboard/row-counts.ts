@@ -1,12 +1,12 @@
 import { identifier } from "../lib/sql/statement.ts";
 import type { MeasureColumn } from "./column-roles.ts";
-import type { Column, Dataset, Table } from "./dataset.ts";
+import type { Dataset, DatasetColumn, DatasetTable } from "./dataset.ts";
 import { slugOf } from "./draft-source.ts";
 
 /** What a table is a list of, and the column that says which one a row is about. */
 export interface Counted {
   name: string;
-  id?: Column;
+  id?: DatasetColumn;
   /** Its rows are parts of the things counted. */
   hasLines: boolean;
 }
@@ -21,7 +21,7 @@ const LISTS: { name: string; table: RegExp; ids: RegExp[] }[] = [
   },
 ];
 
-export function countedIn(table: Table, measures: Map<string, MeasureColumn>): Counted | undefined {
+export function countedIn(table: DatasetTable, measures: Map<string, MeasureColumn>): Counted | undefined {
   const list = LISTS.find(({ name, table: pattern }) => pattern.test(table.name) && !measures.has(name));
   if (!list || measures.has("spend")) return undefined;
   const hasLines = table.columns.some(({ name }) => /(^|_)(line_?item|item|sku)(_|$)/.test(slugOf(name)));
@@ -34,16 +34,16 @@ export function countedIn(table: Table, measures: Map<string, MeasureColumn>): C
 /** How columns behave across the rows of one id. */
 export interface Repeats {
   /** Filled in on each row, always with the same value. */
-  repeated: Column[];
+  repeated: DatasetColumn[];
   /** Filled in on one row only. */
-  once: Column[];
-  varying: Column[];
+  once: DatasetColumn[];
+  varying: DatasetColumn[];
 }
 
 /** Undefined if no id has several rows. */
 export async function repeatsOf(
-  id: Column,
-  columns: Column[],
+  id: DatasetColumn,
+  columns: DatasetColumn[],
   from: string,
   dataset: Dataset,
 ): Promise<Repeats | undefined> {

@@ -1,7 +1,7 @@
 import { SetupError } from "../lib/outcomes.ts";
 import { identifier, stringLiteral } from "../lib/sql/statement.ts";
 import { listOf } from "../lib/text/english.ts";
-import type { Ask, Column, Dataset } from "./dataset.ts";
+import type { Ask, Dataset, DatasetColumn } from "./dataset.ts";
 
 const MOST_ACCOUNTS = 1000;
 
@@ -20,7 +20,7 @@ export class Scopes {
    * The conditions that keep this client's rows, or undefined if it has none there. `columns` each name the account.
    * One account is pinned too, in case another is loaded into the same table later.
    */
-  async of(what: string, from: string, columns: Column[]): Promise<string[] | undefined> {
+  async of(what: string, from: string, columns: DatasetColumn[]): Promise<string[] | undefined> {
     if (columns.length === 0 || this.given.includes("all")) return [];
     const list = columns.map(({ name }, i) => `CAST(${identifier(name)} AS STRING) AS c${i}`).join(", ");
     const rows = await this.dataset.query(`SELECT DISTINCT ${list} FROM ${from} ORDER BY 1 LIMIT ${MOST_ACCOUNTS}`);
@@ -48,7 +48,7 @@ export class Scopes {
     const plain = (text: string): string => text.toLowerCase().replace(/(?<=\d)-(?=\d)/g, "");
     const own = accounts.filter((names) => names.some((name) => wanted.map(plain).includes(plain(name))));
     for (const one of wanted) if (own.flat().map(plain).includes(plain(one))) this.matched.add(one);
-    const [{ name, type }] = columns as [Column];
+    const [{ name, type }] = columns as [DatasetColumn];
     const values = [...new Set(own.map(([id = ""]) => (type === "text" ? stringLiteral(id) : id)))];
     if (values.length === 0) return undefined;
     return [

@@ -1,4 +1,4 @@
-import type { Column } from "./dataset.ts";
+import type { DatasetColumn } from "./dataset.ts";
 import { slugOf } from "./draft-source.ts";
 
 /** What a heading says of its figures' currency and scale. */
@@ -18,10 +18,10 @@ const SCALES: [RegExp, string][] = [
   [unit("000,?000s?|millions?|millionen|millones|mio|mn", "mm?"), " * 1000000"],
   [unit("0{3}['’]?s?|1,?000s|thousands?|tausend|tsd|milliers|teur", "k"), " * 1000"],
 ];
-const spaced = ({ heading }: Column): string => heading.replaceAll("_", " ");
+const spaced = ({ heading }: DatasetColumn): string => heading.replaceAll("_", " ");
 
 /** The code in a heading such as "Spend (USD)". */
-export function currencyInName({ name }: Column): string | undefined {
+export function currencyInName({ name }: DatasetColumn): string | undefined {
   return slugOf(name)
     .toUpperCase()
     .split("_")
@@ -30,19 +30,19 @@ export function currencyInName({ name }: Column): string | undefined {
 }
 
 /** The sign in a heading such as "Spend (€)". */
-export const signInHeading = ({ heading }: Column): string | undefined =>
+export const signInHeading = ({ heading }: DatasetColumn): string | undefined =>
   /(?:\b[A-Z]{1,2}(?=\$))?\p{Sc}/u.exec(heading)?.[0];
 
 /** Connectors count money in small parts of a unit. */
-export const fractionOf = ({ name }: Column): string | undefined =>
+export const fractionOf = ({ name }: DatasetColumn): string | undefined =>
   /micros?($|_)/i.test(name) ? " / 1e6" : /cents$/i.test(name) ? " / 100" : undefined;
 
 /** What follows the column in SQL to give whole units. */
-export const scaleOf = (column: Column): string | undefined =>
+export const scaleOf = (column: DatasetColumn): string | undefined =>
   fractionOf(column) ?? SCALES.find(([pattern]) => pattern.test(spaced(column)))?.[1];
 
 /** The column's name without its currency and scale. */
-export function withoutUnits(column: Column): string {
+export function withoutUnits(column: DatasetColumn): string {
   const scale = SCALES.find(([pattern]) => pattern.test(spaced(column)))?.[0];
   return slugOf(scale ? spaced(column).replace(scale, " ") : column.name).replace(
     new RegExp(`(^|_)(in_)?(micros?|cents|${currencyInName(column)?.toLowerCase() ?? "micros"})(?=_|$)`, "g"),

@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import type { Finding } from "../../src/lib/diagnosis.ts";
+import type { PartDiagnosis } from "../../src/lib/diagnosis.ts";
 import { startBigQuery } from "../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../stand-ins/duckdb-engine.ts";
 import { startSlack } from "../stand-ins/slack.ts";
@@ -18,7 +18,7 @@ afterAll(() => Promise.all([slack.close(), teams.close(), bigQuery.close()]));
 
 async function doctor(dir: string, env: Record<string, string> = {}) {
   const { code, stdout } = await runCli(["doctor", "--json", "--contracts", dir], { env });
-  const findings: Finding[] = JSON.parse(stdout);
+  const findings: PartDiagnosis[] = JSON.parse(stdout);
   return {
     code,
     of: (part: string) =>

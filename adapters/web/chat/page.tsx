@@ -6,7 +6,7 @@ import { isLong } from "../../../src/engine/answer/csv.ts";
 import { exampleQuestions } from "../../../src/engine/answer/explain.ts";
 import { MAX_QUESTION_LENGTH } from "../../../src/engine/ask/answer-question.ts";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
-import type { Turn } from "../../../src/service/chat/db/answers.ts";
+import type { ChatTurn } from "../../../src/service/chat/db/answers.ts";
 import { AnswerCard } from "../answer-card.tsx";
 import { ClientTabs } from "../layout.tsx";
 
@@ -26,7 +26,7 @@ const Choices: FC<{ choices: string[]; follows?: string }> = ({ choices, follows
   </form>
 );
 
-const Thumbs: FC<Pick<Turn, "id" | "vote">> = ({ id, vote }) => (
+const Thumbs: FC<Pick<ChatTurn, "id" | "vote">> = ({ id, vote }) => (
   <form method="post" class="thumbs">
     <input type="hidden" name="on" value={id} />
     <button type="submit" name="vote" value={vote === "down" ? "withdrawn" : "down"} aria-pressed={vote === "down"}>
@@ -41,7 +41,10 @@ const Thumbs: FC<Pick<Turn, "id" | "vote">> = ({ id, vote }) => (
   </form>
 );
 
-const Exchange: FC<{ turn: Turn; path: string }> = ({ turn: { id, text, origin, answer, settled, vote }, path }) => (
+const Exchange: FC<{ turn: ChatTurn; path: string }> = ({
+  turn: { id, text, origin, answer, settled, vote },
+  path,
+}) => (
   <section id={id} class="turn" data-pending={settled ? undefined : ""}>
     {text && <p class="question">{text}</p>}
     {answer ? (
@@ -63,7 +66,7 @@ interface Props {
   /** Absent in the direct chat. */
   contract?: Contract;
   clients: Contract[];
-  turns: Turn[];
+  turns: ChatTurn[];
 }
 
 export const ChatPage: FC<Props> = ({ path, direct, contract, clients, turns }) => (

@@ -7,7 +7,7 @@ import type { Contract } from "../../../src/engine/contract/contract.ts";
 import type { Venue } from "../../../src/service/chat/chat.ts";
 import { channelVenue, directVenue, webMessage } from "../chat.ts";
 import { page, problemPage } from "../layout.tsx";
-import { type Env, idsOf, type Request, type Site, viewerOf } from "../site.ts";
+import { type Env, idsOf, type PageContext, type Site, viewerOf } from "../site.ts";
 import { ChatPage } from "./page.tsx";
 
 /** No client's id has an underscore first. */
@@ -24,7 +24,7 @@ const form = z.union([
 ]);
 
 /** Undefined for a client that the viewer has no access to. */
-function placeOf(c: Request): { venue: Venue; contract?: Contract } | undefined {
+function placeOf(c: PageContext): { venue: Venue; contract?: Contract } | undefined {
   const { email, clients } = viewerOf(c);
   if (c.req.path.startsWith(DIRECT)) return { venue: directVenue(email) };
   const contract = clients.find(({ client }) => client === c.req.param("client"));

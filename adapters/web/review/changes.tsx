@@ -3,7 +3,7 @@ import type { Contract } from "../../../src/engine/contract/contract.ts";
 import { dimensionLabels, metricLabels } from "../../../src/engine/contract/labels.ts";
 import { pathOf } from "../../../src/service/review/alias.ts";
 import type { Change } from "../../../src/service/review/db/changes.ts";
-import type { Item } from "../../../src/service/review/db/review-items.ts";
+import type { ReviewItem } from "../../../src/service/review/db/review-items.ts";
 import { MAX_PHRASE_LENGTH } from "../../../src/service/review/propose.ts";
 import { Bullets, Folded } from "../answer-card.tsx";
 import { Badge } from "../layout.tsx";
@@ -64,7 +64,7 @@ const Attempt: FC<{ change: Change; demo: boolean }> = ({
 );
 
 /** Every attempt at a change, and for a word that is not in the contract a form to make another. */
-export const Changes: FC<{ item: Item; contract: Contract; changes: Change[]; demo: boolean }> = ({
+export const Changes: FC<{ item: ReviewItem; contract: Contract; changes: Change[]; demo: boolean }> = ({
   item,
   contract,
   changes,

@@ -2,7 +2,7 @@ import type { FC } from "hono/jsx";
 import { z } from "zod";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
 import { ageOf, counted, shortened } from "../../../src/lib/text/english.ts";
-import type { Item, Listed } from "../../../src/service/review/db/review-items.ts";
+import type { ListedItem, ReviewItem } from "../../../src/service/review/db/review-items.ts";
 import { Badge } from "../layout.tsx";
 
 export const PAGE_SIZE = 50;
@@ -40,13 +40,13 @@ const Pick: FC<{ name: string; label: string; options: Record<string, string>; v
   </select>
 );
 
-export const State: FC<{ item: Item }> = ({ item: { state, stage, claimed_by } }) => {
+export const State: FC<{ item: ReviewItem }> = ({ item: { state, stage, claimed_by } }) => {
   if (state === "resolved") return <Badge tone="good">Resolved</Badge>;
   if (state !== "open") return <Badge>{state === "claimed" ? `Claimed by ${claimed_by}` : "Withdrawn"}</Badge>;
   return stage === "escalated" ? <Badge tone="bad">Escalated</Badge> : <Badge tone="warn">Unclaimed</Badge>;
 };
 
-const Line: FC<{ item: Listed; client: string }> = ({ item, client }) => (
+const Line: FC<{ item: ListedItem; client: string }> = ({ item, client }) => (
   <li>
     <a href={`/review/${item.id}`} data-row>
       <span class="what">
@@ -67,7 +67,11 @@ const Line: FC<{ item: Listed; client: string }> = ({ item, client }) => (
   </li>
 );
 
-export const Inbox: FC<{ items: Listed[]; filters: Filters; clients: Contract[] }> = ({ items, filters, clients }) => {
+export const Inbox: FC<{ items: ListedItem[]; filters: Filters; clients: Contract[] }> = ({
+  items,
+  filters,
+  clients,
+}) => {
   const names = Object.fromEntries(clients.map(({ client, name }) => [client, name]));
   const linkTo = (page: number): string => `?${new URLSearchParams({ ...filters, page: String(page) })}`;
   return (

@@ -3,7 +3,7 @@ import type { Contract } from "../../../src/engine/contract/contract.ts";
 import { groupBy } from "../../../src/lib/collections.ts";
 import { ageOf, capitalised, counted } from "../../../src/lib/text/english.ts";
 import type { Change } from "../../../src/service/review/db/changes.ts";
-import { type Item, type Report, UNRESOLVED } from "../../../src/service/review/db/review-items.ts";
+import { type Report, type ReviewItem, UNRESOLVED } from "../../../src/service/review/db/review-items.ts";
 import type { Verdict } from "../../../src/service/review/db/verdicts.ts";
 import { byResult, MAX_NOTE_LENGTH, VERDICTS } from "../../../src/service/review/verdict.ts";
 import { AnswerCard, Bullets, Folded } from "../answer-card.tsx";
@@ -12,7 +12,7 @@ import { Changes } from "./changes.tsx";
 import { State } from "./inbox.tsx";
 
 interface Props {
-  item: Item;
+  item: ReviewItem;
   contract: Contract;
   reports: Report[];
   verdicts: Verdict[];
@@ -72,7 +72,11 @@ const Evidence: FC<{ same: [Report, ...Report[]]; contract: Contract }> = ({ sam
   );
 };
 
-const VerdictForm: FC<{ item: Item; report: Report; isOneOfSeveral: boolean }> = ({ item, report, isOneOfSeveral }) => (
+const VerdictForm: FC<{ item: ReviewItem; report: Report; isOneOfSeveral: boolean }> = ({
+  item,
+  report,
+  isOneOfSeveral,
+}) => (
   <form method="post" class="card stack">
     <input type="hidden" name="act" value="verdict" />
     <input type="hidden" name="report" value={report.id} />

@@ -1,11 +1,11 @@
 import type { FC } from "hono/jsx";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
-import type { Judged } from "../../../src/service/review/db/verdicts.ts";
+import type { JudgedResult } from "../../../src/service/review/db/verdicts.ts";
 import { Badge, When } from "../layout.tsx";
 
 export const MOST_SHOWN = 50;
 
-const Entry: FC<{ found: Judged; contract: Contract }> = ({
+const Entry: FC<{ found: JudgedResult; contract: Contract }> = ({
   found: { item_id, evidence, given_by, given_at },
   contract,
 }) => (
@@ -29,7 +29,11 @@ const Entry: FC<{ found: Judged; contract: Contract }> = ({
   </li>
 );
 
-export const Library: FC<{ found: Judged[]; search: string; clients: Contract[] }> = ({ found, search, clients }) => (
+export const Library: FC<{ found: JudgedResult[]; search: string; clients: Contract[] }> = ({
+  found,
+  search,
+  clients,
+}) => (
   <>
     <h1>Verified answers</h1>
     <form class="row">

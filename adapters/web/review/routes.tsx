@@ -2,12 +2,12 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { storable } from "../../../src/lib/text/english.ts";
 import { clientFaults } from "../../../src/service/operate/faults.ts";
-import { type Item, UNRESOLVED } from "../../../src/service/review/db/review-items.ts";
+import { type ReviewItem, UNRESOLVED } from "../../../src/service/review/db/review-items.ts";
 import { addGoldenCase } from "../../../src/service/review/golden-case.ts";
 import { propose } from "../../../src/service/review/propose.ts";
 import { Declined, giveVerdict } from "../../../src/service/review/verdict.ts";
 import { page } from "../layout.tsx";
-import { type Env, idsOf, type Request, type Site, viewerOf } from "../site.ts";
+import { type Env, idsOf, type PageContext, type Site, viewerOf } from "../site.ts";
 import { ClientPage } from "./client.tsx";
 import { filtersSchema, Inbox, PAGE_SIZE } from "./inbox.tsx";
 import { ItemPage } from "./item.tsx";
@@ -33,7 +33,7 @@ const actSchema = z.discriminatedUnion("act", [
 export function reviewRoutes(site: Site): Hono<Env> {
   const { stores, queues } = site;
   const app = new Hono<Env>();
-  const itemOf = (c: Request): Promise<Item | undefined> =>
+  const itemOf = (c: PageContext): Promise<ReviewItem | undefined> =>
     stores.items.find(Number(c.req.param("id")), idsOf(viewerOf(c).led));
 
   app.get("/review", async (c) => {
@@ -79,7 +79,7 @@ export function reviewRoutes(site: Site): Hono<Env> {
     return c.redirect(c.req.path, 303);
   });
 
-  const carryOut = async (form: z.infer<typeof actSchema>, item: Item, by: string): Promise<unknown> => {
+  const carryOut = async (form: z.infer<typeof actSchema>, item: ReviewItem, by: string): Promise<unknown> => {
     switch (form.act) {
       case "claim":
         if (item.claimed_by === by || (await stores.items.claim(item.id, by))) return;

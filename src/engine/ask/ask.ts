@@ -1,7 +1,7 @@
 import { AskBack, type Fault, Refusal } from "../../lib/outcomes.ts";
 import { wordsOf } from "../../lib/text/spelling.ts";
 import type { Audience } from "../../service/chat/chat.ts";
-import type { Remembered } from "../../service/chat/db/answers.ts";
+import type { RememberedAnswer } from "../../service/chat/db/answers.ts";
 import type { Question } from "../../service/chat/db/questions.ts";
 import { answerOf, contentOf } from "../answer/answer.ts";
 import type { Contract } from "../contract/contract.ts";
@@ -19,7 +19,7 @@ export function outcomeOf(why: AskBack | Refusal | Fault, thread: Thread = NEW_T
 export async function respond(
   question: Question,
   audience: Audience,
-  last: Remembered | undefined,
+  last: RememberedAnswer | undefined,
   engine: Engine,
 ): Promise<Outcome> {
   const clients = clientsFor(question, audience, engine.contracts);

@@ -1,6 +1,6 @@
 import { SqlError } from "../../lib/sql/tokens.ts";
 import { capitalised } from "../../lib/text/english.ts";
-import type { Path, Report } from "../../lib/yaml/problem.ts";
+import type { Path, ReportProblem } from "../../lib/yaml/problem.ts";
 import { didYouMean } from "../../lib/yaml/validate.ts";
 import { reportIfTaken } from "./build-sources.ts";
 import type { Metric, Source } from "./contract.ts";
@@ -18,7 +18,7 @@ class Unusable extends Error {}
 export function buildMetrics(
   file: ContractFile,
   sources: Source[],
-  report: Report,
+  report: ReportProblem,
   owns: (path: Path) => boolean,
 ): Map<string, Metric> {
   const written = new Map(Object.entries(file.metrics));

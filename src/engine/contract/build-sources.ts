@@ -1,6 +1,6 @@
 import { SqlError, tokeniseSql } from "../../lib/sql/tokens.ts";
 import { selfContained } from "../../lib/sql/tree.ts";
-import type { Path, Report } from "../../lib/yaml/problem.ts";
+import type { Path, ReportProblem } from "../../lib/yaml/problem.ts";
 import type { Measure, Source } from "./contract.ts";
 import { converted } from "./currencies.ts";
 import type { ContractFile } from "./schema.ts";
@@ -10,7 +10,7 @@ type SourceFile = ContractFile["sources"][string];
 /** Names that the compiler gives to columns of its own. */
 const TAKEN = /^(date|calendar_units)$|^row_(type|count|place|volume|weight|most_added)$|_(previous|whole)$/;
 
-export function buildSources(file: ContractFile, report: Report): Source[] {
+export function buildSources(file: ContractFile, report: ReportProblem): Source[] {
   const sources = Object.entries(file.sources).map(([name, source]) =>
     converted(buildSource(name, source, report), file, report),
   );
@@ -30,11 +30,11 @@ export function buildSources(file: ContractFile, report: Report): Source[] {
   return sources;
 }
 
-export function reportIfTaken(name: string, path: Path, report: Report): void {
+export function reportIfTaken(name: string, path: Path, report: ReportProblem): void {
   if (TAKEN.test(name)) report(path, `"${name}" is a name that results use for a column of their own.`, "Rename it.");
 }
 
-function buildSource(name: string, file: SourceFile, report: Report): Source {
+function buildSource(name: string, file: SourceFile, report: ReportProblem): Source {
   const sql = (text: string, ...path: string[]): string => {
     try {
       return selfContained(text);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import { unique } from "../../lib/collections.ts";
 import { keyOf } from "../../lib/text/spelling.ts";
-import type { Path, Report } from "../../lib/yaml/problem.ts";
+import type { Path, ReportProblem } from "../../lib/yaml/problem.ts";
 import { didYouMean } from "../../lib/yaml/validate.ts";
 import { type Calendar, writesDayFirst } from "../calendar/days.ts";
 import { readPeriodPhrase } from "../calendar/phrases.ts";
@@ -15,7 +15,7 @@ import type { Layers } from "./layers.ts";
 import type { ContractFile } from "./schema.ts";
 
 /** Turns a well-formed file into a contract, reporting whatever in it does not hang together. */
-export function buildContract(file: ContractFile, layers: Layers, report: Report): Contract {
+export function buildContract(file: ContractFile, layers: Layers, report: ReportProblem): Contract {
   const { version: _version, extends: _extends, default_period, warehouse, ...settings } = file;
   const sources = buildSources(file, report);
   const metrics = buildMetrics(file, sources, report, layers.owns);
@@ -51,7 +51,7 @@ function versionOf({
   return createHash("sha256").update(JSON.stringify(definitions)).digest("hex").slice(0, 12);
 }
 
-function readDefaultPeriod(phrase: string, calendar: Calendar, report: Report): Contract["defaultPeriod"] {
+function readDefaultPeriod(phrase: string, calendar: Calendar, report: ReportProblem): Contract["defaultPeriod"] {
   const period = readPeriodPhrase(phrase, calendar);
   if (!period)
     report(["default_period"], `"${phrase}" is not a period.`, 'Use one such as "last 30 days" or "this month".');
@@ -62,7 +62,7 @@ function buildDimensions(
   file: ContractFile,
   sources: Source[],
   layers: Layers,
-  report: Report,
+  report: ReportProblem,
 ): Map<string, Dimension> {
   const names = unique(sources.flatMap((source) => [...source.dimensions.keys()]));
   const written = new Map(Object.entries(file.dimensions));
@@ -85,7 +85,7 @@ function buildDimensions(
   return new Map([...own, ...fromDate].map((dimension) => [dimension.name, dimension]));
 }
 
-function checkMetricNames(file: ContractFile, report: Report): void {
+function checkMetricNames(file: ContractFile, report: ReportProblem): void {
   const known = Object.keys(file.metrics);
   const uses: [Path, string][] = [
     ...file.summary.map((name, i): [Path, string] => [["summary", i], name]),
@@ -97,7 +97,7 @@ function checkMetricNames(file: ContractFile, report: Report): void {
   }
 }
 
-function checkExternalChannels({ access }: ContractFile, report: Report): void {
+function checkExternalChannels({ access }: ContractFile, report: ReportProblem): void {
   for (const [i, channel] of access.external_channels.entries()) {
     if ([...access.slack_channels, ...access.teams_channels].includes(channel)) continue;
     report(
@@ -109,7 +109,7 @@ function checkExternalChannels({ access }: ContractFile, report: Report): void {
 }
 
 /** A word that means two things would make the reader guess. */
-function checkAliases(contract: Contract, report: Report): void {
+function checkAliases(contract: Contract, report: ReportProblem): void {
   const claim = (owners: Map<string, string>, owner: string, phrase: string, path: Path): void => {
     const first = owners.get(keyOf(phrase)) ?? owner;
     owners.set(keyOf(phrase), first);

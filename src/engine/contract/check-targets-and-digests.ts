@@ -1,10 +1,10 @@
-import type { Report } from "../../lib/yaml/problem.ts";
+import type { ReportProblem } from "../../lib/yaml/problem.ts";
 import { didYouMean } from "../../lib/yaml/validate.ts";
 import type { Contract } from "./contract.ts";
 import { isAdditive } from "./formula.ts";
 
 /** What the daily jobs go by: targets, and digests. */
-export function checkPlans({ targets, digests, metrics, dimensions, access }: Contract, report: Report): void {
+export function checkPlans({ targets, digests, metrics, dimensions, access }: Contract, report: ReportProblem): void {
   for (const [name, { monthly, flights, by }] of Object.entries(targets)) {
     const metric = metrics.get(name);
     if (metric && !isAdditive(metric.expression) && (monthly ?? flights ?? by))

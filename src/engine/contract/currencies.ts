@@ -1,12 +1,12 @@
 import { operand } from "../../lib/sql/operand.ts";
-import type { Report } from "../../lib/yaml/problem.ts";
+import type { ReportProblem } from "../../lib/yaml/problem.ts";
 import type { Source } from "./contract.ts";
 import type { ContractFile } from "./schema.ts";
 
 type Rate = ContractFile["rates"][string];
 
 /** A source whose money is in the client's currency, so that nothing later can add or divide two different ones. */
-export function converted(source: Source, file: ContractFile, report: Report): Source {
+export function converted(source: Source, file: ContractFile, report: ReportProblem): Source {
   const path = ["sources", source.name, "currency"];
   const written = file.sources[source.name]?.currency ?? {};
   const currencies = typeof written === "string" ? moneyIn(source, written, file, report) : Object.entries(written);
@@ -30,7 +30,7 @@ export function converted(source: Source, file: ContractFile, report: Report): S
 }
 
 /** A measure's own metric says whether it is money. Without one there is no telling, and a guess would be a wrong number. */
-function moneyIn(source: Source, currency: string, file: ContractFile, report: Report): [string, string][] {
+function moneyIn(source: Source, currency: string, file: ContractFile, report: ReportProblem): [string, string][] {
   const names = [...source.measures.keys()];
   const unclear = names.find((name) => !file.metrics[name]);
   if (unclear && currency !== file.currency) {

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isMapping, type Mapping, readYamlFile, type YamlFile } from "../../lib/yaml/file.ts";
-import type { Path, Place, Problem } from "../../lib/yaml/problem.ts";
+import type { FilePosition, Path, Problem } from "../../lib/yaml/problem.ts";
 
 /** A client's file merged over the files that it extends. */
 export interface Layers {
   data: Mapping;
   /** Where the value at `path` was written. */
-  locate(path: Path): Place;
+  locate(path: Path): FilePosition;
   /** Whether the client's own file mentions `path`, as opposed to inheriting it. */
   owns(path: Path): boolean;
 }

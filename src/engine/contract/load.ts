@@ -3,7 +3,13 @@ import { resolve } from "node:path";
 import { groupBy } from "../../lib/collections.ts";
 import { SetupError } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
-import { formatProblems, type Path, type Place, type Problem, type Report } from "../../lib/yaml/problem.ts";
+import {
+  type FilePosition,
+  formatProblems,
+  type Path,
+  type Problem,
+  type ReportProblem,
+} from "../../lib/yaml/problem.ts";
 import { validate } from "../../lib/yaml/validate.ts";
 import { buildContract } from "./build.ts";
 import type { Contract } from "./contract.ts";
@@ -14,7 +20,7 @@ import { contractSchema } from "./schema.ts";
 export interface LoadedContract {
   contract: Contract;
   saved: SavedContract;
-  locate(path: Path): Place;
+  locate(path: Path): FilePosition;
 }
 
 interface Inspected {
@@ -55,7 +61,7 @@ function inspect(file: string): Inspected {
   const problems: Problem[] = [];
   const layers = readLayers(file, problems);
   if (!layers) return { file, problems };
-  const report: Report = (path, message, fix) => problems.push({ ...layers.locate(path), message, fix });
+  const report: ReportProblem = (path, message, fix) => problems.push({ ...layers.locate(path), message, fix });
   const parsed = validate(contractSchema, layers.data, report);
   if (!parsed) return { file, problems };
   const saved = { file: parsed, origin: layers.locate(["warehouse", "dir"]).file };

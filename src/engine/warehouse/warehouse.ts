@@ -35,7 +35,7 @@ export interface Remark {
   isDoubt?: boolean;
 }
 
-export interface Limits {
+export interface QueryLimits {
   deadline: Deadline;
   maxRows: number;
   maxUsd: number;
@@ -65,7 +65,7 @@ export interface DryRun {
 export interface Warehouse {
   /** False when queries cost nothing. */
   readonly metered: boolean;
-  query(statement: Statement, limits: Limits): Promise<QueryResult>;
+  query(statement: Statement, limits: QueryLimits): Promise<QueryResult>;
   /** Checks a statement without running it, for nothing. */
   dryRun(statement: Statement, deadline: Deadline): Promise<DryRun>;
   /** Changes whenever the data does. Undefined when that cannot be known without a query. */

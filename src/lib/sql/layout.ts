@@ -33,8 +33,8 @@ export function unionAll(selects: string[]): string {
   return selects.join("\nUNION ALL\n");
 }
 
-export type Step = [name: string, sql: string];
+export type NamedQuery = [name: string, sql: string];
 
-export function withSteps(steps: Step[], final: string): string {
+export function withSteps(steps: NamedQuery[], final: string): string {
   return `WITH ${steps.map(([name, sql]) => `${name} AS (\n${indent(sql)}\n)`).join(",\n")}\n${final}`;
 }

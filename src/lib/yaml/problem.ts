@@ -2,18 +2,18 @@ import { relative } from "node:path";
 
 export type Path = readonly PropertyKey[];
 
-export interface Place {
+export interface FilePosition {
   file: string;
   line: number;
 }
 
 /** A mistake in a user's file, and what would probably mend it. */
-export interface Problem extends Place {
+export interface Problem extends FilePosition {
   message: string;
   fix: string;
 }
 
-export type Report = (path: Path, message: string, fix: string) => void;
+export type ReportProblem = (path: Path, message: string, fix: string) => void;
 
 export function shortPath(file: string): string {
   const nearby = relative(process.cwd(), file);

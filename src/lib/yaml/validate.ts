@@ -2,7 +2,7 @@ import { z } from "zod";
 import { listOf } from "../text/english.ts";
 import { closest } from "../text/spelling.ts";
 import { isMapping, type Mapping } from "./file.ts";
-import type { Path, Report } from "./problem.ts";
+import type { Path, ReportProblem } from "./problem.ts";
 
 export function didYouMean(word: string, options: readonly string[], otherwise: string): string {
   const guess = closest(word, options);
@@ -13,7 +13,7 @@ export function didYouMean(word: string, options: readonly string[], otherwise: 
  * Reports everything that breaks the schema, then parses again without the offending keys,
  * so that later checks can still report their own problems in the same run.
  */
-export function validate<T>(schema: z.ZodType<T>, data: Mapping, report: Report): T | undefined {
+export function validate<T>(schema: z.ZodType<T>, data: Mapping, report: ReportProblem): T | undefined {
   const first = schema.safeParse(data);
   if (first.success) return first.data;
   const rest = structuredClone(data);

@@ -16,13 +16,13 @@ const WAIT_FOR_EXAM_MS = 60_000;
 /** Slack allows about 50 channel look-ups a minute, so a morning's digests can take several minutes to get through. */
 const WAIT_FOR_PLATFORM_MS = 30 * 60_000;
 
-export interface Limits {
+export interface AnswerLimits {
   /** The most questions of one client that may run at once, so that a flood leaves room for the others. */
   perClient: number;
   perPersonPerMinute: number;
 }
 
-export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute }: Limits): Handler {
+export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute }: AnswerLimits): Handler {
   const { engine, stores, queues, chats, metrics } = runtime;
   const { questions, answers } = stores;
   const attemptAt = async (

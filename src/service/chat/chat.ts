@@ -1,5 +1,5 @@
 import type { Answer } from "../../engine/answer/answer.ts";
-import type { Result } from "../../lib/diagnosis.ts";
+import type { Diagnosis } from "../../lib/diagnosis.ts";
 
 export type Platform = "slack" | "teams" | "web";
 
@@ -32,7 +32,7 @@ export type Venue = Pick<Message, "platform" | "channel" | "conversation" | "rep
 /** Who can read a reply. In a private chat that is each person's verified address, or null for a guest or outsider. */
 export type Audience = { kind: "channel"; external: boolean } | { kind: "private"; emails: (string | null)[] };
 
-export interface Reply {
+export interface ChatReply {
   to: Address;
   /** The placeholder, or whichever message now holds the answer. */
   messageId: string;
@@ -47,9 +47,9 @@ export interface Chat {
   /** Returns the new message's id. */
   postPlaceholder(to: Address): Promise<string>;
   /** Returns the id of the message that now holds the answer. */
-  showAnswer(reply: Reply): Promise<string>;
+  showAnswer(reply: ChatReply): Promise<string>;
   /** Adds what would have delayed the text. Absent where the reader fetches those instead. */
-  showExtras?(reply: Reply, chart: Buffer | undefined): Promise<void>;
+  showExtras?(reply: ChatReply, chart: Buffer | undefined): Promise<void>;
   /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
   directChat?(email: string): Promise<Venue | undefined>;
   /** A direct chat with someone who has spoken at `to`. */
@@ -61,7 +61,7 @@ export interface Chat {
   /** What would be posted, for the canary to build and throw away. */
   render?(answer: Answer): unknown;
   /** Tries the credentials, and whatever else the platform can be asked about. */
-  check?(): Promise<Result[]>;
+  check?(): Promise<Diagnosis[]>;
 }
 
 export type Chats = Partial<Record<Platform, Chat>>;

@@ -2,18 +2,18 @@ import { type Answer, answerOf, type Content } from "../../engine/answer/answer.
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Audience } from "./chat.ts";
-import type { Remembered } from "./db/answers.ts";
+import type { RememberedAnswer } from "./db/answers.ts";
 import type { Question } from "./db/questions.ts";
 
 /** A stored message, with who can read the reply and the answer that it follows. */
-export interface Heard {
+export interface HeardMessage {
   question: Question;
   audience: Audience;
-  last: Remembered | undefined;
+  last: RememberedAnswer | undefined;
 }
 
 /** Something that the bot does besides answering about one client. Undefined for a message that is not its own. */
-export type Command = (heard: Heard, runtime: Runtime) => Promise<Outcome | undefined>;
+export type ChatCommand = (heard: HeardMessage, runtime: Runtime) => Promise<Outcome | undefined>;
 
 /** The one person in a direct chat. */
 export function personIn(audience: Audience): string | undefined {

@@ -8,13 +8,13 @@ import { reviewCommand } from "../review/commands.ts";
 import type { Runtime } from "../runtime.ts";
 import { manageCommand } from "../schedule/manage.ts";
 import { subscribeCommand } from "../schedule/subscribe.ts";
-import type { Command, Heard } from "./commands.ts";
+import type { ChatCommand, HeardMessage } from "./commands.ts";
 import { rollUpCommand } from "./roll-up.ts";
 
-const COMMANDS: Command[] = [reviewCommand, manageCommand, subscribeCommand, rollUpCommand];
+const COMMANDS: ChatCommand[] = [reviewCommand, manageCommand, subscribeCommand, rollUpCommand];
 
 /** The reply to a stored message: a command's, or an answer with whatever the record knows of its figures. */
-export async function hear(heard: Heard, runtime: Runtime): Promise<Outcome> {
+export async function hear(heard: HeardMessage, runtime: Runtime): Promise<Outcome> {
   const { question, audience, last } = heard;
   const { engine, stores } = runtime;
   const isFromPerson = question.origin === "person";

@@ -4,7 +4,7 @@ import type { Intake } from "./intake.ts";
 import type { Interactions } from "./interactions.ts";
 
 /** All that a platform's receiver is given. */
-export interface Desk {
+export interface ReceiverDeps {
   intake: Intake;
   interactions: Interactions;
   contracts: Contracts;

@@ -12,7 +12,7 @@ import { EMPTY_PLAN, type Plan } from "../../engine/plan/plan.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
 import type { Runtime } from "../runtime.ts";
-import { type Command, personIn, replyWith } from "./commands.ts";
+import { type ChatCommand, personIn, replyWith } from "./commands.ts";
 
 const ASKS =
   /^\W*(((hi|hey|morning|so|please)\W+)*)(how\W*(are|re|is|s)? ?(all )?(of )?my (clients|accounts|portfolio|book)( (doing|going|looking|performing|pacing))?( today)?|(my )?(clients?[- ])?roll[- ]?up|my (clients|portfolio)|which of my (clients|accounts) (is|are|needs?) (in trouble|attention|off track|struggling)|who(['’]?s| is) in trouble)\W*$/i;
@@ -29,7 +29,7 @@ interface Line {
 }
 
 /** "How are my clients doing?" Each is asked about on its own, under its own contract and budget, and nothing is added up. */
-export const rollUpCommand: Command = async ({ question, audience }, runtime) => {
+export const rollUpCommand: ChatCommand = async ({ question, audience }, runtime) => {
   if (!ASKS.test(question.text) || isExternal(audience)) return undefined;
   const email = personIn(audience);
   if (!email)

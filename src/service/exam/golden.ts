@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { readYamlFile } from "../../lib/yaml/file.ts";
-import type { Problem, Report } from "../../lib/yaml/problem.ts";
+import type { Problem, ReportProblem } from "../../lib/yaml/problem.ts";
 import { validate } from "../../lib/yaml/validate.ts";
 
 const text = z.string().trim().min(1);
@@ -81,13 +81,14 @@ export function readGolden(dir: string, client: string, earlierIds: string[] = [
     .digest("hex")
     .slice(0, 12);
   if (!yaml) return { problems, hash };
-  const report: Report = (path, message, fix) => problems.push({ file, line: yaml.find(path).line, message, fix });
+  const report: ReportProblem = (path, message, fix) =>
+    problems.push({ file, line: yaml.find(path).line, message, fix });
   const set = validate(goldenSchema, yaml.data, report);
   if (set) checkSet(set, earlierIds, report);
   return { set: problems.length === 0 ? set : undefined, problems, hash };
 }
 
-function checkSet({ cases, retired }: GoldenSet, earlierIds: string[], report: Report): void {
+function checkSet({ cases, retired }: GoldenSet, earlierIds: string[], report: ReportProblem): void {
   const ids = cases.map(({ id }) => id);
   for (const [i, one] of cases.entries()) {
     const wantsFigures = Boolean(one.rows || one.reference || one.sql);

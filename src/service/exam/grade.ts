@@ -4,10 +4,10 @@ import type { ExpectedRow, GoldenCase } from "./golden.ts";
 import { structureFaults } from "./structure.ts";
 
 export const VERDICTS = ["right", "asked back", "wrong", "error"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type CaseVerdict = (typeof VERDICTS)[number];
 
 export interface Grade {
-  verdict: Verdict;
+  verdict: CaseVerdict;
   why?: string;
 }
 

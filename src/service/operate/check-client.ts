@@ -13,7 +13,7 @@ import { checkAgainstData } from "../../engine/warehouse/check-data.ts";
 import { pruning } from "../../engine/warehouse/prune.ts";
 import { rangeSql, selectScoped } from "../../engine/warehouse/source-sql.ts";
 import { Deadline } from "../../lib/deadline.ts";
-import { type Finding, type Result, trying } from "../../lib/diagnosis.ts";
+import { type Diagnosis, type PartDiagnosis, trying } from "../../lib/diagnosis.ts";
 import { AskBack } from "../../lib/outcomes.ts";
 import { operand } from "../../lib/sql/operand.ts";
 import { Parameters } from "../../lib/sql/statement.ts";
@@ -29,7 +29,7 @@ const DAILY_SHARE = 0.8;
 const WAREHOUSE_FIX = "Check the contract's warehouse block and the credentials. See docs/warehouses.md.";
 
 /** Tries a client's warehouse and data for real. */
-export async function checkClient(loaded: LoadedContract, engine: Engine): Promise<Finding[]> {
+export async function checkClient(loaded: LoadedContract, engine: Engine): Promise<PartDiagnosis[]> {
   const { contract } = loaded;
   const part = (name: string): string => `${contract.client}: ${name}`;
   const findings = await trying(part("warehouse"), WAREHOUSE_FIX, async () => {
@@ -40,7 +40,7 @@ export async function checkClient(loaded: LoadedContract, engine: Engine): Promi
     return [
       { status: "ok", text: "Every table and column is there." },
       ...doubts.map(
-        ({ text }): Result => ({ status: "warning", text, fix: "Export it again, with no filter on its rows." }),
+        ({ text }): Diagnosis => ({ status: "warning", text, fix: "Export it again, with no filter on its rows." }),
       ),
     ];
   });
@@ -72,7 +72,7 @@ export async function checkClient(loaded: LoadedContract, engine: Engine): Promi
   return [...findings, ...(await trying(part("cost"), WAREHOUSE_FIX, async () => typicalCost(await look(), engine)))];
 }
 
-function freshness({ name, ended }: Source, { catalogue, calendar, contract }: ClientContext): Result {
+function freshness({ name, ended }: Source, { catalogue, calendar, contract }: ClientContext): Diagnosis {
   const lastDay = catalogue.coverageOf(name)?.lastDay;
   if (!lastDay) return { status: "not configured", text: "It has no dates, so its freshness is unknown." };
   const text = `Its last day is ${formatDay(lastDay, contract.locale)}.`;
@@ -81,7 +81,7 @@ function freshness({ name, ended }: Source, { catalogue, calendar, contract }: C
     : { status: "warning", text, fix: "Check its feed. If it is quiet or retired, set loaded_through or ended." };
 }
 
-async function gaps(source: Source, { contract, catalogue }: ClientContext, engine: Engine): Promise<Result[]> {
+async function gaps(source: Source, { contract, catalogue }: ClientContext, engine: Engine): Promise<Diagnosis[]> {
   const coverage = catalogue.coverageOf(source.name);
   if (!coverage || !source.date) return [];
   const range = { from: [coverage.from, add(coverage.to, 1 - DAYS_CHECKED, "day")].sort()[1] as Day, to: coverage.to };
@@ -108,7 +108,7 @@ async function gaps(source: Source, { contract, catalogue }: ClientContext, engi
   return [{ status: "warning", text: `${text} None on ${listOf(missing, "or", 5)}.`, fix }];
 }
 
-function duplicates({ name, key }: Source, { catalogue }: ClientContext): Result {
+function duplicates({ name, key }: Source, { catalogue }: ClientContext): Diagnosis {
   if (!key) return { status: "not configured", text: "It has no `key`, so a duplicate load would not be caught." };
   const days = catalogue.duplicatesIn(name);
   if (days.length === 0) return { status: "ok", text: "No key is there twice." };
@@ -123,7 +123,7 @@ function duplicates({ name, key }: Source, { catalogue }: ClientContext): Result
   };
 }
 
-async function typicalCost(context: ClientContext, engine: Engine): Promise<Result> {
+async function typicalCost(context: ClientContext, engine: Engine): Promise<Diagnosis> {
   const { contract } = context;
   const warehouse = await engine.warehouses.for(contract);
   if (!warehouse.metered) return { status: "ok", text: "Queries on files cost nothing." };

@@ -1,7 +1,7 @@
 import { ageOf, counted, shortened } from "../../lib/text/english.ts";
 import type { Notice } from "../chat/messenger.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Item } from "./db/review-items.ts";
+import type { ReviewItem } from "./db/review-items.ts";
 
 /** How long an unclaimed item waits, from when the leads were told. */
 export interface Patience {
@@ -14,7 +14,7 @@ const CLAIM_FACTOR = 3;
 const LOOK_AGAIN_MS = 10 * 60_000;
 
 /** Takes a due item one step on: tell its leads, remind them, then tell the operator. */
-export async function chase(item: Item, runtime: Runtime, { chaseMs, escalateMs }: Patience): Promise<void> {
+export async function chase(item: ReviewItem, runtime: Runtime, { chaseMs, escalateMs }: Patience): Promise<void> {
   const { engine, stores, messenger } = runtime;
   const { id, client, stage, claimed_by } = item;
   const contract = engine.contracts.get(client);
@@ -42,7 +42,7 @@ export async function chase(item: Item, runtime: Runtime, { chaseMs, escalateMs 
   return isTold && !isForLeads ? stores.items.chased(id, "escalated") : stores.items.chased(id, stage, LOOK_AGAIN_MS);
 }
 
-async function noticeOf(item: Item, name: string, { stores }: Runtime): Promise<Notice> {
+async function noticeOf(item: ReviewItem, name: string, { stores }: Runtime): Promise<Notice> {
   const { id, client, stage, cause } = item;
   const reports = (await stores.items.reportsOf(id)).filter((report) => !report.withdrawn);
   const report = reports.find(({ flags }) => flags.length > 0) ?? reports[0];

@@ -1,10 +1,10 @@
 import { clientsLedBy, clientsOfPeople } from "../../engine/ask/access/channels.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { ageOf, counted, shortened } from "../../lib/text/english.ts";
-import { type Command, personIn, replyWith } from "../chat/commands.ts";
+import { type ChatCommand, personIn, replyWith } from "../chat/commands.ts";
 import { LIFETIME_MS } from "../chat/db/sign-ins.ts";
 import type { Runtime } from "../runtime.ts";
-import { type Item, UNRESOLVED } from "./db/review-items.ts";
+import { type ReviewItem, UNRESOLVED } from "./db/review-items.ts";
 import { Declined, giveVerdict, VERDICTS, type VerdictKind } from "./verdict.ts";
 
 /** What a lead can say in a direct message. A notice's buttons say the same words. */
@@ -15,7 +15,7 @@ const INBOX = /^\W*(my )?(inbox|triage|reviews?|flags|items)\W*$/i;
 const ACT = /^\W*(claim|resolve) (?:item )?#?(\d{1,9})\W*$/i;
 const RULING = /^\W*item #?(\d{1,9}) is (right|wrong|a data problem|out of scope)\b[\s:,.–-]*(.*)$/is;
 
-export const reviewCommand: Command = async ({ question: { text }, audience }, runtime) => {
+export const reviewCommand: ChatCommand = async ({ question: { text }, audience }, runtime) => {
   const [act, ruling] = [ACT.exec(text), RULING.exec(text)];
   if (!act && !ruling && !SIGN_IN.test(text) && !INBOX.test(text)) return undefined;
   const email = personIn(audience);
@@ -53,9 +53,12 @@ export const reviewCommand: Command = async ({ question: { text }, audience }, r
   }
 };
 
-const linkTo = ({ id }: Item): { label: string; url: string } => ({ label: "See the evidence", url: `/review/${id}` });
+const linkTo = ({ id }: ReviewItem): { label: string; url: string } => ({
+  label: "See the evidence",
+  url: `/review/${id}`,
+});
 
-async function claim(item: Item, email: string, { stores }: Runtime): Promise<Outcome> {
+async function claim(item: ReviewItem, email: string, { stores }: Runtime): Promise<Outcome> {
   await stores.items.claim(item.id, email);
   const { state, claimed_by } = (await stores.items.find(item.id, [item.client])) ?? item;
   const standing = state !== "claimed" ? state : claimed_by === email ? "yours" : `already claimed by ${claimed_by}`;
@@ -63,7 +66,7 @@ async function claim(item: Item, email: string, { stores }: Runtime): Promise<Ou
   return replyWith({ text: `Item ${item.id} is ${standing}.`, choices, link: linkTo(item) }, item.client);
 }
 
-async function offerVerdicts(item: Item, { stores }: Runtime): Promise<Outcome> {
+async function offerVerdicts(item: ReviewItem, { stores }: Runtime): Promise<Outcome> {
   const { id, client, state } = item;
   if (!UNRESOLVED.includes(state)) return replyWith({ text: `Item ${id} is ${state}.`, link: linkTo(item) }, client);
   const [first] = await stores.items.reportsOf(id);

@@ -14,7 +14,7 @@ import type { WrittenCase } from "../exam/golden.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Alias, reworded } from "./alias.ts";
 import type { Change } from "./db/changes.ts";
-import type { Item } from "./db/review-items.ts";
+import type { ReviewItem } from "./db/review-items.ts";
 import type { Verdict } from "./db/verdicts.ts";
 import { diffOf, rewriteFor } from "./edits.ts";
 import type { Evidence } from "./evidence.ts";
@@ -24,14 +24,14 @@ import { Declined } from "./verdict.ts";
 const TOLERANCE = 0.01;
 
 /** Turns a verdict into a golden case, approved by the lead who asked for it. */
-export async function addGoldenCase(item: Item, verdict: Verdict, by: string, runtime: Runtime): Promise<Change> {
+export async function addGoldenCase(item: ReviewItem, verdict: Verdict, by: string, runtime: Runtime): Promise<Change> {
   const { stores, folders } = runtime;
   const edit = { case: await caseFrom(item, verdict, runtime) };
   const diff = diffOf(rewriteFor(item.client, edit, folders));
   return stores.changes.add(item.id, item.client, edit, { state: "approved", decided_by: by, diff });
 }
 
-async function caseFrom(item: Item, verdict: Verdict, { engine, stores }: Runtime): Promise<WrittenCase> {
+async function caseFrom(item: ReviewItem, verdict: Verdict, { engine, stores }: Runtime): Promise<WrittenCase> {
   const reports = await stores.items.reportsOf(item.id);
   const { evidence } = present(
     reports.find((report) => report.verdict_id === verdict.id),

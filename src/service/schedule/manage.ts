@@ -4,7 +4,7 @@ import { describeCadence } from "../../engine/calendar/cadence.ts";
 import { unique } from "../../lib/collections.ts";
 import { Refusal } from "../../lib/outcomes.ts";
 import { capitalised, listOf } from "../../lib/text/english.ts";
-import { type Command, personIn, replyWith } from "../chat/commands.ts";
+import { type ChatCommand, personIn, replyWith } from "../chat/commands.ts";
 
 const THINGS = "(?:digests?|alerts?|schedules?|subscriptions?|scheduled reports?)";
 const LIST = new RegExp(
@@ -17,7 +17,7 @@ const STOP = new RegExp(
 );
 
 /** "My digests" and "stop digest 3". In a channel they reach only what is posted there, so that no other client shows. */
-export const manageCommand: Command = async ({ question, audience }, { engine, stores, queues }) => {
+export const manageCommand: ChatCommand = async ({ question, audience }, { engine, stores, queues }) => {
   const stop = STOP.exec(question.text)?.groups;
   if (
     !(stop && (stop.what || stop.id || stop.all || /unsub|sending/i.test(question.text))) &&

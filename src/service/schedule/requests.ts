@@ -3,13 +3,13 @@ import { tokenise } from "../../lib/text/tokens.ts";
 
 /** Reads requests for digests and alerts. What they are about is left as a question, for the usual reader. */
 
-export interface Limit {
+export interface AlertLimit {
   operator: ">" | ">=" | "<" | "<=";
   value: number;
   isPercent: boolean;
 }
 
-export interface Request {
+export interface ScheduleRequest {
   kind: "digest" | "alert";
   /** Undefined for a time that does not exist. */
   cadence: Cadence | undefined;
@@ -17,7 +17,7 @@ export interface Request {
   question: string;
   /** For the asker alone, and not the channel. */
   isPrivate: boolean;
-  limit?: Limit;
+  limit?: AlertLimit;
 }
 
 const POLITE =
@@ -41,14 +41,14 @@ const OFF_PACE =
 const ODD =
   /\b(unusual|odd|weird|strange|anomal\w+|abnormal|unexpected|out of the ordinary|looks? (wrong|off)|breaks|(ads?|feeds?) (stops?|(is|are) late))\b/i;
 
-export function readRequest(message: string): Request | undefined {
+export function readRequest(message: string): ScheduleRequest | undefined {
   const text = message
     .replace(POLITE, (match, _, __, ___, at: number) => (at > 0 && match.startsWith("%") ? "%" : ""))
     .replace(/\s+/g, " ");
   return readDigest(text) ?? readAlert(text);
 }
 
-function readDigest(text: string): Request | undefined {
+function readDigest(text: string): ScheduleRequest | undefined {
   const {
     verb = "",
     who,
@@ -71,7 +71,7 @@ function readDigest(text: string): Request | undefined {
   };
 }
 
-function readAlert(text: string): Request | undefined {
+function readAlert(text: string): ScheduleRequest | undefined {
   const { who = "", condition } = ALERT.exec(text)?.groups ?? {};
   if (!condition || PAST.test(condition)) return undefined;
   const alert = {

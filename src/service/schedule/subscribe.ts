@@ -9,16 +9,16 @@ import { present } from "../../lib/collections.ts";
 import { AskBack, Refusal } from "../../lib/outcomes.ts";
 import { shortened } from "../../lib/text/english.ts";
 import { Undeliverable, type Venue } from "../chat/chat.ts";
-import { type Command, type Heard, replyWith } from "../chat/commands.ts";
+import { type ChatCommand, type HeardMessage, replyWith } from "../chat/commands.ts";
 import { venueOf } from "../chat/db/questions.ts";
 import type { Runtime } from "../runtime.ts";
-import { type Request, readRequest } from "./requests.ts";
+import { readRequest, type ScheduleRequest } from "./requests.ts";
 import { concernsIn, watching } from "./watch.ts";
 
 const MOST_EACH = 25;
 
 /** "Send me this every Monday at 9", and "tell me if CPL goes over 100". */
-export const subscribeCommand: Command = async (heard, runtime) => {
+export const subscribeCommand: ChatCommand = async (heard, runtime) => {
   const request = readRequest(heard.question.text);
   if (!request) return undefined;
   try {
@@ -29,7 +29,7 @@ export const subscribeCommand: Command = async (heard, runtime) => {
   }
 };
 
-async function subscribe(request: Request, heard: Heard, runtime: Runtime): Promise<Outcome> {
+async function subscribe(request: ScheduleRequest, heard: HeardMessage, runtime: Runtime): Promise<Outcome> {
   const { question, audience, last } = heard;
   const { engine, stores, queues } = runtime;
   const { kind, cadence } = request;
@@ -121,9 +121,9 @@ function unlessUndeliverable(error: unknown): undefined {
 }
 
 async function venueFor(
-  { isPrivate }: Request,
+  { isPrivate }: ScheduleRequest,
   contract: Contract,
-  { question, audience }: Heard,
+  { question, audience }: HeardMessage,
   { chats, engine }: Runtime,
 ): Promise<{ venue: Venue; where: string }> {
   if (audience.kind === "private") return { venue: venueOf(question), where: "here" };

@@ -5,17 +5,17 @@ import type { Plan } from "../../engine/plan/plan.ts";
 import { AskBack } from "../../lib/outcomes.ts";
 import { midSentence } from "../../lib/text/english.ts";
 import { formatNumber } from "../../lib/text/numbers.ts";
-import type { Limit } from "./requests.ts";
+import type { AlertLimit } from "./requests.ts";
 
 /** A limit on a Plan's first metric, in the metric's own units. */
-export type Watch = Pick<Limit, "operator" | "value">;
+export type Watch = Pick<AlertLimit, "operator" | "value">;
 
 const WORDS = { ">": "goes over", ">=": "reaches", "<": "goes under", "<=": "falls to" };
 
 /** What to run each morning for a limit, and how to say it. */
 export function watching(
   plan: Plan,
-  { operator, value, isPercent }: Limit,
+  { operator, value, isPercent }: AlertLimit,
   contract: Contract,
 ): { plan: Plan; watch: Watch; title: string } {
   const metric = metricOf(contract, plan.metrics[0] ?? "");

@@ -2,7 +2,7 @@ import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
 import type { Log } from "../../lib/log.ts";
 import { messageOf, SetupError } from "../../lib/outcomes.ts";
-import { type Opener, openEmbedded } from "./embedded/open.ts";
+import { openEmbedded, type ProcessKind } from "./embedded/open.ts";
 import { migrate } from "./migrate.ts";
 import { preparing } from "./prepared.ts";
 import type { Tables } from "./tables.ts";
@@ -27,10 +27,10 @@ export interface Database {
 export async function openDatabase(
   url: string | undefined,
   dataDir: string,
-  opener: Opener,
+  kind: ProcessKind,
   log: Log,
 ): Promise<Database> {
-  const embedded = url ? undefined : await openEmbedded(dataDir, opener);
+  const embedded = url ? undefined : await openEmbedded(dataDir, kind);
   const connection = embedded?.connection ?? { connectionString: url, connectionTimeoutMillis: 10_000 };
   const pool = new pg.Pool({ ...connection, min: KEPT_OPEN });
   // An unheard "error" event would end the process. A query in flight still gets its own error.

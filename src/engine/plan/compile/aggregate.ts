@@ -1,5 +1,5 @@
 import { present, unique } from "../../../lib/collections.ts";
-import { aliased, indent, type Step, select, unionAll } from "../../../lib/sql/layout.ts";
+import { aliased, indent, type NamedQuery, select, unionAll } from "../../../lib/sql/layout.ts";
 import { operand } from "../../../lib/sql/operand.ts";
 import { identifier, type Parameters, stringLiteral } from "../../../lib/sql/statement.ts";
 import type { Range } from "../../calendar/days.ts";
@@ -41,7 +41,7 @@ export function hasTotal({ contract, query }: Compilation): boolean {
 }
 
 /** Aggregates each source on its own, stacks the results and regroups them as `combined`. */
-export function aggregateSteps(compilation: Compilation): { steps: Step[]; rowCounts: string[] } {
+export function aggregateSteps(compilation: Compilation): { steps: NamedQuery[]; rowCounts: string[] } {
   const { contract, query } = compilation;
   const tallies = talliesOf(query);
   const columns = tallies.flatMap((tally) => columnsOf(tally, compilation));
@@ -52,7 +52,7 @@ export function aggregateSteps(compilation: Compilation): { steps: Step[]; rowCo
     .flatMap((tally) =>
       [...tally.measures.keys()].map((source) => sourceBranch(source, tally, tallies, columns, compilation)),
     );
-  const steps: Step[] = [
+  const steps: NamedQuery[] = [
     ...sources.map((source) => rowsStep(source, tallies, compilation)),
     ["by_source", unionAll(branches)],
   ];
@@ -97,7 +97,7 @@ function rangesOf(source: Source, tallies: Tally[]): Range[] {
 }
 
 /** The source's own rows, in scope and in the period, under the contract's names. */
-function rowsStep(source: Source, tallies: Tally[], { contract, query, parameters }: Compilation): Step {
+function rowsStep(source: Source, tallies: Tally[], { contract, query, parameters }: Compilation): NamedQuery {
   const ranges = rangesOf(source, tallies);
   const dimensions = unique([...query.dimensions, ...(query.share?.part ?? []).map((filter) => filter.dimension)]);
   const measures = unique(tallies.flatMap((tally) => tally.measures.get(source) ?? []));

@@ -1,5 +1,5 @@
 import { present } from "../../../lib/collections.ts";
-import { aliased, indent, type Step, select, withSteps } from "../../../lib/sql/layout.ts";
+import { aliased, indent, type NamedQuery, select, withSteps } from "../../../lib/sql/layout.ts";
 import { identifier, Parameters, type Statement, stringLiteral } from "../../../lib/sql/statement.ts";
 import { type Contract, dimensionOf } from "../../contract/contract.ts";
 import { DATE, keysOf } from "../plan.ts";
@@ -96,7 +96,7 @@ function residualTests({ contract, query, parameters }: Compilation): string[] {
 }
 
 /** Says of each row whether it counts and why not, then numbers the rows of each kind. Ties share a place. */
-function rankingSteps(compilation: Compilation, subject: MetricQuery, isRow: string[]): Step[] {
+function rankingSteps(compilation: Compilation, subject: MetricQuery, isRow: string[]): NamedQuery[] {
   const { query, parameters } = compilation;
   const { order, thresholds } = query;
   const judged = [

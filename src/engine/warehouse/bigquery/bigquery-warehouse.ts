@@ -4,7 +4,7 @@ import type { BigQuery } from "@google-cloud/bigquery";
 import { Deadline, untilAborted } from "../../../lib/deadline.ts";
 import { TooCostly } from "../../../lib/outcomes.ts";
 import type { Statement } from "../../../lib/sql/statement.ts";
-import { type DryRun, type Limits, type QueryResult, type Warehouse, WarehouseFault } from "../warehouse.ts";
+import { type DryRun, type QueryLimits, type QueryResult, type Warehouse, WarehouseFault } from "../warehouse.ts";
 import { type BigQuerySettings, connect, type GoogleAccess } from "./connect.ts";
 import {
   columnsOf,
@@ -44,7 +44,7 @@ export class BigQueryWarehouse implements Warehouse {
     private readonly google: GoogleAccess,
   ) {}
 
-  async query(statement: Statement, limits: Limits): Promise<QueryResult> {
+  async query(statement: Statement, limits: QueryLimits): Promise<QueryResult> {
     const { deadline, maxRows, maxUsd } = limits;
     const maxBytes = Math.floor((maxUsd / this.settings.usd_per_tib) * TIB);
     // BigQuery bills at least this much, and reads a cap of zero as no cap.
@@ -128,7 +128,7 @@ export class BigQueryWarehouse implements Warehouse {
   }
 
   /** Only the first reply, or the job itself, says what was billed. Row-level security hides it, and then the cap counts. */
-  private async costOf(reply: QueryReply, job: Job | undefined, { deadline, maxUsd }: Limits): Promise<number> {
+  private async costOf(reply: QueryReply, job: Job | undefined, { deadline, maxUsd }: QueryLimits): Promise<number> {
     let bytes = reply.cacheHit ? 0 : reply.totalBytesBilled;
     if (bytes === undefined && job) {
       const details = await this.call(

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { aliased, type Step, select, unionAll, withSteps } from "../../../lib/sql/layout.ts";
+import { aliased, type NamedQuery, select, unionAll, withSteps } from "../../../lib/sql/layout.ts";
 import { operand } from "../../../lib/sql/operand.ts";
 import { identifier, Parameters, type Statement, stringLiteral } from "../../../lib/sql/statement.ts";
 import type { Day } from "../../calendar/days.ts";
@@ -27,7 +27,7 @@ export function surveyStatement(contract: Contract, today: Day): Statement {
           ...pruning(contract, source, [{ from: "1970-01-01", to: today }], true, parameters),
         ]
       : [];
-  const steps = contract.sources.map((source): Step => {
+  const steps = contract.sources.map((source): NamedQuery => {
     const dimensions = [...source.dimensions.keys()].map((name) =>
       aliased(dimensionSql(contract, source, name) ?? "", identifier(name)),
     );

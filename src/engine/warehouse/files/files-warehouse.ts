@@ -12,13 +12,13 @@ import {
   type Cell,
   type ColumnType,
   type DryRun,
-  type Limits,
+  type QueryLimits,
   type QueryResult,
   type Remark,
   type Warehouse,
   WarehouseFault,
 } from "../warehouse.ts";
-import { type Loaded, loadFiles, type Reading } from "./load.ts";
+import { type FileSettings, type Loaded, loadFiles } from "./load.ts";
 import { filesFor } from "./load-table.ts";
 import { columnName } from "./reading/header.ts";
 import { fileTableOf, toDuckDb } from "./translate.ts";
@@ -30,13 +30,13 @@ export class FilesWarehouse implements Warehouse {
   private current?: { version: string; loaded: Promise<Loaded> };
 
   constructor(
-    private readonly contract: Reading,
+    private readonly contract: FileSettings,
     private readonly dir: string,
   ) {
     this.tables = tablesOf(contract);
   }
 
-  query(statement: Statement, { deadline, maxRows }: Limits): Promise<QueryResult> {
+  query(statement: Statement, { deadline, maxRows }: QueryLimits): Promise<QueryResult> {
     return this.prepared(statement, deadline, async (prepared, loaded) => {
       refuseIfAny(loaded.unscoped, statement);
       const reader = await prepared.runAndReadUntil(maxRows + 1);

@@ -7,7 +7,7 @@ import type { Described } from "../warehouse.ts";
 import type { TypedColumn } from "./reading/column-types.ts";
 import { FileError } from "./reading/grid.ts";
 import { columnName } from "./reading/header.ts";
-import { readTable, type Table } from "./reading/read-table.ts";
+import { type FileTable, readTable } from "./reading/read-table.ts";
 import { quoteName, quoteText, tableName } from "./translate.ts";
 
 /** By extension. A workbook is compressed, and grows most when it is read. */
@@ -24,7 +24,7 @@ const TYPES: [RegExp, Described["type"]][] = [
 ];
 const typeOf = (sqlType: string): Described["type"] => TYPES.find(([pattern]) => pattern.test(sqlType))?.[1] ?? "other";
 
-interface LoadedTable extends Pick<Table, "skipped" | "totals" | "doubts"> {
+interface LoadedTable extends Pick<FileTable, "skipped" | "totals" | "doubts"> {
   file: string;
   described: Described[];
 }

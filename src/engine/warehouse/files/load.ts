@@ -19,7 +19,7 @@ const UNRECONCILED = "An export behind this does not add up to its own total row
 const UNDATED = "Some rows of an export behind this have no date, so figures for any period leave them out.";
 
 /** As much of a contract as loading needs. */
-export interface Reading extends Pick<Contract, "warehouse" | "locale"> {
+export interface FileSettings extends Pick<Contract, "warehouse" | "locale"> {
   sources: SourceSql[];
 }
 
@@ -37,7 +37,7 @@ export interface Loaded {
   remarks: Remark[];
 }
 
-export async function loadFiles(contract: Reading, dir: string): Promise<Loaded> {
+export async function loadFiles(contract: FileSettings, dir: string): Promise<Loaded> {
   const instance = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
@@ -123,7 +123,7 @@ export async function loadFiles(contract: Reading, dir: string): Promise<Loaded>
 }
 
 /** Keeps only rows that some source's scope admits. A table that hand-written SQL reads is scoped by that SQL. */
-async function dropOthersRows(connection: DuckDBConnection, table: string, contract: Reading): Promise<void> {
+async function dropOthersRows(connection: DuckDBConnection, table: string, contract: FileSettings): Promise<void> {
   const readers = contract.sources.filter((source) => "table" in source.from && source.from.table === table);
   if (readers.some((source) => !source.where) || contract.sources.some((source) => tablesInSql(source).includes(table)))
     return;

@@ -5,14 +5,14 @@ import type { Db } from "../../store/database.ts";
 import type { Tables } from "../../store/tables.ts";
 import type { Question } from "./questions.ts";
 
-export interface Remembered {
+export interface RememberedAnswer {
   question: string;
   answer: Answer;
   thread: Thread;
   external: boolean;
 }
 
-export interface Turn {
+export interface ChatTurn {
   id: string;
   /** Empty for what nobody asked. */
   text: string;
@@ -37,7 +37,7 @@ export class Answers {
   }: {
     conversation: string;
     follows?: string | null;
-  }): Promise<Remembered | undefined> {
+  }): Promise<RememberedAnswer | undefined> {
     return this.lastRememberedIn(conversation)
       .select(["text as question", "answer", "thread", "external"])
       .$if(Boolean(follows), (query) => query.where("questions.id", "=", follows ?? ""))
@@ -101,7 +101,7 @@ export class Answers {
   }
 
   /** A conversation's questions in order, each with the answer that has been delivered for it. */
-  turnsOf(conversation: string, viewer = ""): Promise<Turn[]> {
+  turnsOf(conversation: string, viewer = ""): Promise<ChatTurn[]> {
     return this.db
       .selectFrom("questions")
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")

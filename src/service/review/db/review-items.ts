@@ -4,11 +4,11 @@ import { inMs, json, type Tables } from "../../store/tables.ts";
 import type { Cause } from "../cause.ts";
 import type { Evidence, Flag } from "../evidence.ts";
 
-export type Item = Selectable<Tables["items"]>;
+export type ReviewItem = Selectable<Tables["items"]>;
 export type Report = Selectable<Tables["reports"]>;
 
 /** An item, with enough of its reports for a list. */
-export interface Listed extends Item {
+export interface ListedItem extends ReviewItem {
   question: string;
   reason: string | null;
   reports: number;
@@ -20,7 +20,7 @@ type Scope = string[] | "all";
 
 interface Listing {
   clients: Scope;
-  states?: Item["state"][];
+  states?: ReviewItem["state"][];
   /** Flagged by a person, or only a question that could not be read. */
   kind?: "flag" | "gap";
   claimedBy?: string;
@@ -28,7 +28,7 @@ interface Listing {
   offset?: number;
 }
 
-export const UNRESOLVED: Item["state"][] = ["open", "claimed"];
+export const UNRESOLVED: ReviewItem["state"][] = ["open", "claimed"];
 
 /** How often a question goes unread, with nobody flagging it, before the leads hear of it. */
 const GAPS_WORTH_TELLING = 3;
@@ -75,7 +75,7 @@ export class ReviewItems {
   }
 
   /** Only ever among the given clients' items. */
-  find(id: number, clients: Scope): Promise<Item | undefined> {
+  find(id: number, clients: Scope): Promise<ReviewItem | undefined> {
     return this.of(clients).selectAll().where("id", "=", id).executeTakeFirst();
   }
 
@@ -89,8 +89,8 @@ export class ReviewItems {
   }
 
   /** Unresolved ones come first, flags before gaps and oldest first; then the rest, newest first. */
-  list({ clients, states, kind, claimedBy, limit = 10_000, offset = 0 }: Listing): Promise<Listed[]> {
-    const counts = sql<Pick<Listed, "question" | "reason" | "reports" | "flags">>`(
+  list({ clients, states, kind, claimedBy, limit = 10_000, offset = 0 }: Listing): Promise<ListedItem[]> {
+    const counts = sql<Pick<ListedItem, "question" | "reason" | "reports" | "flags">>`(
       SELECT (array_agg(evidence ->> 'question' ORDER BY id))[1] AS question,
         max(flags -> 0 ->> 'reason') AS reason,
         count(*)::int AS reports,
@@ -117,13 +117,13 @@ export class ReviewItems {
   }
 
   /** Records how far the chasing has got, and when to look again, if ever. */
-  async chased(id: number, stage: Item["stage"], againInMs?: number): Promise<void> {
+  async chased(id: number, stage: ReviewItem["stage"], againInMs?: number): Promise<void> {
     const due_at = againInMs === undefined ? null : inMs(againInMs);
     await this.db.updateTable("items").set({ stage, due_at }).where("id", "=", id).execute();
   }
 
   /** Items that someone should be told about now. */
-  due(id?: number): Promise<Item[]> {
+  due(id?: number): Promise<ReviewItem[]> {
     return this.db
       .selectFrom("items")
       .selectAll()
@@ -158,7 +158,7 @@ interface NewReport {
 }
 
 /** Held to the end of the transaction, so that what happens to one item happens in turn. */
-export function lockItem(db: Db, id: number): Promise<Item> {
+export function lockItem(db: Db, id: number): Promise<ReviewItem> {
   return db.selectFrom("items").selectAll().where("id", "=", id).forUpdate().executeTakeFirstOrThrow();
 }
 

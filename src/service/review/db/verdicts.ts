@@ -6,7 +6,7 @@ import { lockItem, type Report, restate } from "./review-items.ts";
 export type Verdict = Selectable<Tables["verdicts"]>;
 
 /** A verdict, beside one of the answers that it was on. */
-export type Judged = Omit<Verdict, "id"> & Pick<Report, "evidence" | "result_key"> & { client: string };
+export type JudgedResult = Omit<Verdict, "id"> & Pick<Report, "evidence" | "result_key"> & { client: string };
 
 /** What leads have decided. Verdicts are only ever added. */
 export class Verdicts {
@@ -58,7 +58,7 @@ export class Verdicts {
   }
 
   /** The last word on whether a result is right. */
-  latestOn(resultKey: string): Promise<Judged | undefined> {
+  latestOn(resultKey: string): Promise<JudgedResult | undefined> {
     return this.judged()
       .where("result_key", "=", resultKey)
       .where("verdict", "<>", "out_of_scope")
@@ -68,7 +68,7 @@ export class Verdicts {
   }
 
   /** Results whose last verdict is "right", newest first, that hold every one of these words. */
-  verified(clients: string[], words: string[], limit: number): Promise<Judged[]> {
+  verified(clients: string[], words: string[], limit: number): Promise<JudgedResult[]> {
     const lastOfEach = this.judged()
       .distinctOn("result_key")
       .where(sql<boolean>`client = ANY(${clients})`)
@@ -87,7 +87,7 @@ export class Verdicts {
       .execute();
   }
 
-  private judged(): SelectQueryBuilder<Tables, "verdicts" | "reports" | "items", Judged> {
+  private judged(): SelectQueryBuilder<Tables, "verdicts" | "reports" | "items", JudgedResult> {
     return this.db
       .selectFrom("verdicts")
       .innerJoin("reports", "reports.verdict_id", "verdicts.id")

@@ -9,7 +9,7 @@ import { SetupError } from "../../../lib/outcomes.ts";
 import { startThread } from "../../../lib/worker-thread.ts";
 
 /** A service stays; a command may exit at any moment, taking the database with it. */
-export type Opener = "service" | "command";
+export type ProcessKind = "service" | "command";
 
 export interface Embedded {
   connection: { host: string; port: number; user: string };
@@ -24,7 +24,7 @@ const WAIT_FOR_COMMAND_MS = 60_000;
  * The first process to arrive opens PGlite, and later ones reach it through that process's socket.
  * Two processes that both opened the files would lose data with no error.
  */
-export async function openEmbedded(dataDir: string, opener: Opener): Promise<Embedded> {
+export async function openEmbedded(dataDir: string, kind: ProcessKind): Promise<Embedded> {
   const dir = resolve(dataDir, "database");
   mkdirSync(dir, { recursive: true, mode: 0o700 });
   // A socket's path is limited to about 100 bytes, so the folder is reached through a short link.
@@ -33,7 +33,7 @@ export async function openEmbedded(dataDir: string, opener: Opener): Promise<Emb
   symlinkSync(dir, host);
   const removeLinks = (): void => rmSync(links, { recursive: true, force: true });
   try {
-    const thread = await elect(dir, join(host, `.s.PGSQL.${PORT}`), opener);
+    const thread = await elect(dir, join(host, `.s.PGSQL.${PORT}`), kind);
     const close = async (): Promise<void> => {
       thread?.postMessage("close");
       if (thread) await once(thread, "exit");
@@ -47,14 +47,14 @@ export async function openEmbedded(dataDir: string, opener: Opener): Promise<Emb
 }
 
 /** The database's thread if this process became the owner, or undefined if it is to use another's. */
-async function elect(dir: string, socket: string, opener: Opener): Promise<Worker | undefined> {
+async function elect(dir: string, socket: string, kind: ProcessKind): Promise<Worker | undefined> {
   const ownerFile = join(dir, "owner");
   for (const giveUpAt = Date.now() + WAIT_FOR_COMMAND_MS; Date.now() < giveUpAt; await sleep(250)) {
     const role = await aloneIn(dir, async () => {
       if (await isListening(socket))
-        return opener === "service" && readFileSync(ownerFile, "utf8") === "command" ? "wait" : "guest";
+        return kind === "service" && readFileSync(ownerFile, "utf8") === "command" ? "wait" : "guest";
       rmSync(socket, { force: true });
-      writeFileSync(ownerFile, opener);
+      writeFileSync(ownerFile, kind);
       const thread = startThread("thread", import.meta.url, { dir, socket });
       await once(thread, "message");
       return { thread, opened: once(thread, "message") };

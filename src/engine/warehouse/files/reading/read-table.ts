@@ -6,7 +6,7 @@ import { type Reconciled, reconcile } from "./reconcile.ts";
 import { findSubtotals } from "./subtotals.ts";
 import { findTotalRows } from "./total-rows.ts";
 
-export interface Table {
+export interface FileTable {
   columns: TypedColumn[];
   headings: string[];
   totals: Reconciled[];
@@ -17,7 +17,7 @@ export interface Table {
 }
 
 /** Reads a CSV, TSV or xlsx file as people and platforms really save them. */
-export async function readTable(file: string, locale: string): Promise<Table> {
+export async function readTable(file: string, locale: string): Promise<FileTable> {
   const grid = await readGrid(file);
   const { index, names } = findHeader(file, grid);
   const body = grid.slice(index + 1);
