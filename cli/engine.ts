@@ -11,10 +11,10 @@ import type { Log } from "../src/lib/log.ts";
 import { SetupError } from "../src/lib/outcomes.ts";
 import { listOf } from "../src/lib/text/english.ts";
 import { refreshSampleData } from "../src/onboard/sample/agency.ts";
+import { Verdicts } from "../src/service/review/db/verdicts.ts";
 import type { Database, Db } from "../src/service/store/database.ts";
 import { PostgresLedger } from "../src/service/store/ledger.ts";
 import { PostgresPlanCache } from "../src/service/store/plan-cache.ts";
-import type { Stores } from "../src/service/store/stores.ts";
 import type { Settings } from "./settings.ts";
 
 export function googleAccess({ BIGQUERY_EMULATOR_HOST: apiEndpoint }: Settings): GoogleAccess {
@@ -73,6 +73,7 @@ export function createEngine({ settings, contracts, db, store, model, log, today
     today,
     model,
     plans: new PostgresPlanCache(db),
+    verdicts: { latestOn: async (resultKey) => new Verdicts(await db()).latestOn(resultKey) },
     catalogues: new Catalogues({ ...shared, store }),
   };
 }
@@ -109,13 +110,10 @@ export async function withEngineOn<T>(contracts: Contracts, settings: Settings, 
 }
 
 /** For commands that only read or write the record. */
-export async function withStores<T>(settings: Settings, log: Log, work: (stores: Stores) => Promise<T>): Promise<T> {
-  const [{ openDatabase }, { Stores }] = await Promise.all([
-    import("../src/service/store/database.ts"),
-    import("../src/service/store/stores.ts"),
-  ]);
+export async function withDb<T>(settings: Settings, log: Log, work: (db: Db) => Promise<T>): Promise<T> {
+  const { openDatabase } = await import("../src/service/store/database.ts");
   const database = await openDatabase(settings.DATABASE_URL, settings.PLUMBLINE_DATA_DIR, "command", log);
-  return work(new Stores(database.db)).finally(() => database.close());
+  return work(database.db).finally(() => database.close());
 }
 
 /** The client that was named, or else all of them. */

@@ -1,4 +1,4 @@
-import type { RequestListener } from "node:http";
+import type { Hono } from "hono";
 import { webChat } from "../adapters/web/chat.ts";
 import type { Log } from "../src/lib/log.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
@@ -7,9 +7,8 @@ import type { ReceiverDeps } from "../src/service/chat/receiver.ts";
 import type { Closable } from "../src/service/store/queue/backend.ts";
 import type { Settings } from "./settings.ts";
 
-export interface Receiver extends Closable {
-  routes: [path: string, listener: RequestListener][];
-}
+/** Starts taking a platform's messages, adding to the router any routes that it needs. */
+type StartReceiver = (deps: ReceiverDeps, router: Hono) => Promise<Closable>;
 
 /** The platforms that have settings. Their SDKs are slow to load, so the others' are not. */
 export async function openPlatforms(
@@ -17,9 +16,9 @@ export async function openPlatforms(
   contacts: Contacts,
   log: Log,
   demo = false,
-): Promise<{ chats: Chats; receivers: ((deps: ReceiverDeps) => Promise<Receiver>)[] }> {
+): Promise<{ chats: Chats; receivers: StartReceiver[] }> {
   const chats: Chats = { web: webChat(demo) };
-  const receivers: ((deps: ReceiverDeps) => Promise<Receiver>)[] = [];
+  const receivers: StartReceiver[] = [];
 
   if (settings.SLACK_BOT_TOKEN) {
     const [{ SlackChat }, { webClient }] = await Promise.all([
@@ -34,13 +33,13 @@ export async function openPlatforms(
     };
     const chat = new SlackChat(webClient(slack, log), log);
     chats.slack = chat;
-    receivers.push(async (deps) =>
-      (await import("../adapters/slack/receiver.ts")).startSlackReceiver(slack, chat, deps),
+    receivers.push(async (deps, router) =>
+      (await import("../adapters/slack/receiver.ts")).startSlackReceiver(slack, chat, deps, router),
     );
   }
 
   if (settings.MicrosoftAppId) {
-    const [{ TeamsChat }, { TEAMS_PATHS, teamsListener }] = await Promise.all([
+    const [{ TeamsChat }, { teamsRoutes }] = await Promise.all([
       import("../adapters/teams/chat.ts"),
       import("../adapters/teams/receiver.ts"),
     ]);
@@ -59,9 +58,9 @@ export async function openPlatforms(
       contacts,
     );
     chats.teams = chat;
-    receivers.push(async (deps) => {
-      const listener = teamsListener(chat, deps);
-      return { routes: TEAMS_PATHS.map((path) => [path, listener]), close: async () => undefined };
+    receivers.push(async (deps, router) => {
+      router.route("/", teamsRoutes(chat, deps));
+      return { close: async () => undefined };
     });
   }
   return { chats, receivers };

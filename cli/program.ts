@@ -92,7 +92,7 @@ function createProgram(): Command {
     .option("--json", "print the answer as JSON")
     .option("--jsonl", 'read {"client", "question", "thread"?} lines and print one JSON answer for each')
     .action((words, options) =>
-      run(async (settings) => (await import("./commands/ask.ts")).ask(words, options, settings)),
+      run(async (settings) => (await import("./commands/ask.ts")).askCommand(words, options, settings)),
     );
 
   program

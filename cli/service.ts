@@ -1,27 +1,35 @@
-import type { RequestListener } from "node:http";
 import { signInUrl } from "../adapters/web/sign-in.tsx";
 import { Charts } from "../src/engine/answer/chart/charts.ts";
+import type { Engine } from "../src/engine/ask/engine.ts";
 import type { Day } from "../src/engine/calendar/days.ts";
 import type { Log } from "../src/lib/log.ts";
 import { repeating } from "../src/lib/repeating.ts";
+import type { Chats } from "../src/service/chat/chat.ts";
+import { Answers } from "../src/service/chat/db/answers.ts";
+import { Contacts } from "../src/service/chat/db/contacts.ts";
+import { Posts } from "../src/service/chat/db/posts.ts";
+import { Questions } from "../src/service/chat/db/questions.ts";
+import { SignIns } from "../src/service/chat/db/sign-ins.ts";
+import { Votes } from "../src/service/chat/db/votes.ts";
 import type { LinkMaker } from "../src/service/chat/delivering.ts";
 import { Intake } from "../src/service/chat/intake.ts";
 import { Interactions } from "../src/service/chat/interactions.ts";
 import { Messenger } from "../src/service/chat/messenger.ts";
+import { Exams } from "../src/service/exam/db/exams.ts";
+import type { Folders } from "../src/service/exam/folders.ts";
 import { Gate } from "../src/service/exam/gate/gate.ts";
 import { tendCanaries } from "../src/service/operate/canary.ts";
+import { Canaries } from "../src/service/operate/db/canaries.ts";
 import { Metrics } from "../src/service/operate/metrics.ts";
-import type { Folders, Runtime } from "../src/service/runtime.ts";
 import { PostgresCatalogues } from "../src/service/store/catalogues.ts";
 import { type Database, openDatabase } from "../src/service/store/database.ts";
 import { type Closable, postgresBackend, redisBackend } from "../src/service/store/queue/backend.ts";
 import { Queues } from "../src/service/store/queue/queues.ts";
-import { Stores } from "../src/service/store/stores.ts";
 import { startWorkers } from "../workers/start.ts";
 import { createEngine, openModel } from "./engine.ts";
 import { healthRoutes } from "./health.ts";
-import { listen } from "./http.ts";
 import { openPlatforms } from "./platforms.ts";
+import { createRouter, listen } from "./server.ts";
 import type { Settings } from "./settings.ts";
 
 export type ServiceRole = "all" | "receiver" | "worker";
@@ -40,14 +48,18 @@ export interface ServiceOptions {
   reloadEveryMs?: number;
 }
 
-export interface Service extends Closable, Runtime {
+export interface Service extends Closable {
   url: string;
+  engine: Engine;
+  queues: Queues;
+  chats: Chats;
+  messenger: Messenger;
   database: Database;
   intake: Intake;
   linkFor: LinkMaker;
 }
 
-/** The one place where everything is wired together. Parts close in reverse: no new questions, then running jobs, then stores. */
+/** The one place where everything is wired together. Parts close in reverse: no new questions, then running jobs, then the database. */
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { settings, folders, role, log, today, ungated, demo = false } = options;
   const { sweepEveryMs = 15_000, reloadEveryMs = 2000 } = options;
@@ -72,8 +84,8 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       await (settings.REDIS_URL ? redisBackend(settings.REDIS_URL, log) : postgresBackend(database.connection, log)),
     );
     const queues = keep(new Queues(backend, log));
-    const stores = new Stores(db);
-    const gate = new Gate({ ...folders, exams: stores.exams, queues, model: model?.name, ungated, log });
+    const [questions, answers, contacts] = [new Questions(db), new Answers(db), new Contacts(db)];
+    const gate = new Gate({ ...folders, exams: new Exams(db), queues, model: model?.name, ungated, log });
     await gate.refresh();
     const reloadFailed = (err: unknown): void =>
       log.error({ err }, "Could not reload the contracts; those in use stay");
@@ -89,36 +101,44 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       log,
       today,
     });
-    const { chats, receivers } = await openPlatforms(settings, stores.contacts, log, demo);
-    const messenger = new Messenger(chats, stores, queues, settings.PLUMBLINE_OPERATOR);
-    const runtime = { engine, stores, queues, chats, messenger, folders, metrics: new Metrics() };
+    const { chats, receivers } = await openPlatforms(settings, contacts, log, demo);
+    const messenger = new Messenger(chats, new Posts(db), contacts, queues, settings.PLUMBLINE_OPERATOR);
+    const metrics = new Metrics();
     const charts = keep(new Charts());
     let url = `http://${settings.HOST}:${settings.PORT}`;
     const linkFor: LinkMaker = async (email, path) =>
-      signInUrl(settings.PLUMBLINE_PUBLIC_URL ?? url, await stores.signIns.issue("link", email), path);
+      signInUrl(settings.PLUMBLINE_PUBLIC_URL ?? url, await new SignIns(db).issue("link", email), path);
 
-    if (role !== "receiver")
-      keep(startWorkers({ runtime, backend, database, gate, charts, linkFor, settings, sweepEveryMs, reloadEveryMs }));
+    if (role !== "receiver") {
+      const shared = { engine, database, backend, queues, gate, folders, chats, messenger, charts, linkFor };
+      keep(startWorkers({ ...shared, meter: metrics, settings, sweepEveryMs, reloadEveryMs }));
+    }
 
     // In every role, so that a receiver notices when there are no workers.
-    const canary = {
-      everyMs: settings.PLUMBLINE_CANARY_MINUTES * 60_000,
-      operator: settings.PLUMBLINE_OPERATOR,
-      charts,
-    };
-    const canaryFailed = (err: unknown): void => log.warn({ err }, "Could not tend the canaries");
-    if (canary.everyMs > 0) keep(repeating(sweepEveryMs, () => tendCanaries(runtime, canary), canaryFailed));
+    const canary = { everyMs: settings.PLUMBLINE_CANARY_MINUTES * 60_000, operator: settings.PLUMBLINE_OPERATOR };
+    const canaries = new Canaries(db);
+    const tend = (): Promise<void> =>
+      tendCanaries({ canaries, questions, answers, queues, chats, messenger, charts, contracts, log }, canary);
+    if (canary.everyMs > 0)
+      keep(repeating(sweepEveryMs, tend, (err) => log.warn({ err }, "Could not tend the canaries")));
 
-    const intake = new Intake(engine, stores, queues);
-    const desk = { intake, interactions: new Interactions(runtime, intake), contracts, log };
-    const routes = new Map<string, RequestListener>(healthRoutes(runtime, db, settings.PLUMBLINE_METRICS_TOKEN));
-    for (const start of role === "worker" ? [] : receivers) {
-      for (const [path, listener] of keep(await start(desk)).routes) routes.set(path, listener);
+    const intake = new Intake(engine, questions, answers, queues);
+    const router = createRouter();
+    router.route("/", healthRoutes({ db, queues, metrics, contracts, log }, settings.PLUMBLINE_METRICS_TOKEN));
+    if (role !== "worker") {
+      const votes = new Votes(db);
+      const interactions = new Interactions({ intake, questions, answers, votes, queues, chats, contracts, log });
+      for (const start of receivers) keep(await start({ intake, interactions, contracts, log }, router));
+      const { addPages } = await import("./pages.ts");
+      addPages(
+        router,
+        { db, engine, queues, folders, intake, interactions, charts },
+        settings.PLUMBLINE_PUBLIC_URL,
+        demo,
+      );
     }
-    const site = { ...runtime, ...desk, charts, demo, publicUrl: settings.PLUMBLINE_PUBLIC_URL };
-    const pages = role === "worker" ? undefined : (await import("../adapters/web/app.tsx")).siteListener(site);
-    url = keep(await listen(settings.HOST, settings.PORT, routes, pages)).url;
-    return { ...runtime, url, database, intake, linkFor, close };
+    url = keep(await listen(router, settings.HOST, settings.PORT)).url;
+    return { url, engine, queues, chats, messenger, database, intake, linkFor, close };
   } catch (error) {
     await close();
     throw error;

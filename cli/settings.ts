@@ -5,7 +5,7 @@ import { z } from "zod";
 import { pricesSchema } from "../src/engine/read/model/provider/prices.ts";
 import { SetupError } from "../src/lib/outcomes.ts";
 import { decodeText } from "../src/lib/text/decode.ts";
-import type { Folders } from "../src/service/runtime.ts";
+import type { Folders } from "../src/service/exam/folders.ts";
 
 const url = (...protocols: string[]): z.ZodString =>
   z.string().regex(new RegExp(`^(${protocols.join("|")})://.+`), `must be a URL starting with ${protocols[0]}://`);

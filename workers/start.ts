@@ -1,17 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Charts } from "../src/engine/answer/chart/charts.ts";
+import type { Engine } from "../src/engine/ask/engine.ts";
 import { messageOf } from "../src/lib/outcomes.ts";
-import { answerHandler } from "../src/service/chat/answering.ts";
-import { deliveryHandler, type LinkMaker } from "../src/service/chat/delivering.ts";
-import { examHandler } from "../src/service/exam/examining.ts";
+import type { Chats } from "../src/service/chat/chat.ts";
+import { Answers } from "../src/service/chat/db/answers.ts";
+import { Deliveries } from "../src/service/chat/db/deliveries.ts";
+import { Questions } from "../src/service/chat/db/questions.ts";
+import { delivering, type LinkMaker } from "../src/service/chat/delivering.ts";
+import type { Messenger } from "../src/service/chat/messenger.ts";
+import type { Meter } from "../src/service/chat/meter.ts";
+import { Exams } from "../src/service/exam/db/exams.ts";
+import { examining } from "../src/service/exam/examining.ts";
+import type { Folders } from "../src/service/exam/folders.ts";
 import type { Gate } from "../src/service/exam/gate/gate.ts";
-import { triageHandler } from "../src/service/review/triage.ts";
-import type { Runtime } from "../src/service/runtime.ts";
+import { Failures } from "../src/service/operate/db/failures.ts";
+import { Schedules } from "../src/service/schedule/db/schedules.ts";
+import { fireIfDue } from "../src/service/schedule/fire.ts";
 import type { Database } from "../src/service/store/database.ts";
 import type { Closable, Handler, QueueBackend } from "../src/service/store/queue/backend.ts";
-import { ANSWERS, DELIVERIES, EXAMS, SCHEDULES, TRIAGE } from "../src/service/store/queue/queues.ts";
-import { scheduleHandler } from "./schedule.ts";
+import { ANSWERS, DELIVERIES, EXAMS, type Queues, SCHEDULES, TRIAGE } from "../src/service/store/queue/queues.ts";
+import { answerHandler } from "./answer.ts";
 import { startSweeper } from "./sweeper.ts";
+import { triageHandler } from "./triage.ts";
 
 const LAST_POSTS_MS = 3000;
 const HOUR_MS = 60 * 60_000;
@@ -26,7 +36,12 @@ interface WorkerSettings {
 }
 
 interface Parts {
-  runtime: Runtime;
+  engine: Engine;
+  queues: Queues;
+  chats: Chats;
+  messenger: Messenger;
+  meter: Meter;
+  folders: Folders;
   backend: QueueBackend;
   database: Database;
   gate: Gate;
@@ -39,7 +54,11 @@ interface Parts {
 
 /** A worker for each queue. Deliveries close last, so that answers which are being finished still go out. */
 export function startWorkers(parts: Parts): Closable {
-  const { runtime, backend, database, gate, charts, linkFor, settings, sweepEveryMs, reloadEveryMs } = parts;
+  const { engine, queues, chats, messenger, meter, folders, backend, database, gate, charts, linkFor, settings } =
+    parts;
+  const { db } = database;
+  const { contracts, log } = engine;
+  const [questions, answers, schedules] = [new Questions(db), new Answers(db), new Schedules(db)];
   const concurrency = settings.PLUMBLINE_CONCURRENCY;
   const limits = {
     perClient: settings.PLUMBLINE_CLIENT_CONCURRENCY,
@@ -52,25 +71,30 @@ export function startWorkers(parts: Parts): Closable {
   const worker = (queue: string, atOnce: number, handler: Handler): Closable =>
     backend.worker(queue, atOnce, (job) =>
       handler(job).catch(async (err: unknown) => {
-        const { log } = runtime.engine;
         log.error(
           { err, queue, [queue === ANSWERS || queue === DELIVERIES ? "question" : "job"]: job },
           "A job failed, and will be retried",
         );
-        await runtime.stores.failures
-          .noteThrown(queue, job, messageOf(err))
-          .catch(() => log.warn("Could not record that"));
+        await new Failures(db).noteThrown(queue, job, messageOf(err)).catch(() => log.warn("Could not record that"));
         throw err;
       }),
     );
   const stop = new AbortController();
-  const deliveries = worker(DELIVERIES, concurrency, deliveryHandler(runtime, charts, linkFor));
+  const deliveries = worker(
+    DELIVERIES,
+    concurrency,
+    delivering({ questions, answers, deliveries: new Deliveries(db), chats, contracts, charts, linkFor, meter, log }),
+  );
   const others = [
-    worker(ANSWERS, concurrency, answerHandler(runtime, limits)),
-    worker(TRIAGE, 4, triageHandler(runtime, patience)),
-    worker(SCHEDULES, 4, scheduleHandler(runtime)),
-    worker(EXAMS, 2, examHandler(runtime, gate, reloadEveryMs * 15, stop.signal)),
-    startSweeper(runtime, database, sweepEveryMs, settings.PLUMBLINE_RETENTION_DAYS),
+    worker(ANSWERS, concurrency, answerHandler({ db, engine, queues, chats, meter }, limits)),
+    worker(TRIAGE, 4, triageHandler({ db, engine, queues, messenger, folders }, patience)),
+    worker(SCHEDULES, 4, (id) => fireIfDue(Number(id), { engine, schedules, questions, queues, chats, messenger })),
+    worker(
+      EXAMS,
+      2,
+      examining({ engine, exams: new Exams(db), gate, messenger }, parts.reloadEveryMs * 15, stop.signal),
+    ),
+    startSweeper({ database, engine, queues, messenger }, parts.sweepEveryMs, settings.PLUMBLINE_RETENTION_DAYS),
   ];
   return {
     close: async () => {
@@ -78,7 +102,7 @@ export function startWorkers(parts: Parts): Closable {
       await Promise.all(others.map((worker) => worker.close()));
       // Their last replies have only just been queued.
       const giveUpAt = Date.now() + LAST_POSTS_MS;
-      while (Date.now() < giveUpAt && (await runtime.queues.waiting(DELIVERIES)) > 0) await sleep(50);
+      while (Date.now() < giveUpAt && (await queues.waiting(DELIVERIES)) > 0) await sleep(50);
       await deliveries.close();
     },
   };

@@ -1,54 +1,67 @@
 import { sql } from "kysely";
-import { unique } from "../src/lib/collections.ts";
+import type { Engine } from "../src/engine/ask/engine.ts";
 import { repeating } from "../src/lib/repeating.ts";
+import { Contacts } from "../src/service/chat/db/contacts.ts";
+import { Questions } from "../src/service/chat/db/questions.ts";
+import { findLeads } from "../src/service/chat/find-leads.ts";
+import type { Messenger } from "../src/service/chat/messenger.ts";
 import { forgetOlderThan } from "../src/service/operate/db/retention.ts";
-import type { Runtime } from "../src/service/runtime.ts";
-import { syncSchedules } from "../src/service/schedule/sync.ts";
+import { Changes } from "../src/service/review/db/changes.ts";
+import { ReviewItems } from "../src/service/review/db/review-items.ts";
+import { Verdicts } from "../src/service/review/db/verdicts.ts";
+import { Schedules } from "../src/service/schedule/db/schedules.ts";
+import { queueDue, syncSchedules } from "../src/service/schedule/sync.ts";
 import type { Database } from "../src/service/store/database.ts";
 import type { Closable } from "../src/service/store/queue/backend.ts";
+import type { Queues } from "../src/service/store/queue/queues.ts";
 
 const BATCH = 2000;
 const VACUUM_EVERY_MS = 60 * 60_000;
-/** Few enough to stay inside Slack's limit on looking people up. */
-const LEADS_PER_SWEEP = 4;
 
-/** Queues again whatever Postgres says is unfinished. It runs on a timer, because a repeating job could be lost too. */
+interface SweeperDeps {
+  database: Database;
+  engine: Engine;
+  queues: Queues;
+  messenger: Messenger;
+}
+
+/** Queues whatever Postgres says is unfinished or due. It runs on a timer, because a repeating job could be lost too. */
 export function startSweeper(
-  runtime: Runtime,
-  database: Database,
+  { database: { db, isEmbedded }, engine: { contracts, log, now }, queues, messenger }: SweeperDeps,
   everyMs: number,
   retentionDays: number | undefined,
 ): Closable {
-  const { engine, stores, queues, messenger } = runtime;
-  const requeue = async (): Promise<void> => {
-    for (const { id, settled } of await stores.questions.unfinished(everyMs, BATCH)) {
-      await (settled ? queues.deliver(id, "answer") : queues.start(id));
-    }
-    for (const id of await stores.questions.untriaged(BATCH)) await queues.triage("answer", id);
-    for (const { id } of await stores.items.due()) await queues.triage("item", id);
-    for (const { id } of await stores.verdicts.unannounced()) await queues.triage("verdict", id);
-    for (const { id } of await stores.changes.inState("testing")) await queues.triage("change", id);
-  };
-
-  const findLeads = async (): Promise<void> => {
-    const leads = unique([...engine.contracts.values()].flatMap(({ access }) => access.account_leads));
-    for (const email of (await stores.contacts.toLookFor(leads)).slice(0, LEADS_PER_SWEEP)) await messenger.find(email);
-  };
-
-  const forget = async (): Promise<void> => {
-    if (retentionDays) await forgetOlderThan(retentionDays, database.db);
-  };
-
+  const [questions, contacts, schedules] = [new Questions(db), new Contacts(db), new Schedules(db)];
+  const [items, verdicts, changes] = [new ReviewItems(db), new Verdicts(db), new Changes(db)];
   let vacuumedAt = Date.now();
-  // PGlite has no autovacuum.
-  const vacuum = async (): Promise<void> => {
-    if (!database.isEmbedded || Date.now() - vacuumedAt < VACUUM_EVERY_MS) return;
-    vacuumedAt = Date.now();
-    await sql`VACUUM ANALYZE`.execute(database.db);
+  const chores: Record<string, () => Promise<void>> = {
+    requeue: async () => {
+      for (const { id, settled } of await questions.unfinished(everyMs, BATCH))
+        await (settled ? queues.deliver(id, "answer") : queues.start(id));
+      for (const id of await questions.untriaged(BATCH)) await queues.triage("answer", id);
+      for (const { id } of await items.due()) await queues.triage("item", id);
+      for (const { id } of await verdicts.unannounced()) await queues.triage("verdict", id);
+      for (const { id } of await changes.inState("testing")) await queues.triage("change", id);
+    },
+    schedules: async () => {
+      await syncSchedules(schedules, contracts, now());
+      // Two sweeps ahead, so that one slow sweep makes no digest late.
+      await queueDue(schedules, queues, now(), 2 * everyMs);
+    },
+    clearSchedulers: () => queues.clearSchedulers(),
+    findLeads: () => findLeads(contracts, contacts, messenger),
+    forget: async () => {
+      if (retentionDays) await forgetOlderThan(retentionDays, db);
+    },
+    // PGlite has no autovacuum.
+    vacuum: async () => {
+      if (!isEmbedded || Date.now() - vacuumedAt < VACUUM_EVERY_MS) return;
+      vacuumedAt = Date.now();
+      await sql`VACUUM ANALYZE`.execute(db);
+    },
   };
-
-  const chores = Object.entries({ requeue, findLeads, forget, vacuum, schedules: () => syncSchedules(runtime) }).map(
-    ([chore, work]) => repeating(everyMs, work, (err) => engine.log.warn({ err, chore }, "A sweep failed")),
+  const timers = Object.entries(chores).map(([chore, work]) =>
+    repeating(everyMs, work, (err) => log.warn({ err, chore }, "A sweep failed")),
   );
-  return { close: async () => void (await Promise.all(chores.map((chore) => chore.close()))) };
+  return { close: async () => void (await Promise.all(timers.map((timer) => timer.close()))) };
 }

@@ -2,13 +2,13 @@ import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { csvOf, isLong } from "../../src/engine/answer/csv.ts";
+import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
 import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import type { Log } from "../../src/lib/log.ts";
 import { shortened } from "../../src/lib/text/english.ts";
 import {
   type Address,
-  type Audience,
   type Chat,
   type ChatReply,
   RateLimited,

@@ -1,6 +1,6 @@
 import type { WebClient } from "@slack/web-api";
+import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
-import type { Audience } from "../../src/service/chat/chat.ts";
 
 /** Looking up every member of a channel for every question would pass Slack's rate limit. */
 const MEMBER_CACHE_MS = 10 * 60_000;

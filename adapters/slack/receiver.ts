@@ -1,7 +1,10 @@
-import type { RequestListener } from "node:http";
-import { App, HTTPReceiver, type ReceiverEvent } from "@slack/bolt";
+import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { App, HTTPReceiver, HTTPReceiverDeferredRequestError, type ReceiverEvent } from "@slack/bolt";
+import { Hono } from "hono";
 import { messageOf, SetupError } from "../../src/lib/outcomes.ts";
 import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
+import type { Closable } from "../../src/service/store/queue/backend.ts";
 import type { SlackChat } from "./chat.ts";
 import { clientOptions, type SlackSettings, sdkLogger } from "./client.ts";
 import { addListeners } from "./listeners.ts";
@@ -16,18 +19,13 @@ class AcknowledgeLastApp extends App {
   }
 }
 
-export interface SlackReceiver {
-  /** None in Socket Mode. */
-  routes: [path: string, listener: RequestListener][];
-  close(): Promise<void>;
-}
-
-/** Socket Mode when there is an app token, and HTTP otherwise. */
+/** Socket Mode when there is an app token, and otherwise a route on `router`. */
 export async function startSlackReceiver(
   settings: SlackSettings,
   chat: SlackChat,
   deps: ReceiverDeps,
-): Promise<SlackReceiver> {
+  router: Hono,
+): Promise<Closable> {
   const { log } = deps;
   const { botToken: token, appToken, signingSecret = "" } = settings;
   const { user_id: botUserId = "", bot_id: botId } = await chat.client.auth.test().catch((error: unknown) => {
@@ -58,9 +56,26 @@ export async function startSlackReceiver(
     throw err;
   });
 
-  if (http) return { routes: [[SLACK_EVENTS_PATH, http.requestListener]], close: async () => undefined };
+  if (http) {
+    router.route("/", eventRoutes(http));
+    return { close: async () => undefined };
+  }
   await app.start().catch((error: unknown) => {
     throw new SetupError(`Slack did not accept SLACK_APP_TOKEN: ${messageOf(error)}`);
   });
-  return { routes: [], close: async () => void (await app.stop()) };
+  return { close: async () => void (await app.stop()) };
+}
+
+/** Bolt checks the signature on the raw body and writes its own reply, so it is given Node's request and response. */
+function eventRoutes(receiver: HTTPReceiver): Hono<{ Bindings: HttpBindings }> {
+  return new Hono<{ Bindings: HttpBindings }>().all(SLACK_EVENTS_PATH, (c) => {
+    try {
+      receiver.requestListener(c.env.incoming, c.env.outgoing);
+      return RESPONSE_ALREADY_SENT;
+    } catch (error) {
+      // Bolt throws this for a method that it does not serve.
+      if (error instanceof HTTPReceiverDeferredRequestError) return c.body(null, 404);
+      throw error;
+    }
+  });
 }

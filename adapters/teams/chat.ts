@@ -9,12 +9,12 @@ import {
 import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { isLong } from "../../src/engine/answer/csv.ts";
+import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
 import { untilAborted } from "../../src/lib/deadline.ts";
 import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import {
   type Address,
-  type Audience,
   type Chat,
   type ChatReply,
   RateLimited,

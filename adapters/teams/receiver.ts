@@ -1,5 +1,3 @@
-import type { RequestListener } from "node:http";
-import { getRequestListener } from "@hono/node-server";
 import type { TurnContext } from "botbuilder";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -11,9 +9,8 @@ import { isTrusted } from "./connect.ts";
 import { DOWNLOAD_PATH, downloadIn } from "./downloads.ts";
 
 const MESSAGES_PATH = "/teams/messages";
-export const TEAMS_PATHS = [MESSAGES_PATH, DOWNLOAD_PATH];
 
-export function teamsListener(chat: TeamsChat, { intake, interactions, log }: ReceiverDeps): RequestListener {
+export function teamsRoutes(chat: TeamsChat, { intake, interactions, log }: ReceiverDeps): Hono {
   /** Runs only once the token has been verified. */
   const handle = async (activity: Activity, context: TurnContext): Promise<void> => {
     const meaning = meaningOf(activity);
@@ -70,5 +67,6 @@ export function teamsListener(chat: TeamsChat, { intake, interactions, log }: Re
       ? c.body(csvOf(opened.answer), 200, CSV_HEADERS)
       : c.text("This link has expired. Ask the question again for a new one.", 404);
   });
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  // Other methods must not fall through to the pages, which would ask for a sign-in.
+  return app.on("ALL", [MESSAGES_PATH, DOWNLOAD_PATH], (c) => c.body(null, 404));
 }

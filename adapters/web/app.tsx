@@ -1,24 +1,27 @@
-import type { RequestListener } from "node:http";
-import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { csrf } from "hono/csrf";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
-import { Declined } from "../../src/service/review/verdict.ts";
-import { chatRoutes } from "./chat/routes.tsx";
+import type { Log } from "../../src/lib/log.ts";
+import { Declined } from "../../src/service/review/declined.ts";
 import { problemPage } from "./layout.tsx";
-import { reviewRoutes } from "./review/routes.tsx";
 import { SCRIPT } from "./script.ts";
+import type { SignInDeps } from "./sign-in.tsx";
 import { requireSignIn, signInRoutes } from "./sign-in.tsx";
-import { type Env, type Site, viewerOf } from "./site.ts";
+import { type Env, viewerOf } from "./site.ts";
 import { ICON, STYLESHEET } from "./style.ts";
 
 const MAX_FORM_BYTES = 64_000;
 
-/** The chat page and the review console, behind one sign-in. */
-export function siteListener(site: Site): RequestListener {
+interface SiteDeps extends SignInDeps {
+  demo: boolean;
+  log: Log;
+}
+
+/** Puts `sections` behind one sign-in. Its middleware covers every path, so add it to the router last. */
+export function siteRoutes(site: SiteDeps, sections: Hono<Env>[]): Hono<Env> {
   const app = new Hono<Env>();
   const publicOrigin = site.publicUrl && new URL(site.publicUrl).origin;
   app.use(
@@ -42,11 +45,8 @@ export function siteListener(site: Site): RequestListener {
 
   app.use(requireSignIn(site));
   app.get("/", (c) => c.redirect(viewerOf(c).led.length > 0 ? "/review" : "/chat"));
-  app.route("/", chatRoutes(site));
-  app.route("/", reviewRoutes(site));
+  for (const section of sections) app.route("/", section);
 
-  // Another client's page and a page that does not exist look the same.
-  app.notFound((c) => problemPage(c, 404, "Not found", "There is no such page among your clients."));
   app.onError((err, c) => {
     if (err instanceof HTTPException) return err.getResponse();
     if (err instanceof Declined) return problemPage(c, 409, "That was not done", err.message);
@@ -54,5 +54,10 @@ export function siteListener(site: Site): RequestListener {
     site.log.error({ err, path: c.req.path }, "A page failed");
     return problemPage(c, 503, "This cannot be shown", "The live state could not be read. Please try again shortly.");
   });
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  return app;
+}
+
+/** Another client's page and a page that does not exist look the same. */
+export function notFoundPage(c: Context): Promise<Response> {
+  return problemPage(c, 404, "Not found", "There is no such page among your clients.");
 }

@@ -2,9 +2,10 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { z } from "zod";
 import { clientsLedBy, clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
-import { LIFETIME_MS } from "../../src/service/chat/db/sign-ins.ts";
+import type { Contracts } from "../../src/engine/contract/load.ts";
+import { LIFETIME_MS, type SignIns } from "../../src/service/chat/db/sign-ins.ts";
 import { page } from "./layout.tsx";
-import type { Env, PageContext, Site } from "./site.ts";
+import type { Env, PageContext } from "./site.ts";
 
 const COOKIE = "plumbline";
 
@@ -35,7 +36,13 @@ function askForLink(c: PageContext, title: string): Promise<Response> {
   );
 }
 
-export function signInRoutes({ stores: { signIns }, publicUrl }: Site): Hono<Env> {
+export interface SignInDeps {
+  signIns: SignIns;
+  contracts: Contracts;
+  publicUrl: string | undefined;
+}
+
+export function signInRoutes({ signIns, publicUrl }: SignInDeps): Hono<Env> {
   const app = new Hono<Env>();
   // A chat app fetches links to preview them, so only the button's POST uses one up.
   app.get("/sign-in", async (c) => {
@@ -78,10 +85,10 @@ export function signInRoutes({ stores: { signIns }, publicUrl }: Site): Hono<Env
   return app;
 }
 
-export function requireSignIn({ stores, contracts }: Site): MiddlewareHandler<Env> {
+export function requireSignIn({ signIns, contracts }: SignInDeps): MiddlewareHandler<Env> {
   return async (c, next) => {
     const cookie = getCookie(c, COOKIE);
-    const email = cookie && (await stores.signIns.holderOf("cookie", cookie));
+    const email = cookie && (await signIns.holderOf("cookie", cookie));
     if (!email) return askForLink(c, "Please sign in");
     c.set("viewer", { email, clients: clientsOfPeople([email], contracts), led: clientsLedBy(email, contracts) });
     return next();

@@ -1,15 +1,5 @@
 import type { Context } from "hono";
-import type { Charts } from "../../src/engine/answer/chart/charts.ts";
 import type { Contract } from "../../src/engine/contract/contract.ts";
-import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
-import type { Runtime } from "../../src/service/runtime.ts";
-
-/** All that the pages are given. */
-export interface Site extends Runtime, ReceiverDeps {
-  charts: Charts;
-  demo: boolean;
-  publicUrl: string | undefined;
-}
 
 /** Who is signed in. Their clients are read from the contracts on each request, so losing access takes effect at once. */
 export interface Viewer {

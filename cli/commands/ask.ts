@@ -5,12 +5,11 @@ import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { answerOf } from "../../src/engine/answer/answer.ts";
 import { planKey } from "../../src/engine/answer/keys.ts";
-import { withRestatement } from "../../src/engine/answer/restated.ts";
-import { answerQuestion, type Outcome } from "../../src/engine/ask/answer-question.ts";
+import type { Conversation, Exchange } from "../../src/engine/ask/ask.ts";
+import { ask } from "../../src/engine/ask/ask.ts";
 import type { Engine } from "../../src/engine/ask/engine.ts";
 import { afterAttempt } from "../../src/engine/ask/retry.ts";
 import type { Contract } from "../../src/engine/contract/contract.ts";
-import { NEW_THREAD, type Thread } from "../../src/engine/read/thread.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { messageOf, SetupError } from "../../src/lib/outcomes.ts";
 import { listOf } from "../../src/lib/text/english.ts";
@@ -33,7 +32,7 @@ const lineSchema = z.object({
 });
 
 /** Returns the exit code. */
-export function ask(words: string[], options: AskOptions, settings: Settings): Promise<number> {
+export function askCommand(words: string[], options: AskOptions, settings: Settings): Promise<number> {
   if (options.jsonl ? words.length > 0 || options.client : words.length === 0) {
     throw new SetupError(
       options.jsonl
@@ -44,7 +43,7 @@ export function ask(words: string[], options: AskOptions, settings: Settings): P
   const log = createLog(settings.LOG_LEVEL ?? (options.jsonl ? "warn" : "silent"));
   return withEngine(settings, options, log, async (engine) => {
     if (options.jsonl) return askLines(engine);
-    const { answer, detail } = await askOne(contractFor(options.client, engine), words.join(" "), NEW_THREAD, engine);
+    const { answer, detail } = await askOne(contractFor(options.client, engine), words.join(" "), {}, engine);
     console.log(options.json ? JSON.stringify(answer) : renderAnswer(answer, true));
     if (detail) console.error(`Cause: ${detail}`);
     return answer.status === "error" ? 1 : 0;
@@ -58,11 +57,16 @@ function contractFor(client: string | undefined, engine: Engine): Contract {
 }
 
 /** The same attempts that a worker would make, without the queue. */
-async function askOne(contract: Contract, text: string, thread: Thread, engine: Engine): Promise<Outcome> {
+async function askOne(
+  contract: Contract,
+  input: string,
+  conversation: Conversation,
+  engine: Engine,
+): Promise<Exchange> {
   const id = `cli-${randomUUID()}`;
   let earlierUsd = 0;
   for (let attempt = 1; ; attempt++) {
-    const outcome = await answerQuestion({ id, contract, text, thread }, engine);
+    const outcome = await ask({ id, principal: { kind: "operator", contract }, input, conversation }, engine);
     const { shown, retryInMs } = afterAttempt(outcome, attempt, earlierUsd, contract.budget.usd);
     if (shown && retryInMs === undefined) return { ...outcome, answer: shown };
     if (shown) console.error(shown.text);
@@ -73,7 +77,7 @@ async function askOne(contract: Contract, text: string, thread: Thread, engine: 
 
 /** One answer for each line, in order. A bad line gets an error of its own, and the rest go on. */
 async function askLines(engine: Engine): Promise<number> {
-  const threads = new Map<string, Thread>();
+  const threads = new Map<string, Exchange>();
   const given = new Map<string, Answer[]>();
   const answerLine = async (line: string): Promise<Answer> => {
     let parsed: z.infer<typeof lineSchema> | undefined;
@@ -85,14 +89,16 @@ async function askLines(engine: Engine): Promise<number> {
       const text = parsed ? messageOf(error) : 'Each line must be JSON such as {"client": "…", "question": "…"}.';
       return answerOf({ status: "error", reason: "bad_input", text }, parsed?.client ?? null);
     }
+    if (parsed.thread === undefined || parsed.thread === null)
+      return (await askOne(contract, parsed.question, {}, engine)).answer;
     const key = JSON.stringify([parsed.client, parsed.thread]);
-    const { answer, thread } = await askOne(contract, parsed.question, threads.get(key) ?? NEW_THREAD, engine);
-    if (parsed.thread === undefined || parsed.thread === null || !thread) return answer;
-    threads.set(key, thread);
-    const plan = planKey(answer, thread.plan, { platform: "", channel: key });
-    const earlier = (plan && given.get(plan)) || [];
-    if (plan) given.set(plan, [answer, ...earlier]);
-    return withRestatement(answer, earlier);
+    const place = { platform: "", channel: key };
+    const history = { place, givenBefore: async (plan: string) => given.get(plan) ?? [] };
+    const exchange = await askOne(contract, parsed.question, { last: threads.get(key), history }, engine);
+    threads.set(key, exchange);
+    const plan = planKey(exchange.answer, exchange.thread.plan, place);
+    if (plan) given.set(plan, [exchange.answer, ...(given.get(plan) ?? [])]);
+    return exchange.answer;
   };
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     if (line.trim()) console.log(JSON.stringify(await answerLine(line.trim())));

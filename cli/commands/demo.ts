@@ -5,6 +5,7 @@ import type { Answer } from "../../src/engine/answer/answer.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { copySampleAgency, sampleTour } from "../../src/onboard/sample/agency.ts";
 import type { Venue } from "../../src/service/chat/chat.ts";
+import { Answers } from "../../src/service/chat/db/answers.ts";
 import { type Service, startService, untilStopped } from "../service.ts";
 import { demoSettings, foldersOf, type Settings } from "../settings.ts";
 import { renderAnswer, styled } from "../terminal.ts";
@@ -46,14 +47,14 @@ export async function demo({ once }: { once?: boolean }, own: Settings): Promise
 }
 
 async function askThroughQueue(
-  { intake, stores }: Service,
+  { intake, database }: Service,
   venue: Venue,
   asker: string,
   text: string,
 ): Promise<Answer> {
   await intake.receive(webMessage(venue, asker, text, randomUUID()));
   for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(25)) {
-    const turn = (await stores.answers.turnsOf(venue.conversation)).at(-1);
+    const turn = (await new Answers(database.db).turnsOf(venue.conversation)).at(-1);
     if (turn?.settled && turn.answer) return turn.answer;
   }
   throw new Error(`No answer came through the queue for "${text}".`);

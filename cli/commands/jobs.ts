@@ -2,16 +2,19 @@ import { plainTable } from "../../src/engine/answer/table.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { SetupError } from "../../src/lib/outcomes.ts";
 import { ageOf, counted, shortened } from "../../src/lib/text/english.ts";
-import { questionId, venueOf } from "../../src/service/chat/db/questions.ts";
+import { Answers } from "../../src/service/chat/db/answers.ts";
+import { Deliveries } from "../../src/service/chat/db/deliveries.ts";
+import { Questions, questionId, venueOf } from "../../src/service/chat/db/questions.ts";
 import type { Failure } from "../../src/service/operate/db/failures.ts";
-import type { Stores } from "../../src/service/store/stores.ts";
-import { withStores } from "../engine.ts";
+import { Failures } from "../../src/service/operate/db/failures.ts";
+import type { Db } from "../../src/service/store/database.ts";
+import { withDb } from "../engine.ts";
 import type { Settings } from "../settings.ts";
 import { inert } from "../terminal.ts";
 
 export function list({ json }: { json?: boolean }, settings: Settings): Promise<number> {
-  return withStores(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (stores) => {
-    const failures = await stores.failures.list();
+  return withDb(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (db) => {
+    const failures = await new Failures(db).list();
     const rows = failures.map(({ id, kind, client, state, failures: count, at, error }) => [
       id,
       kind,
@@ -30,13 +33,13 @@ export function list({ json }: { json?: boolean }, settings: Settings): Promise<
 
 export function retry(ids: string[], { all }: { all?: boolean }, settings: Settings): Promise<number> {
   if (Boolean(all) === ids.length > 0) throw new SetupError("Give the ids from plumbline jobs list, or --all.");
-  return withStores(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (stores) => {
-    const failures = await stores.failures.list();
+  return withDb(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (db) => {
+    const failures = await new Failures(db).list();
     const unknown = ids.find((id) => !failures.some((failure) => failure.id === id));
     if (unknown) throw new SetupError(`No failing job has the id ${unknown}. See: plumbline jobs list`);
     const chosen = failures.filter(({ id }) => all || ids.includes(id));
     const stopped = chosen.filter(({ state }) => state === "gave up");
-    for (const failure of stopped) await startAgain(failure, stores);
+    for (const failure of stopped) await startAgain(failure, db);
     const others = chosen.length - stopped.length;
     console.log(
       `${counted(stopped.length, "job")} will be picked up by a running worker within a minute.${others > 0 ? ` ${others} more had not stopped trying.` : ""}`,
@@ -46,14 +49,15 @@ export function retry(ids: string[], { all }: { all?: boolean }, settings: Setti
 }
 
 /** A failed question has had its last word, so it is asked again as a new one, in the same thread. */
-async function startAgain({ id, kind }: Failure, { questions, answers, failures }: Stores): Promise<void> {
+async function startAgain({ id, kind }: Failure, db: Db): Promise<void> {
+  const questions = new Questions(db);
   const question = await questions.find(id);
-  if (kind === "delivery" || !question) return failures.redeliver(id);
+  if (kind === "delivery" || !question) return new Deliveries(db).redeliver(id);
   const { asker, text, client, origin, plan, preface } = question;
   const message = { ...venueOf(question), key: `retry ${id}`, asker, text, addressed: true };
   const newId = questionId(message);
   // The thread may have moved on. A question that follows itself starts afresh.
-  const follows = question.follows ?? (await answers.before(question)) ?? newId;
+  const follows = question.follows ?? (await new Answers(db).before(question)) ?? newId;
   await questions.record(newId, { ...message, follows }, client, { origin, plan, preface });
-  await failures.markRetried(id);
+  await questions.markRetried(id);
 }

@@ -4,12 +4,15 @@ import { createLog } from "../../src/lib/log.ts";
 import { SetupError } from "../../src/lib/outcomes.ts";
 import { ageOf, shortened } from "../../src/lib/text/english.ts";
 import { shortPath } from "../../src/lib/yaml/problem.ts";
-import { type ReviewItem, UNRESOLVED } from "../../src/service/review/db/review-items.ts";
+import type { Folders } from "../../src/service/exam/folders.ts";
+import { Changes } from "../../src/service/review/db/changes.ts";
+import { type ReviewItem, ReviewItems, UNRESOLVED } from "../../src/service/review/db/review-items.ts";
+import { Verdicts } from "../../src/service/review/db/verdicts.ts";
+import { Declined } from "../../src/service/review/declined.ts";
 import { diffOf, rewriteFor } from "../../src/service/review/edits.ts";
-import { Declined, giveVerdict, VERDICTS, type VerdictKind } from "../../src/service/review/verdict.ts";
-import type { Folders } from "../../src/service/runtime.ts";
-import type { Stores } from "../../src/service/store/stores.ts";
-import { withStores } from "../engine.ts";
+import { giveVerdict, VERDICTS, type VerdictKind } from "../../src/service/review/verdict.ts";
+import type { Db } from "../../src/service/store/database.ts";
+import { withDb } from "../engine.ts";
 import { demoSettings, foldersOf, type Settings } from "../settings.ts";
 import { inert, renderAnswer, styled, writeOut } from "../terminal.ts";
 
@@ -31,20 +34,20 @@ export interface TriageOptions {
 function open(
   options: TriageOptions,
   own: Settings,
-  work: (stores: Stores, folders: Folders) => Promise<number>,
+  work: (db: Db, folders: Folders) => Promise<number>,
 ): Promise<number> {
   const settings = options.demo ? demoSettings(own) : own;
-  return withStores(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (stores) => {
+  return withDb(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (db) => {
     try {
-      return await work(stores, foldersOf(options, settings));
+      return await work(db, foldersOf(options, settings));
     } catch (error) {
       throw error instanceof Declined ? new SetupError(error.message) : error;
     }
   });
 }
 
-async function itemNumbered(id: number, stores: Stores): Promise<ReviewItem> {
-  const item = await stores.items.find(id, "all");
+async function itemNumbered(id: number, db: Db): Promise<ReviewItem> {
+  const item = await new ReviewItems(db).find(id, "all");
   if (!item) throw new SetupError(`There is no item ${id}. See: plumbline triage list --all`);
   return item;
 }
@@ -54,8 +57,8 @@ function summaryOf({ id, client, state, cause, claimed_by, opened_at }: ReviewIt
 }
 
 export function list(options: TriageOptions, settings: Settings): Promise<number> {
-  return open(options, settings, async (stores) => {
-    const items = await stores.items.list({
+  return open(options, settings, async (db) => {
+    const items = await new ReviewItems(db).list({
       clients: options.client ? [options.client] : "all",
       states: options.all ? undefined : UNRESOLVED,
     });
@@ -82,12 +85,12 @@ export function list(options: TriageOptions, settings: Settings): Promise<number
 }
 
 export function show(id: number, options: TriageOptions, settings: Settings): Promise<number> {
-  return open(options, settings, async (stores) => {
-    const item = await itemNumbered(id, stores);
+  return open(options, settings, async (db) => {
+    const item = await itemNumbered(id, db);
     const [reports, verdicts, changes] = await Promise.all([
-      stores.items.reportsOf(id),
-      stores.verdicts.on(id),
-      stores.changes.on(id),
+      new ReviewItems(db).reportsOf(id),
+      new Verdicts(db).on(id),
+      new Changes(db).on(id),
     ]);
     const json = {
       ...summaryOf(item),
@@ -121,13 +124,13 @@ export function show(id: number, options: TriageOptions, settings: Settings): Pr
 }
 
 export function resolve(id: number, options: TriageOptions, settings: Settings): Promise<number> {
-  return open(options, settings, async (stores) => {
+  return open(options, settings, async (db) => {
     const verdict = options.verdict?.replaceAll("-", "_") as VerdictKind;
     const by = options.by ?? settings.PLUMBLINE_OPERATOR ?? userInfo().username;
     await giveVerdict(
-      (await itemNumbered(id, stores)).id,
+      (await itemNumbered(id, db)).id,
       { verdict, note: options.note, by, report: options.report },
-      stores,
+      new Verdicts(db),
     );
     console.log(`Item ${id} is marked as ${VERDICTS[verdict]}. The running service will tell the asker.`);
     return 0;
@@ -136,8 +139,8 @@ export function resolve(id: number, options: TriageOptions, settings: Settings):
 
 /** Returns 1 if any approved change could not be written. The others still are. */
 export function apply(options: TriageOptions, settings: Settings): Promise<number> {
-  return open(options, settings, async (stores, folders) => {
-    const approved = (await stores.changes.inState("approved")).filter(
+  return open(options, settings, async (db, folders) => {
+    const approved = (await new Changes(db).inState("approved")).filter(
       ({ client }) => client === (options.client ?? client),
     );
     let failures = 0;
@@ -149,7 +152,7 @@ export function apply(options: TriageOptions, settings: Settings): Promise<numbe
         );
         if (options.dryRun) continue;
         writeOut(rewrite.file, rewrite.after);
-        await stores.changes.move(id, "approved", { state: "applied" });
+        await new Changes(db).move(id, "approved", { state: "applied" });
       } catch (error) {
         if (!(error instanceof Declined)) throw error;
         console.error(inert(`Item ${item_id}: ${error.message}`));

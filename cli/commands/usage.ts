@@ -1,15 +1,16 @@
 import { plainTable } from "../../src/engine/answer/table.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { SetupError } from "../../src/lib/outcomes.ts";
-import { withStores } from "../engine.ts";
+import { Usage } from "../../src/service/operate/db/usage.ts";
+import { withDb } from "../engine.ts";
 import type { Settings } from "../settings.ts";
 
 export function usage(options: { from?: string; to?: string; json?: boolean }, settings: Settings): Promise<number> {
   const today = new Date().toISOString().slice(0, 10);
   const { from = `${(options.to ?? today).slice(0, 8)}01`, to, json } = options;
   if (to && to < from) throw new SetupError("--to is before --from.");
-  return withStores(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (stores) => {
-    const costs = await stores.usage.costs(from, to ?? "9999-12-30");
+  return withDb(settings, createLog(settings.LOG_LEVEL ?? "silent"), async (db) => {
+    const costs = await new Usage(db).costs(from, to ?? "9999-12-30");
     const keys = ["questions_usd", "background_usd", "exams_usd", "total_usd"] as const;
     const sum = (key: (typeof keys)[number] | "questions"): number => costs.reduce((all, cost) => all + cost[key], 0);
     const table = plainTable({

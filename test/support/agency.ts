@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createEngine } from "../../cli/engine.ts";
 import { readSettings } from "../../cli/settings.ts";
-import { answerQuestion } from "../../src/engine/ask/answer-question.ts";
+import { ask, type Exchange } from "../../src/engine/ask/ask.ts";
 import type { Engine } from "../../src/engine/ask/engine.ts";
 import { loadContracts } from "../../src/engine/contract/load.ts";
-import { NEW_THREAD } from "../../src/engine/read/thread.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { scratch } from "./scratch.ts";
 
@@ -57,12 +56,14 @@ let asked = 0;
 export async function converse(engine: Engine, client: string, ...messages: string[]) {
   const contract = engine.contracts.get(client);
   if (!contract || messages.length === 0) throw new Error("Nothing to ask");
-  let thread = NEW_THREAD;
+  let last: Exchange | undefined;
   const outcomes = [];
-  for (const text of messages) {
-    const outcome = await answerQuestion({ id: `test-${++asked}`, contract, text, thread }, engine);
-    thread = outcome.thread ?? thread;
-    outcomes.push({ ...outcome.answer, detail: outcome.detail });
+  for (const input of messages) {
+    last = await ask(
+      { id: `test-${++asked}`, principal: { kind: "operator", contract }, input, conversation: { last } },
+      engine,
+    );
+    outcomes.push({ ...last.answer, detail: last.detail });
   }
   return outcomes[outcomes.length - 1];
 }

@@ -2,12 +2,17 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
 import { clientsIn } from "../../../src/engine/answer/answer.ts";
+import type { Charts } from "../../../src/engine/answer/chart/charts.ts";
 import { CSV_HEADERS, csvOf } from "../../../src/engine/answer/csv.ts";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
 import type { Venue } from "../../../src/service/chat/chat.ts";
+import type { Answers } from "../../../src/service/chat/db/answers.ts";
+import type { Questions } from "../../../src/service/chat/db/questions.ts";
+import type { Intake } from "../../../src/service/chat/intake.ts";
+import type { Interactions } from "../../../src/service/chat/interactions.ts";
 import { channelVenue, directVenue, webMessage } from "../chat.ts";
 import { page, problemPage } from "../layout.tsx";
-import { type Env, idsOf, type PageContext, type Site, viewerOf } from "../site.ts";
+import { type Env, idsOf, type PageContext, viewerOf } from "../site.ts";
 import { ChatPage } from "./page.tsx";
 
 /** No client's id has an underscore first. */
@@ -31,7 +36,15 @@ function placeOf(c: PageContext): { venue: Venue; contract?: Contract } | undefi
   return contract && { contract, venue: channelVenue(contract.client, c.req.param("thread") ?? "") };
 }
 
-export function chatRoutes({ intake, interactions, stores, charts }: Site): Hono<Env> {
+interface ChatPageDeps {
+  intake: Intake;
+  interactions: Interactions;
+  questions: Questions;
+  answers: Answers;
+  charts: Charts;
+}
+
+export function chatRoutes({ intake, interactions, questions, answers, charts }: ChatPageDeps): Hono<Env> {
   const app = new Hono<Env>();
   app.get("/chat", (c) => {
     const [first] = viewerOf(c).clients;
@@ -56,7 +69,7 @@ export function chatRoutes({ intake, interactions, stores, charts }: Site): Hono
   app.on("GET", PLACES, async (c) => {
     const [place, { clients, email }] = [placeOf(c), viewerOf(c)];
     if (!place) return c.notFound();
-    const turns = (await stores.answers.turnsOf(place.venue.conversation, email)).filter(
+    const turns = (await answers.turnsOf(place.venue.conversation, email)).filter(
       ({ answer }) => !answer || clientsIn(answer).every((client) => idsOf(clients).includes(client)),
     );
     const title = place.contract?.name ?? "Direct messages";
@@ -80,9 +93,7 @@ export function chatRoutes({ intake, interactions, stores, charts }: Site): Hono
     const { contract } = placeOf(c) ?? {};
     if (!contract) return c.notFound();
     const last =
-      "new" in c.req.query()
-        ? undefined
-        : await stores.questions.lastConversation("web", contract.client, viewerOf(c).email);
+      "new" in c.req.query() ? undefined : await questions.lastConversation("web", contract.client, viewerOf(c).email);
     return c.redirect(`/chat/${contract.client}/${last?.split(" ").at(-1) ?? randomUUID()}`);
   });
   return app;

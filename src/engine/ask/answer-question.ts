@@ -18,7 +18,7 @@ export interface Outcome {
   detail?: string;
 }
 
-/** One attempt at one question. It never throws: whatever happens becomes an answer of some status. */
+/** One attempt at one question. Only `ask` calls it. It never throws: whatever happens becomes an answer of some status. */
 export async function answerQuestion(asked: Asked, engine: Engine): Promise<Outcome> {
   const started = performance.now();
   const { contract } = asked;

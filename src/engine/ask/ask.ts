@@ -1,82 +1,127 @@
+import { randomUUID } from "node:crypto";
 import { AskBack, type Fault, Refusal } from "../../lib/outcomes.ts";
-import { wordsOf } from "../../lib/text/spelling.ts";
-import type { Audience } from "../../service/chat/chat.ts";
-import type { RememberedAnswer } from "../../service/chat/db/answers.ts";
-import type { Question } from "../../service/chat/db/questions.ts";
+import type { Answer } from "../answer/answer.ts";
 import { answerOf, contentOf } from "../answer/answer.ts";
+import { planKey } from "../answer/keys.ts";
+import { withRestatement } from "../answer/restated.ts";
 import type { Contract } from "../contract/contract.ts";
+import type { Contracts } from "../contract/load.ts";
 import { forOutsiders } from "../contract/outsiders.ts";
-import { NEW_THREAD, type Thread } from "../read/thread.ts";
-import { chooseClient, clientsFor, clientsNamedIn, isExternal } from "./access/admit.ts";
-import { answerQuestion, type Outcome } from "./answer-question.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Thread } from "../read/thread.ts";
+import { NEW_THREAD } from "../read/thread.ts";
+import { chooseClient, clientsFor, isExternal, namesOnly } from "./access/admit.ts";
+import { clientsOfPeople } from "./access/channels.ts";
+import type { Principal } from "./access/principal.ts";
+import type { Outcome } from "./answer-question.ts";
+import { answerQuestion } from "./answer-question.ts";
 import type { Engine } from "./engine.ts";
+import { withVerdict } from "./verdict-marks.ts";
 
-export function outcomeOf(why: AskBack | Refusal | Fault, thread: Thread = NEW_THREAD): Outcome {
-  return { answer: answerOf(contentOf(why), null), thread };
+/** An answer, with what a follow-up to it needs. */
+export interface Exchange extends Outcome {
+  thread: Thread;
+  /** Whether it was made for people outside the agency. */
+  external: boolean;
 }
 
-/** A stored question's outcome for those who can read the reply: whose numbers, and how much of them. */
-export async function respond(
-  question: Question,
-  audience: Audience,
-  last: RememberedAnswer | undefined,
-  engine: Engine,
-): Promise<Outcome> {
-  const clients = clientsFor(question, audience, engine.contracts);
-  if (clients instanceof Refusal) return outcomeOf(clients);
-  // A schedule was made for one client, whatever the place has come to belong to since.
-  const isFixed = question.plan !== null || question.origin !== "person";
-  const chosen = isFixed
-    ? clients.find(({ client }) => client === question.client)
-    : chooseClient(question.text, clients, last?.answer.client ?? null);
-  if (!chosen) return outcomeOf(new Refusal("no_access", "Those numbers can no longer be shown here."));
-  const awaitingClient =
-    last?.answer.reason === "which_client" && namesOnly(question.text, clients)
-      ? last.thread.waiting?.message
-      : undefined;
-  const text = awaitingClient ?? question.text;
-  if (chosen instanceof AskBack) {
-    return outcomeOf(chosen, {
-      ...NEW_THREAD,
-      waiting: { message: text, question: chosen.message, choices: chosen.choices, gap: null },
-    });
-  }
+/** What has been answered before in one place, for noticing that a figure has changed. */
+export interface AnswerHistory {
+  place: { platform: string; channel: string };
+  /** Newest first. */
+  givenBefore(planKey: string, external: boolean): Promise<Answer[]>;
+}
 
-  if (chosen.standing && chosen.standing !== "passed") {
-    return outcomeOf(
-      new Refusal(
-        "not_live",
-        "I am not answering about this client yet, because its definitions have not passed their checks.",
-      ),
-    );
+export interface Conversation {
+  /** The exchange that this question follows on from. */
+  last?: Exchange;
+  history?: AnswerHistory;
+}
+
+export interface Inquiry {
+  /** Attempts with the same id share one budget. */
+  id?: string;
+  principal: Principal;
+  /** Words to read, or what they have been read as before. */
+  input: string | Plan;
+  conversation?: Conversation;
+}
+
+/**
+ * The one way to get an answer. It decides whose numbers may be used, applies the gate and the outsiders' view, makes
+ * one attempt within the budget, and adds what is already known of the figures: a lead's verdict, or a restatement.
+ */
+export async function ask(inquiry: Inquiry, engine: Engine): Promise<Exchange> {
+  const { id = randomUUID(), principal, conversation: { last, history } = {} } = inquiry;
+  const external = principal.kind === "audience" && isExternal(principal.audience);
+  const { chosen, input } = chooseContract(inquiry, engine.contracts);
+  if (chosen instanceof AskBack) {
+    const waiting = { message: wordsIn(input), question: chosen.message, choices: chosen.choices, gap: null };
+    return { ...outcomeOf(chosen), thread: { ...NEW_THREAD, waiting }, external };
   }
-  const model = chosen.modelPassed === false ? undefined : engine.model;
-  const external = isExternal(audience);
+  if (chosen instanceof Refusal) return { ...outcomeOf(chosen), external };
+
+  const isGated = principal.kind !== "operator";
+  if (isGated && chosen.standing && chosen.standing !== "passed") return { ...outcomeOf(notLive()), external };
+  const model = isGated && chosen.modelPassed === false ? undefined : engine.model;
   const contract = external ? forOutsiders(chosen) : chosen;
-  const thread = last?.answer.client === contract.client && last.external === external ? last.thread : NEW_THREAD;
-  // To an outsider, another client's name must be a word like any other.
+  // Outsiders must not learn who else is a client, so other clients' names are treated as unknown words.
   const contracts = external ? new Map([[contract.client, contract]]) : engine.contracts;
-  const { answer, ...rest } = await answerQuestion(
-    { id: question.id, contract, text, thread, plan: question.plan },
+  const thread = last?.answer.client === contract.client && last.external === external ? last.thread : NEW_THREAD;
+  const outcome = await answerQuestion(
+    { id, contract, thread, text: wordsIn(input), plan: typeof input === "string" ? null : input },
     { ...engine, contracts, model },
   );
-  if (external) return { ...rest, answer: { ...answer, sql: undefined } };
-  return {
-    ...rest,
-    answer:
-      audience.kind === "private"
-        ? { ...answer, text: `${contract.name}:${answer.text.includes("\n") ? "\n" : " "}${answer.text}` }
-        : answer,
-  };
+
+  const next = outcome.thread ?? thread;
+  const shown = shownTo(principal, outcome.answer, contract);
+  const key = history && planKey(shown, next.plan, history.place);
+  const [answer, earlier] = await Promise.all([
+    isGated ? withVerdict(shown, next.plan, external, engine.verdicts) : shown,
+    key ? history.givenBefore(key, external) : [],
+  ]);
+  return { ...outcome, answer: withRestatement(answer, earlier), thread: next, external };
 }
 
-/** Whether a message is just a client's name, in reply to "which client?". */
-function namesOnly(message: string, clients: Contract[]): boolean {
-  const own = clientsNamedIn(message, clients).flatMap(({ client, name }) => [...wordsOf(client), ...wordsOf(name)]);
-  return (
-    own.length > 0 &&
-    wordsOf(message).every(
-      (word) => own.includes(word) || /^(for|its|it|is|about|please|pls|thanks|the|one)$/.test(word),
-    )
+/** A reply with no number, about no client. It starts the thread afresh. */
+export function outcomeOf(why: AskBack | Refusal | Fault): Outcome & { thread: Thread } {
+  return { answer: answerOf(contentOf(why), null), thread: NEW_THREAD };
+}
+
+const wordsIn = (input: Inquiry["input"]): string => (typeof input === "string" ? input : "");
+
+const notLive = (): Refusal =>
+  new Refusal(
+    "not_live",
+    "I am not answering about this client yet, because its definitions have not passed their checks.",
   );
+
+/** Whose numbers, and what to ask of them: a reply to "which client?" stands for the question that led to it. */
+function chooseContract(
+  { principal, input, conversation: { last } = {} }: Inquiry,
+  contracts: Contracts,
+): { chosen: Contract | AskBack | Refusal; input: Inquiry["input"] } {
+  if (principal.kind === "operator") return { chosen: principal.contract, input };
+  const clients =
+    principal.kind === "person"
+      ? clientsOfPeople([principal.email], contracts)
+      : clientsFor(principal.place, principal.audience, contracts);
+  if (clients instanceof Refusal) return { chosen: clients, input };
+  // A channel may have moved to another client since a schedule was made in it.
+  if (principal.client !== undefined) {
+    const own = clients.find(({ client }) => client === principal.client);
+    return { chosen: own ?? new Refusal("no_access", "Those numbers can no longer be shown here."), input };
+  }
+  const words = wordsIn(input);
+  const pending =
+    last?.answer.reason === "which_client" && namesOnly(words, clients) ? last.thread.waiting?.message : undefined;
+  return { chosen: chooseClient(words, clients, last?.answer.client ?? null), input: pending ?? input };
+}
+
+/** Outsiders get no SQL. A private chat can be about any client, so there the answer says which. */
+function shownTo(principal: Principal, answer: Answer, { name }: Contract): Answer {
+  if (principal.kind !== "audience") return answer;
+  if (isExternal(principal.audience)) return { ...answer, sql: undefined };
+  if (principal.audience.kind === "channel") return answer;
+  return { ...answer, text: `${name}:${answer.text.includes("\n") ? "\n" : " "}${answer.text}` };
 }

@@ -6,18 +6,20 @@ import type { Model } from "../read/model/provider/model.ts";
 import type { Ledger } from "../warehouse/budget/ledger.ts";
 import type { Catalogues } from "../warehouse/catalogue/catalogues.ts";
 import type { Warehouses } from "../warehouse/warehouses.ts";
+import type { VerdictLookup } from "./verdict-marks.ts";
 
 /** Everything that answering needs. Workers and the command line share it. */
 export interface Engine {
   contracts: Contracts;
   warehouses: Warehouses;
-  catalogues: Catalogues;
+  catalogues: Pick<Catalogues, "current" | "recheck" | "peek">;
   ledger: Ledger;
   /** Without one, only the rules route exists. */
   model?: Model;
   /** Sends the model even what the rules can read, to examine it. */
   bypassRules?: boolean;
   plans: PlanCache;
+  verdicts: VerdictLookup;
   log: Log;
   now(): Date;
   /** Pins every client's today. */

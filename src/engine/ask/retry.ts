@@ -34,11 +34,9 @@ export function afterAttempt(
   if (answer.status !== "error") return { shown: totalled };
   const timedOut = answer.reason === "timeout";
   if (attempt >= MAX_ATTEMPTS || totalled.cost_usd >= budgetUsd) {
-    const advice = timedOut
-      ? ` ${NARROWING}`
-      : answer.reason === "broken" || answer.reason === "model"
-        ? ""
-        : " Please ask again in a few minutes.";
+    const mayPass = answer.reason !== "broken" && answer.reason !== "model";
+    const retry = mayPass ? " Please ask again in a few minutes." : "";
+    const advice = timedOut ? ` ${NARROWING}` : retry;
     return { shown: { ...totalled, text: `${answer.text} I have no number for you.${advice}` } };
   }
   return {

@@ -1,16 +1,27 @@
-import type { Verdict, Verdicts } from "../../service/review/db/verdicts.ts";
 import type { Answer } from "../answer/answer.ts";
 import { resultKey } from "../answer/keys.ts";
 import { formatDay } from "../calendar/format.ts";
-import type { Outcome } from "./answer-question.ts";
+import type { Plan } from "../plan/plan.ts";
 
-type Given = Omit<Verdict, "id">;
+/** What an account lead said of a result. */
+export interface VerdictMark {
+  verdict: NonNullable<Answer["verdict"]>;
+  note: string | null;
+  given_by: string;
+  given_at: Date;
+}
 
-export function signature({ given_by }: Given, external: boolean): string {
+/** Where verdicts are kept. */
+export interface VerdictLookup {
+  /** The last verdict on a result, with the answer that the lead saw. */
+  latestOn(resultKey: string): Promise<(VerdictMark & { evidence: { answer: Answer } }) | undefined>;
+}
+
+export function signature({ given_by }: VerdictMark, external: boolean): string {
   return external ? "An account lead" : given_by;
 }
 
-const labelOf = (verdict: Given["verdict"]): string =>
+const labelOf = (verdict: VerdictMark["verdict"]): string =>
   verdict === "wrong" ? "Marked wrong" : "Marked as a data problem";
 
 export function warningOn(verdict: Answer["verdict"]): string | undefined {
@@ -18,7 +29,7 @@ export function warningOn(verdict: Answer["verdict"]): string | undefined {
 }
 
 /** An answer, with what a lead has said of its result. */
-export function marked(answer: Answer, verdict: Given, external: boolean): Answer {
+export function marked(answer: Answer, verdict: VerdictMark, external: boolean): Answer {
   const who = external ? "an account lead" : verdict.given_by;
   const when = formatDay(verdict.given_at.toISOString().slice(0, 10), answer.locale ?? "en");
   if (verdict.verdict === "right")
@@ -33,10 +44,14 @@ export function marked(answer: Answer, verdict: Given, external: boolean): Answe
 }
 
 /** A result that was marked wrong stays so under any contract. One that was verified holds only under the same one. */
-export async function withVerdict(outcome: Outcome, external: boolean, verdicts: Verdicts): Promise<Outcome> {
-  const { answer, thread } = outcome;
-  const key = resultKey(answer, thread?.plan);
+export async function withVerdict(
+  answer: Answer,
+  plan: Plan | null,
+  external: boolean,
+  verdicts: VerdictLookup,
+): Promise<Answer> {
+  const key = resultKey(answer, plan);
   const last = key ? await verdicts.latestOn(key) : undefined;
   const holds = last && (last.verdict === "wrong" || last.evidence.answer.contract_version === answer.contract_version);
-  return holds ? { ...outcome, answer: marked(answer, last, external) } : outcome;
+  return holds ? marked(answer, last, external) : answer;
 }

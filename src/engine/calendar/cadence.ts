@@ -68,10 +68,6 @@ export function nextAfter(after: Date, { weekdays, dayOfMonth, hour, minute }: C
   }
 }
 
-export function cronOf({ weekdays, dayOfMonth, hour, minute }: Cadence): string {
-  return `${minute} ${hour} ${dayOfMonth ?? "*"} * ${weekdays.map((day) => day % 7).join(",") || "*"}`;
-}
-
 export function describeCadence({ weekdays, dayOfMonth, hour, minute }: Cadence, timeZone: string): string {
   const names =
     { "1234567": "day", "12345": "weekday" }[weekdays.join("")] ??

@@ -4,7 +4,7 @@ import Papa from "papaparse";
 import { parse } from "yaml";
 import type { Contract } from "../../engine/contract/contract.ts";
 import { PACKAGE_ROOT } from "../../lib/package-root.ts";
-import type { Folders } from "../../service/runtime.ts";
+import type { Folders } from "../../service/exam/folders.ts";
 import { sampleTables } from "./generate.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
 

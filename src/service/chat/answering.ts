@@ -1,15 +1,21 @@
 import { isGap } from "../../engine/answer/answer.ts";
 import { isExternal } from "../../engine/ask/access/admit.ts";
+import type { Audience } from "../../engine/ask/access/principal.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { outcomeOf } from "../../engine/ask/ask.ts";
 import { afterAttempt, MAX_ATTEMPTS } from "../../engine/ask/retry.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
+import type { Log } from "../../lib/log.ts";
 import { Fault, messageOf, Refusal } from "../../lib/outcomes.ts";
-import type { Runtime } from "../runtime.ts";
 import type { Handler } from "../store/queue/backend.ts";
-import { type Audience, RateLimited } from "./chat.ts";
-import type { Claim, Question } from "./db/questions.ts";
-import { hear } from "./hear.ts";
+import type { Queues } from "../store/queue/queues.ts";
+import type { Chats } from "./chat.ts";
+import { RateLimited } from "./chat.ts";
+import type { HeardMessage } from "./commands.ts";
+import type { Answers } from "./db/answers.ts";
+import type { Claim, Question, Questions } from "./db/questions.ts";
+import type { Meter } from "./meter.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
@@ -22,9 +28,20 @@ export interface AnswerLimits {
   perPersonPerMinute: number;
 }
 
-export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute }: AnswerLimits): Handler {
-  const { engine, stores, queues, chats, metrics } = runtime;
-  const { questions, answers } = stores;
+export interface AnsweringDeps {
+  questions: Questions;
+  answers: Answers;
+  queues: Queues;
+  chats: Chats;
+  contracts: Contracts;
+  meter: Meter;
+  log: Log;
+  hear(heard: HeardMessage): Promise<Outcome>;
+}
+
+/** Claims a stored question and makes one attempt at it, within the limits on each client and person. */
+export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }: AnswerLimits): Handler {
+  const { questions, answers, queues, chats, contracts, meter, log, hear } = deps;
   const attemptAt = async (
     question: Question,
     { attempt, hasThread, askedInMinuteBefore }: Claim,
@@ -50,10 +67,10 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     try {
       const chat = present(chats[question.platform], `settings for ${question.platform} on this worker`);
       audience = await chat.audienceOf(question.reply_to);
-      return { outcome: await hear({ question, audience, last }, runtime), external: isExternal(audience) };
+      return { outcome: await hear({ question, audience, last }), external: isExternal(audience) };
     } catch (err) {
       if (err instanceof RateLimited && ageOf(question) < WAIT_FOR_PLATFORM_MS) return err;
-      engine.log.error({ err, question: question.id }, "The attempt failed");
+      log.error({ err, question: question.id }, "The attempt failed");
       const fault = audience
         ? new Fault("internal", "Something went wrong on my side.")
         : new Fault("unavailable", "I could not check who can read this, so I am not answering here.");
@@ -65,7 +82,7 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
     const question = await questions.find(id);
     if (!question || question.settled) return void (await queues.deliver(id, "answer"));
     // In a private chat the client is not known yet, so it could be any of them.
-    const possible = [...engine.contracts.values()].filter(({ client }) => client === (question.client ?? client));
+    const possible = [...contracts.values()].filter(({ client }) => client === (question.client ?? client));
     const isFresh = ageOf(question) < WAIT_FOR_EXAM_MS;
     const isExamining = possible.length > 0 && possible.every(({ standing }) => standing === "examining");
     if (isFresh && isExamining) return waitFor(question);
@@ -81,19 +98,14 @@ export function answerHandler(runtime: Runtime, { perClient, perPersonPerMinute 
       return tried.retryAfterMs;
     }
     const { outcome, external } = tried;
-    if (attempt === 1) metrics.timed("wait", pickedUp - question.received_at.getTime());
-    metrics.timed("answer", Date.now() - pickedUp);
-    metrics.attempted(outcome.answer);
+    if (attempt === 1) meter.timed("wait", pickedUp - question.received_at.getTime());
+    meter.timed("answer", Date.now() - pickedUp);
+    meter.attempted(outcome.answer);
     const { client, status, reason, route, cost_usd, ms } = outcome.answer;
     const earlierUsd = attempt > 1 ? await questions.costSoFar(id) : 0;
-    const { shown, retryInMs } = afterAttempt(
-      outcome,
-      attempt,
-      earlierUsd,
-      engine.contracts.get(client ?? "")?.budget.usd,
-    );
+    const { shown, retryInMs } = afterAttempt(outcome, attempt, earlierUsd, contracts.get(client ?? "")?.budget.usd);
     await questions.finishAttempt(question, attempt, outcome, { shown, final: retryInMs === undefined, external });
-    engine.log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
+    log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
     if (isGap(outcome.answer)) await queues.triage("answer", id);
     return retryInMs;

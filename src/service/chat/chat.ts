@@ -1,7 +1,6 @@
 import type { Answer } from "../../engine/answer/answer.ts";
+import type { Audience, Platform } from "../../engine/ask/access/principal.ts";
 import type { Diagnosis } from "../../lib/diagnosis.ts";
-
-export type Platform = "slack" | "teams" | "web";
 
 /** Where a reply goes. Only the adapter that made it looks inside. */
 export type Address = Record<string, unknown>;
@@ -28,9 +27,6 @@ export interface Message {
 
 /** Somewhere that the bot can post. */
 export type Venue = Pick<Message, "platform" | "channel" | "conversation" | "replyTo">;
-
-/** Who can read a reply. In a private chat that is each person's verified address, or null for a guest or outsider. */
-export type Audience = { kind: "channel"; external: boolean } | { kind: "private"; emails: (string | null)[] };
 
 export interface ChatReply {
   to: Address;

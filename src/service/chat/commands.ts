@@ -1,7 +1,6 @@
 import { type Answer, answerOf, type Content } from "../../engine/answer/answer.ts";
+import type { Audience } from "../../engine/ask/access/principal.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
-import type { Runtime } from "../runtime.ts";
-import type { Audience } from "./chat.ts";
 import type { RememberedAnswer } from "./db/answers.ts";
 import type { Question } from "./db/questions.ts";
 
@@ -13,7 +12,7 @@ export interface HeardMessage {
 }
 
 /** Something that the bot does besides answering about one client. Undefined for a message that is not its own. */
-export type ChatCommand = (heard: HeardMessage, runtime: Runtime) => Promise<Outcome | undefined>;
+export type ChatCommand = (heard: HeardMessage) => Promise<Outcome | undefined>;
 
 /** The one person in a direct chat. */
 export function personIn(audience: Audience): string | undefined {

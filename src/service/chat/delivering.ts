@@ -3,13 +3,18 @@ import type { Charts } from "../../engine/answer/chart/charts.ts";
 import { chartOf } from "../../engine/answer/chart/spec.ts";
 import { isLong } from "../../engine/answer/csv.ts";
 import { mayStillRead } from "../../engine/ask/access/admit.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
+import type { Log } from "../../lib/log.ts";
 import { messageOf } from "../../lib/outcomes.ts";
-import type { Runtime } from "../runtime.ts";
 import type { Handler } from "../store/queue/backend.ts";
+import type { Chats } from "./chat.ts";
 import { RateLimited, Undeliverable } from "./chat.ts";
 import { personIn } from "./commands.ts";
-import type { Delivery } from "./db/deliveries.ts";
+import type { Answers } from "./db/answers.ts";
+import type { Deliveries, Delivery } from "./db/deliveries.ts";
+import type { Questions } from "./db/questions.ts";
+import type { Meter } from "./meter.ts";
 
 const LEASE_MS = 45_000;
 const LONGEST_PAUSE_MS = 5 * 60_000;
@@ -30,18 +35,25 @@ const WITHHELD: Answer = answerOf(
   null,
 );
 
+export interface DeliveringDeps {
+  questions: Questions;
+  answers: Answers;
+  deliveries: Deliveries;
+  chats: Chats;
+  contracts: Contracts;
+  charts: Charts;
+  linkFor: LinkMaker;
+  meter: Meter;
+  log: Log;
+}
+
 /**
  * Moves a question's reply on, whichever stage queued the job: placeholder, then text, then chart and CSV.
  * The placeholder always goes first: posting cannot be made safe to repeat and editing can,
  * so a lost reply may double a placeholder but never an answer.
  */
-export function deliveryHandler(
-  { engine, stores, chats, metrics }: Runtime,
-  charts: Charts,
-  linkFor: LinkMaker,
-): Handler {
-  const { questions, answers, deliveries } = stores;
-  const { contracts, log } = engine;
+export function delivering(deps: DeliveringDeps): Handler {
+  const { questions, answers, deliveries, chats, contracts, charts, linkFor, meter, log } = deps;
 
   /** Resolves to 0 when there is more to do at once. */
   const deliver = async (question: Delivery): Promise<0 | undefined> => {
@@ -81,12 +93,12 @@ export function deliveryHandler(
       chat.showExtras !== undefined &&
       reply.answer.verdict !== "wrong" &&
       (isLong(reply.answer) || chartOf(reply.answer) !== undefined);
-    const next = !latest.final ? "open" : !isAllowed ? "withheld" : hasExtras ? "shown" : "delivered";
+    const next = stateAfterPosting(latest.final, isAllowed, hasExtras);
     const startedAt = Date.now();
     const shownIn = await chat.showAnswer(reply);
-    metrics.timed("post", Date.now() - startedAt);
+    meter.timed("post", Date.now() - startedAt);
     if (latest.final && question.origin === "person" && !reply.answer.verdict)
-      metrics.timed("total", Date.now() - question.received_at.getTime());
+      meter.timed("total", Date.now() - question.received_at.getTime());
     await deliveries.save(id, {
       message_id: shownIn,
       shown_answer_id: latest.id,
@@ -128,4 +140,10 @@ export function deliveryHandler(
     running.set(id, work);
     return work.finally(() => running.delete(id));
   };
+}
+
+function stateAfterPosting(isFinal: boolean, isAllowed: boolean, hasExtras: boolean): Delivery["state"] {
+  if (!isFinal) return "open";
+  if (!isAllowed) return "withheld";
+  return hasExtras ? "shown" : "delivered";
 }

@@ -1,45 +1,47 @@
-import { planKey } from "../../engine/answer/keys.ts";
-import { withRestatement } from "../../engine/answer/restated.ts";
-import { isExternal } from "../../engine/ask/access/admit.ts";
-import { MAX_QUESTION_LENGTH, type Outcome } from "../../engine/ask/answer-question.ts";
-import { respond } from "../../engine/ask/ask.ts";
-import { withVerdict } from "../../engine/ask/verdict-marks.ts";
-import { reviewCommand } from "../review/commands.ts";
-import type { Runtime } from "../runtime.ts";
-import { manageCommand } from "../schedule/manage.ts";
-import { subscribeCommand } from "../schedule/subscribe.ts";
+import type { Answer } from "../../engine/answer/answer.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
+import { MAX_QUESTION_LENGTH } from "../../engine/ask/answer-question.ts";
+import { ask } from "../../engine/ask/ask.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
 import type { ChatCommand, HeardMessage } from "./commands.ts";
-import { rollUpCommand } from "./roll-up.ts";
+import type { Answers } from "./db/answers.ts";
+import type { Question } from "./db/questions.ts";
+export interface HearDeps {
+  engine: Engine;
+  answers: Answers;
+  /** Tried in order before a message is taken as a question. */
+  commands: ChatCommand[];
+}
 
-const COMMANDS: ChatCommand[] = [reviewCommand, manageCommand, subscribeCommand, rollUpCommand];
-
-/** The reply to a stored message: a command's, or an answer with whatever the record knows of its figures. */
-export async function hear(heard: HeardMessage, runtime: Runtime): Promise<Outcome> {
+/** The reply to a stored message: a command's, or else an answer. */
+export async function hear(heard: HeardMessage, { engine, answers, commands }: HearDeps): Promise<Outcome> {
   const { question, audience, last } = heard;
-  const { engine, stores } = runtime;
   const isFromPerson = question.origin === "person";
-  for (const command of isFromPerson && question.text.length <= MAX_QUESTION_LENGTH ? COMMANDS : []) {
-    const outcome = await command(heard, runtime);
+  for (const command of isFromPerson && question.text.length <= MAX_QUESTION_LENGTH ? commands : []) {
+    const outcome = await command(heard);
     if (outcome) return outcome;
   }
-  const external = isExternal(audience);
-  const fresh = await respond(question, audience, isFromPerson ? last : undefined, engine);
-  const key = planKey(fresh.answer, fresh.thread?.plan, question);
-  const [outcome, earlier] = await Promise.all([
-    withVerdict(fresh, external, stores.verdicts),
-    key ? stores.answers.givenBefore(key, external) : [],
-  ]);
-  const answer = withRestatement(outcome.answer, earlier);
-  if (!question.preface) return { ...outcome, answer };
-  const isAlert = question.origin === "alert";
-  // An alert's title names its metric, which those who got no figure may not be meant to know of.
-  const title = isAlert && answer.basis ? [`It was set for when ${question.text}.`] : [];
-  return {
-    ...outcome,
-    answer: {
-      ...answer,
-      text: isAlert ? `Alert: ${answer.text}` : answer.text,
-      notes: [...answer.notes, question.preface, ...title],
+  const client = isFromPerson && !question.plan ? undefined : question.client;
+  const outcome = await ask(
+    {
+      id: question.id,
+      principal: { kind: "audience", place: question, audience, client },
+      input: question.plan ?? question.text,
+      conversation: {
+        last: isFromPerson ? last : undefined,
+        history: { place: question, givenBefore: (key, external) => answers.givenBefore(key, external) },
+      },
     },
-  };
+    engine,
+  );
+  return { ...outcome, answer: withPreface(outcome.answer, question) };
+}
+
+/** A digest or alert says where it came from. */
+function withPreface(answer: Answer, { preface, origin, text }: Question): Answer {
+  if (!preface) return answer;
+  if (origin !== "alert") return { ...answer, notes: [...answer.notes, preface] };
+  // An alert's title names its metric. Readers who were refused the figure may not be meant to know of that metric.
+  const title = answer.basis ? [`It was set for when ${text}.`] : [];
+  return { ...answer, text: `Alert: ${answer.text}`, notes: [...answer.notes, preface, ...title] };
 }

@@ -7,9 +7,9 @@ import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { Catalogue } from "../../engine/warehouse/catalogue/catalogue.ts";
 import { untilAborted } from "../../lib/deadline.ts";
 import type { Queues } from "../store/queue/queues.ts";
-import type { Stores } from "../store/stores.ts";
 import type { Message } from "./chat.ts";
-import { questionId } from "./db/questions.ts";
+import type { Answers } from "./db/answers.ts";
+import { type Questions, questionId } from "./db/questions.ts";
 
 /** Platforms wait about three seconds for an acknowledgement. */
 const RECORD_MS = 2000;
@@ -20,7 +20,8 @@ const NO_CATALOGUE = new Catalogue({ sources: [], values: [] });
 export class Intake {
   constructor(
     private readonly engine: Engine,
-    private readonly stores: Stores,
+    private readonly questions: Questions,
+    private readonly answers: Answers,
     private readonly queues: Queues,
   ) {}
 
@@ -36,17 +37,16 @@ export class Intake {
     const contract = clientOfChannel(message.platform, message.channel, this.engine.contracts);
     if (!message.addressed && !(contract && (await this.isFollowUp(message, contract)))) return undefined;
     const id = questionId(message);
-    const { questions } = this.stores;
+    const { questions } = this;
     const follows = message.follows ?? (await questions.lastUnder(message));
     return (await questions.record(id, { ...message, follows }, contract?.client ?? null)) ? id : undefined;
   }
 
   private async isFollowUp({ conversation, asker, text }: Message, contract: Contract): Promise<boolean> {
-    if (text.length > MAX_QUESTION_LENGTH || !(await this.stores.questions.hasAskedIn(conversation, asker)))
-      return false;
+    if (text.length > MAX_QUESTION_LENGTH || !(await this.questions.hasAskedIn(conversation, asker))) return false;
     const { catalogues, now, today } = this.engine;
     const [last, catalogue = NO_CATALOGUE] = await Promise.all([
-      this.stores.answers.remembered({ conversation }),
+      this.answers.remembered({ conversation }),
       catalogues.peek(contract),
     ]);
     const thread = last?.answer.client === contract.client ? last.thread : NEW_THREAD;

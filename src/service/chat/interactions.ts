@@ -1,29 +1,42 @@
 import type { Answer } from "../../engine/answer/answer.ts";
-import { mayStillRead, type Place } from "../../engine/ask/access/admit.ts";
+import { mayStillRead } from "../../engine/ask/access/admit.ts";
+import type { Place } from "../../engine/ask/access/principal.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
-import type { Runtime } from "../runtime.ts";
-import type { Question } from "./db/questions.ts";
-import type { Vote } from "./db/votes.ts";
+import type { Log } from "../../lib/log.ts";
+import type { Queues } from "../store/queue/queues.ts";
+import type { Chats } from "./chat.ts";
+import type { Answers } from "./db/answers.ts";
+import type { Question, Questions } from "./db/questions.ts";
+import type { Vote, Votes } from "./db/votes.ts";
 import type { Intake } from "./intake.ts";
 
 /** An answer that someone acted on: by its question's id for a button, or by its message for a reaction. */
 export type Target = Place & ({ questionId: string } | { messageId: string });
 
+interface InteractionDeps {
+  intake: Intake;
+  questions: Questions;
+  answers: Answers;
+  votes: Votes;
+  queues: Queues;
+  chats: Chats;
+  contracts: Contracts;
+  log: Log;
+}
+
 /** What people do to an answer. A button's value is only a claim, so each act checks the place and its access again. */
 export class Interactions {
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly intake: Intake,
-  ) {}
+  constructor(private readonly deps: InteractionDeps) {}
 
   /** The answer, if those who can read this place may still see it. */
   async open(target: Target): Promise<{ question: Question; answer: Answer } | undefined> {
-    const { chats, engine } = this.runtime;
+    const { chats, contracts } = this.deps;
     const found = await this.find(target);
     if (!found) return undefined;
     const { question, answer, external } = found;
     const audience = await present(chats[question.platform], "chat").audienceOf(question.reply_to);
-    return mayStillRead(question, { ...answer, external }, audience, engine.contracts) ? found : undefined;
+    return mayStillRead(question, { ...answer, external }, audience, contracts) ? found : undefined;
   }
 
   /** Asks one of an answer's choices. The worker checks access, as for any question. */
@@ -32,7 +45,7 @@ export class Interactions {
     const text = found?.answer.choices?.[index];
     if (!found || text === undefined) return;
     const { id, platform, channel, conversation, reply_to: replyTo } = found.question;
-    await this.intake.receive({
+    await this.deps.intake.receive({
       platform,
       // A double click asks once, but the button still works later, and for someone else.
       key: `choice ${id} ${index} ${asker} ${Math.floor(Date.now() / 60_000)}`,
@@ -48,20 +61,20 @@ export class Interactions {
 
   /** False for a vote on an answer that the voter may not see. */
   async vote(target: Target, vote: Vote): Promise<boolean> {
-    const { engine, stores, queues } = this.runtime;
+    const { votes, queues, log } = this.deps;
     const found = await this.open(target).catch((err: unknown) => {
       // A click is never sent again, and a vote shows the voter nothing.
-      engine.log.warn({ err }, "Could not check who may vote here; counting the vote");
+      log.warn({ err }, "Could not check who may vote here; counting the vote");
       return this.find(target);
     });
     const question = found?.question;
     if (!question || question.origin === "notice") return false;
-    if (await stores.votes.cast(question.id, vote)) await queues.soon(queues.triage("answer", question.id));
+    if (await votes.cast(question.id, vote)) await queues.soon(queues.triage("answer", question.id));
     return true;
   }
 
   private async find(target: Target): Promise<{ question: Question; answer: Answer; external: boolean } | undefined> {
-    const { questions, answers } = this.runtime.stores;
+    const { questions, answers } = this.deps;
     const question = await ("questionId" in target
       ? questions.find(target.questionId)
       : questions.findByMessage(target.channel, target.messageId));

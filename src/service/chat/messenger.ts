@@ -1,7 +1,8 @@
 import { type Answer, answerOf, type Content } from "../../engine/answer/answer.ts";
 import type { Queues } from "../store/queue/queues.ts";
-import type { Stores } from "../store/stores.ts";
 import type { Chats, Venue } from "./chat.ts";
+import type { Contacts } from "./db/contacts.ts";
+import type { Posts } from "./db/posts.ts";
 import { questionId } from "./db/questions.ts";
 import { directVenue } from "./reach.ts";
 
@@ -12,7 +13,8 @@ export type Notice = Omit<Content, "status"> & Pick<Answer, "client">;
 export class Messenger {
   constructor(
     private readonly chats: Chats,
-    private readonly stores: Stores,
+    private readonly posts: Posts,
+    private readonly contacts: Contacts,
     private readonly queues: Queues,
     /** Who hears of what no account lead has dealt with. */
     private readonly operator: string | undefined,
@@ -21,7 +23,7 @@ export class Messenger {
   /** `external` says that it is fit for people outside the agency. */
   async post(key: string, venue: Venue, { client, ...content }: Notice, external = false): Promise<void> {
     const id = questionId({ platform: venue.platform, key: `notice ${key} ${venue.conversation}` });
-    await this.stores.posts.add(id, venue, answerOf({ status: "answered", ...content }, client), external);
+    await this.posts.add(id, venue, answerOf({ status: "answered", ...content }, client), external);
     await this.queues.soon(this.queues.deliver(id, "answer"));
   }
 
@@ -45,7 +47,7 @@ export class Messenger {
   /** Looks for a person, and notes for the health report whether they were found. */
   async find(email: string): Promise<Venue | undefined> {
     const venue = await directVenue(email, this.chats);
-    await this.stores.contacts.noteReach(email, venue !== undefined);
+    await this.contacts.noteReach(email, venue !== undefined);
     return venue;
   }
 }

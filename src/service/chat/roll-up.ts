@@ -2,17 +2,18 @@ import { type Answer, answerOf } from "../../engine/answer/answer.ts";
 import { formatCell, isKey } from "../../engine/answer/table.ts";
 import { isExternal } from "../../engine/ask/access/admit.ts";
 import { clientsOfPeople } from "../../engine/ask/access/channels.ts";
-import { answerQuestion } from "../../engine/ask/answer-question.ts";
-import { warningOn, withVerdict } from "../../engine/ask/verdict-marks.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
+import { ask } from "../../engine/ask/ask.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
+import { warningOn } from "../../engine/ask/verdict-marks.ts";
 import { formatRange } from "../../engine/calendar/format.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import { summaryOf } from "../../engine/contract/labels.ts";
 import { changeOf } from "../../engine/plan/compile/columns.ts";
 import { EMPTY_PLAN, type Plan } from "../../engine/plan/plan.ts";
-import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
-import type { Runtime } from "../runtime.ts";
-import { type ChatCommand, personIn, replyWith } from "./commands.ts";
+import type { HeardMessage } from "./commands.ts";
+import { personIn, replyWith } from "./commands.ts";
 
 const ASKS =
   /^\W*(((hi|hey|morning|so|please)\W+)*)(how\W*(are|re|is|s)? ?(all )?(of )?my (clients|accounts|portfolio|book)( (doing|going|looking|performing|pacing))?( today)?|(my )?(clients?[- ])?roll[- ]?up|my (clients|portfolio)|which of my (clients|accounts) (is|are|needs?) (in trouble|attention|off track|struggling)|who(['’]?s| is) in trouble)\W*$/i;
@@ -29,19 +30,26 @@ interface Line {
 }
 
 /** "How are my clients doing?" Each is asked about on its own, under its own contract and budget, and nothing is added up. */
-export const rollUpCommand: ChatCommand = async ({ question, audience }, runtime) => {
+export async function rollUpCommand(
+  { question, audience }: HeardMessage,
+  engine: Engine,
+): Promise<Outcome | undefined> {
   if (!ASKS.test(question.text) || isExternal(audience)) return undefined;
   const email = personIn(audience);
   if (!email)
     return replyWith({ status: "refused", reason: "other_client", text: "I give a roll-up only in a direct message." });
-  const waiting = clientsOfPeople([email], runtime.engine.contracts);
+  const waiting = clientsOfPeople([email], engine.contracts);
   if (waiting.length === 0) return undefined;
 
   const started = performance.now();
   const lines: Line[] = [];
   const work = async (): Promise<void> => {
     for (let contract = waiting.shift(); contract; contract = waiting.shift())
-      lines.push(await lineFor(contract, question.id, runtime, performance.now() - started > STARTING_MS));
+      lines.push(
+        performance.now() - started > STARTING_MS
+          ? skipped(contract, "There was no time to look")
+          : await lineFor(contract, question.id, email, engine),
+      );
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
   lines.sort((a, b) => b.concerns.length - a.concerns.length || a.contract.name.localeCompare(b.contract.name));
@@ -75,7 +83,7 @@ export const rollUpCommand: ChatCommand = async ({ question, audience }, runtime
   };
   const costUsd = lines.reduce((sum, line) => sum + line.costUsd, 0);
   return { answer: answerOf(content, null, costUsd, Math.round(performance.now() - started)), thread: null };
-};
+}
 
 /** What "how are we doing?" is read as, so that a verdict on either applies to both. */
 export const summaryPlan = (contract: Contract): Plan => ({
@@ -84,26 +92,17 @@ export const summaryPlan = (contract: Contract): Plan => ({
   metrics: summaryOf(contract),
 });
 
-async function lineFor(contract: Contract, id: string, { engine, stores }: Runtime, isTooLate: boolean): Promise<Line> {
-  const skipped = isTooLate
-    ? "There was no time to look"
-    : contract.standing && contract.standing !== "passed"
-      ? "Its contract has not passed its exam"
-      : undefined;
-  if (skipped)
-    return {
-      contract,
-      summary: answerOf({ status: "error", text: skipped }, contract.client),
-      concerns: [skipped],
-      costUsd: 0,
-    };
-  const ask = async (plan: Plan): Promise<Answer> => {
-    const asked = { id, contract, text: "", thread: NEW_THREAD, plan };
-    return (await withVerdict(await answerQuestion(asked, engine), false, stores.verdicts)).answer;
-  };
-  const summary = await ask(summaryPlan(contract));
+function skipped(contract: Contract, why: string): Line {
+  return { contract, summary: answerOf({ status: "error", text: why }, contract.client), concerns: [why], costUsd: 0 };
+}
+
+async function lineFor(contract: Contract, id: string, email: string, engine: Engine): Promise<Line> {
+  const principal = { kind: "person", email, client: contract.client } as const;
+  const run = async (input: Plan): Promise<Answer> => (await ask({ id, principal, input }, engine)).answer;
+  const summary = await run(summaryPlan(contract));
+  if (summary.reason === "not_live") return skipped(contract, "Its contract has not passed its exam");
   const hasBudget = Object.values(contract.targets).some(({ monthly, flights, by }) => monthly ?? flights ?? by);
-  const pace = hasBudget && summary.status === "answered" ? await ask({ ...EMPTY_PLAN, job: "pacing" }) : undefined;
+  const pace = hasBudget && summary.status === "answered" ? await run({ ...EMPTY_PLAN, job: "pacing" }) : undefined;
   // Pacing says it better than the summary's share of the month does.
   const own =
     summary.status === "answered"

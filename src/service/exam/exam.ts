@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Answer } from "../../engine/answer/answer.ts";
-import { answerQuestion } from "../../engine/ask/answer-question.ts";
+import type { Exchange } from "../../engine/ask/ask.ts";
+import { ask } from "../../engine/ask/ask.ts";
 import { budgetFor } from "../../engine/ask/budget-for.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import type { Day } from "../../engine/calendar/days.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import { MAX_ROWS } from "../../engine/plan/verify/result.ts";
-import { NEW_THREAD } from "../../engine/read/thread.ts";
 import type { Ledger } from "../../engine/warehouse/budget/ledger.ts";
 import { Catalogues } from "../../engine/warehouse/catalogue/catalogues.ts";
 import { qualified } from "../../engine/warehouse/source-sql.ts";
@@ -84,18 +84,22 @@ export async function sitExam(
   return results;
 }
 
+/** Asks messages one after another in a thread, under a contract that need not have passed. */
+export async function* askInTurn(messages: string[], contract: Contract, engine: Engine): AsyncGenerator<Exchange> {
+  const principal = { kind: "operator", contract } as const;
+  let last: Exchange | undefined;
+  for (const input of messages) {
+    last = await ask({ id: `exam-${randomUUID()}`, principal, input, conversation: { last } }, engine);
+    yield last;
+  }
+}
+
 async function sitCase(one: GoldenCase, contract: Contract, engine: Engine, live: boolean): Promise<CaseResult> {
   const answers: Answer[] = [];
-  let thread = NEW_THREAD;
-  for (const text of one.ask) {
-    const { answer, detail, ...outcome } = await answerQuestion(
-      { id: `exam-${randomUUID()}`, contract, text, thread },
-      engine,
-    );
+  for await (const { answer, detail } of askInTurn(one.ask, contract, engine)) {
     // A model that is too slow has failed a live exam. Anything else that cannot be reached has not been examined.
     if (isOutage(answer.reason) && !(live && answer.reason === "timeout")) throw new Outage(detail ?? answer.text);
     answers.push(detail ? { ...answer, text: detail } : answer);
-    thread = outcome.thread ?? thread;
   }
   const last = present(answers.find((answer) => answer.status === "error") ?? answers.at(-1), "answer");
   const reference = one.reference ? await referenceRows(one.reference, contract, engine) : undefined;

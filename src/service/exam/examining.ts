@@ -1,14 +1,22 @@
-import type { Runtime } from "../runtime.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
+import type { Messenger } from "../chat/messenger.ts";
 import type { Handler } from "../store/queue/backend.ts";
+import type { Exams } from "./db/exams.ts";
 import { Outage } from "./exam.ts";
 import type { Candidate, Gate } from "./gate/gate.ts";
 import { readGolden } from "./golden.ts";
 import { type Run, runExam } from "./run.ts";
 
+export interface ExaminingDeps {
+  engine: Engine;
+  exams: Exams;
+  gate: Gate;
+  messenger: Messenger;
+}
+
 /** Examines a contract that has not passed, and tells its account leads if it fails. The gate queues it again until both are done. */
-export function examHandler(
-  { engine, stores: { exams }, messenger }: Runtime,
-  gate: Gate,
+export function examining(
+  { engine, exams, gate, messenger }: ExaminingDeps,
   retryMs: number,
   stop: AbortSignal,
 ): Handler {

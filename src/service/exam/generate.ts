@@ -11,6 +11,7 @@ import {
   type Range,
   yearOf,
 } from "../../engine/calendar/days.ts";
+import type { Alias } from "../../engine/contract/alias.ts";
 import { type Contract, dimensionOf, type Metric, type Source, sourcesOf } from "../../engine/contract/contract.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { isSingleRow } from "../../engine/plan/compile/aggregate.ts";
@@ -19,7 +20,6 @@ import { unique } from "../../lib/collections.ts";
 import { randomFor } from "../../lib/random.ts";
 import { identifier } from "../../lib/sql/statement.ts";
 import { capitalised, midSentence } from "../../lib/text/english.ts";
-import type { Alias } from "../review/alias.ts";
 import type { Facts, Slice } from "./facts.ts";
 import type { WrittenCase } from "./golden.ts";
 import { referenceExpression } from "./reference-sql.ts";

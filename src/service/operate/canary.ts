@@ -2,41 +2,61 @@ import { answerOf } from "../../engine/answer/answer.ts";
 import type { Charts } from "../../engine/answer/chart/charts.ts";
 import { type Contract, metricOf, sourcesOf } from "../../engine/contract/contract.ts";
 import { summaryOf } from "../../engine/contract/labels.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
 import { isSingleRow } from "../../engine/plan/compile/aggregate.ts";
 import { present } from "../../lib/collections.ts";
+import type { Log } from "../../lib/log.ts";
 import { messageOf } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
-import { questionId } from "../chat/db/questions.ts";
-import type { Runtime } from "../runtime.ts";
-import type { Canary } from "./db/canaries.ts";
+import type { Chats } from "../chat/chat.ts";
+import type { Answers } from "../chat/db/answers.ts";
+import { type Questions, questionId } from "../chat/db/questions.ts";
+import type { Messenger } from "../chat/messenger.ts";
+import type { Queues } from "../store/queue/queues.ts";
+import type { Canaries, Canary } from "./db/canaries.ts";
 
 /** Three attempts at the default budget, and their pauses, fit in this. */
 const PATIENCE_MS = 2 * 60_000;
 
-interface Options {
+interface CanaryDeps {
+  canaries: Canaries;
+  questions: Questions;
+  answers: Answers;
+  queues: Queues;
+  chats: Chats;
+  messenger: Messenger;
+  charts: Charts;
+  contracts: Contracts;
+  log: Log;
+}
+
+interface CanaryOptions {
   everyMs: number;
   operator: string | undefined;
-  charts: Charts;
 }
 
 /** Asks each client a real question now and then, and tells the operator when that starts or stops failing. */
-export async function tendCanaries(runtime: Runtime, { everyMs, operator, charts }: Options): Promise<void> {
-  const { engine, stores } = runtime;
-  const canaries = new Map((await stores.canaries.all()).map((canary) => [canary.client, canary]));
-  for (const contract of [...engine.contracts.values()].filter(({ standing }) => standing === "passed")) {
-    const canary = canaries.get(contract.client);
+export async function tendCanaries(deps: CanaryDeps, { everyMs, operator }: CanaryOptions): Promise<void> {
+  const { canaries, contracts } = deps;
+  const known = new Map((await canaries.all()).map((canary) => [canary.client, canary]));
+  for (const contract of [...contracts.values()].filter(({ standing }) => standing === "passed")) {
+    const canary = known.get(contract.client);
     // At a random point in the first interval, so that all the clients do not go at once.
-    if (!canary) await stores.canaries.enrol(contract.client, everyMs * (0.5 + Math.random() / 2));
+    if (!canary) await canaries.enrol(contract.client, everyMs * (0.5 + Math.random() / 2));
     else if (canary.question_id) {
-      const failure = await failureOf(canary.question_id, runtime, charts);
-      if (failure !== undefined) await stores.canaries.judged(canary, failure);
+      const failure = await failureOf(canary.question_id, deps);
+      if (failure !== undefined) await canaries.judged(canary, failure);
     } else if (canary.due_at <= new Date())
-      await stores.canaries.asked(canary, await ask(canary, contract, runtime), everyMs);
+      await canaries.asked(canary, await askTestQuestion(canary, contract, deps), everyMs);
   }
-  await stores.canaries.tellChanges((changed) => tell(changed, operator, runtime));
+  await canaries.tellChanges((changed) => tell(changed, operator, deps));
 }
 
-async function ask({ due_at }: Canary, contract: Contract, { stores, queues }: Runtime): Promise<string> {
+async function askTestQuestion(
+  { due_at }: Canary,
+  contract: Contract,
+  { questions, queues }: CanaryDeps,
+): Promise<string> {
   const { client } = contract;
   const metrics = summaryOf(contract).map((name) => metricOf(contract, name));
   const { label, measures } = present(
@@ -56,15 +76,18 @@ async function ask({ due_at }: Canary, contract: Contract, { stores, queues }: R
     replyTo: {},
   } as const;
   const id = questionId(message);
-  await stores.questions.record(id, message, client, { origin: "canary", plan: null, preface: null });
+  await questions.record(id, message, client, { origin: "canary", plan: null, preface: null });
   await queues.soon(queues.answer(id));
   return id;
 }
 
 /** Null for a pass, and undefined while it is too soon to say. */
-async function failureOf(id: string, { stores, chats }: Runtime, charts: Charts): Promise<string | null | undefined> {
-  const question = await stores.questions.find(id);
-  const turn = question && (await stores.answers.turnsOf(question.conversation))[0];
+async function failureOf(
+  id: string,
+  { questions, answers, chats, charts }: CanaryDeps,
+): Promise<string | null | undefined> {
+  const question = await questions.find(id);
+  const turn = question && (await answers.turnsOf(question.conversation))[0];
   if (!turn?.settled || !turn.answer)
     return question && Date.now() - question.received_at.getTime() < PATIENCE_MS
       ? undefined
@@ -85,7 +108,7 @@ async function failureOf(id: string, { stores, chats }: Runtime, charts: Charts)
 async function tell(
   changed: Canary[],
   operator: string | undefined,
-  { engine, chats, messenger }: Runtime,
+  { chats, messenger, log }: CanaryDeps,
 ): Promise<void> {
   const [failing, mended] = [changed.filter(({ failure }) => failure), changed.filter(({ failure }) => !failure)];
   const say = (some: Canary[], what: string): string[] =>
@@ -103,10 +126,10 @@ async function tell(
     ...new Set(failing.map(({ failure }) => failure ?? "")),
     ...(failing.length > 0 ? ["For the cause, run: plumbline doctor"] : []),
   ];
-  engine.log[failing.length > 0 ? "error" : "info"]({ notes }, text);
+  log[failing.length > 0 ? "error" : "info"]({ notes }, text);
   const venue = operator && (await messenger.find(operator));
   const chat = venue && chats[venue.platform];
-  if (!venue || !chat) return engine.log.warn("There is no operator to tell of the canary. Set PLUMBLINE_OPERATOR");
+  if (!venue || !chat) return log.warn("There is no operator to tell of the canary. Set PLUMBLINE_OPERATOR");
   const answer = answerOf({ status: "answered", text, notes }, null);
   await chat.showAnswer({
     to: venue.replyTo,

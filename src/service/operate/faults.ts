@@ -1,5 +1,7 @@
 import type { Contract } from "../../engine/contract/contract.ts";
-import type { Runtime } from "../runtime.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
+import type { Contacts } from "../chat/db/contacts.ts";
+import type { Canaries } from "./db/canaries.ts";
 
 /** Something about one client that a person needs to put right. */
 export interface ClientFault {
@@ -14,17 +16,21 @@ export const FAULTS = {
 };
 
 /** A lead who has not been looked for yet is not counted as lost. */
-export async function clientFaults({ engine, stores }: Pick<Runtime, "engine" | "stores">): Promise<ClientFault[]> {
-  const [reach, canaries] = await Promise.all([stores.contacts.reach(), stores.canaries.all()]);
-  const tests: Record<ClientFault["fault"], (contract: Contract) => boolean> = {
+export async function clientFaults(
+  contracts: Contracts,
+  contacts: Contacts,
+  canaries: Canaries,
+): Promise<ClientFault[]> {
+  const [reach, tests] = await Promise.all([contacts.reach(), canaries.all()]);
+  const has: Record<ClientFault["fault"], (contract: Contract) => boolean> = {
     no_reachable_lead: ({ access }) =>
       access.account_leads.every((email) => reach.get(email.toLowerCase())?.reachable === false),
-    canary_failing: ({ client }) => canaries.some((canary) => canary.client === client && canary.failure),
+    canary_failing: ({ client }) => tests.some((canary) => canary.client === client && canary.failure),
     not_live: ({ standing }) => standing === "failed",
   };
-  return [...engine.contracts.values()].flatMap((contract) =>
-    (Object.keys(tests) as ClientFault["fault"][])
-      .filter((fault) => tests[fault](contract))
+  return [...contracts.values()].flatMap((contract) =>
+    (Object.keys(has) as ClientFault["fault"][])
+      .filter((fault) => has[fault](contract))
       .map((fault) => ({ client: contract.client, fault })),
   );
 }

@@ -1,13 +1,19 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Answer } from "../../engine/answer/answer.ts";
-import type { Runtime } from "../runtime.ts";
-import { clientFaults, FAULTS } from "./faults.ts";
+import type { Meter, Stage } from "../chat/meter.ts";
+import type { ClientFault } from "./faults.ts";
+import { FAULTS } from "./faults.ts";
 
-/** From arrival to pick-up; the attempt; posting the text; and from arrival to the posted text. */
-export type Stage = "wait" | "answer" | "post" | "total";
+/** What the gauges show, read from the shared database for each scrape. */
+export interface SharedState {
+  clients: string[];
+  faults: ClientFault[];
+  unread: { client: string; oldest: Date }[];
+  depths: Record<string, number>;
+}
 
 /** What Prometheus reads. Counters are this process's own, and gauges come from the shared database. */
-export class Metrics {
+export class Metrics implements Meter {
   private readonly registry = new Registry();
   private readonly stages = new Histogram({
     name: "plumbline_stage_seconds",
@@ -28,14 +34,7 @@ export class Metrics {
     this.cost.inc({ client: client ?? "", route }, cost_usd);
   }
 
-  /** It throws if the database cannot be read, so that a scrape fails and does not report zeros. */
-  async scrape(runtime: Runtime): Promise<string> {
-    const { engine, stores } = runtime;
-    const [faults, unread, depths] = await Promise.all([
-      clientFaults(runtime),
-      stores.items.unread(),
-      stores.usage.backlog(),
-    ]);
+  scrape({ clients, faults, unread, depths }: SharedState): Promise<string> {
     const shared = new Registry();
     const gauge = (name: string, help: string, labelNames: string[]): Gauge =>
       new Gauge({ name: `plumbline_${name}`, help, labelNames, registers: [shared] });
@@ -43,7 +42,7 @@ export class Metrics {
     const age = gauge("oldest_unread_flag_seconds", "The age of the oldest unclaimed review item.", ["client"]);
     const broken = gauge("client_fault", "1 while a client has this fault.", ["client", "fault"]);
     for (const [queue, count] of Object.entries(depths)) depth.set({ queue }, count);
-    for (const client of engine.contracts.keys()) {
+    for (const client of clients) {
       const oldest = unread.find((one) => one.client === client)?.oldest;
       age.set({ client }, oldest ? Math.max(0, Date.now() - oldest.getTime()) / 1000 : 0);
       for (const fault of Object.keys(FAULTS))

@@ -1,3 +1,4 @@
+import type { Alias, Term } from "../../engine/contract/alias.ts";
 import { type Contract, dimensionOf, metricOf } from "../../engine/contract/contract.ts";
 import { restoreContract, type SavedContract } from "../../engine/contract/saved.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
@@ -5,15 +6,6 @@ import { is } from "../../engine/read/lexicon/spans.ts";
 import { Vocabulary } from "../../engine/read/lexicon/vocabulary.ts";
 import { parse } from "../../engine/read/rules/read.ts";
 import { keyOf } from "../../lib/text/spelling.ts";
-
-/** Something in a contract that can be given another name. */
-export type Term = { metric: string } | { dimension: string; value?: string };
-
-/** "When people say `phrase`, they mean `term`." */
-export interface Alias {
-  phrase: string;
-  term: Term;
-}
 
 /** Where a contract lists the term's other names. */
 export function pathOf(term: Term): string[] {

@@ -2,9 +2,13 @@ import type { Answer } from "../../engine/answer/answer.ts";
 import { marked, signature } from "../../engine/ask/verdict-marks.ts";
 import { unique } from "../../lib/collections.ts";
 import { shortened } from "../../lib/text/english.ts";
-import { venueOf } from "../chat/db/questions.ts";
-import type { Runtime } from "../runtime.ts";
-import type { Verdict } from "./db/verdicts.ts";
+import type { Answers } from "../chat/db/answers.ts";
+import type { Posts } from "../chat/db/posts.ts";
+import { type Questions, venueOf } from "../chat/db/questions.ts";
+import type { Messenger } from "../chat/messenger.ts";
+import type { ReviewItems } from "./db/review-items.ts";
+import type { Verdict, Verdicts } from "./db/verdicts.ts";
+import type { ProposeDeps } from "./propose.ts";
 import { proposeFromCorrection } from "./propose.ts";
 
 const SAYS = {
@@ -14,34 +18,43 @@ const SAYS = {
   out_of_scope: "That is outside what I can answer.",
 };
 
+export interface AnnounceDeps extends ProposeDeps {
+  questions: Questions;
+  answers: Answers;
+  posts: Posts;
+  items: ReviewItems;
+  verdicts: Verdicts;
+  messenger: Messenger;
+}
+
 /** Tells each asker, and marks a wrong result wherever it was posted. Every step is safe to repeat. */
-export async function announce(verdict: Verdict, runtime: Runtime): Promise<void> {
-  const { engine, stores, queues, messenger } = runtime;
-  const reports = (await stores.items.reportsOf(verdict.item_id)).filter((one) => one.verdict_id === verdict.id);
+export async function announce(verdict: Verdict, deps: AnnounceDeps): Promise<void> {
+  const { engine, questions, answers, posts, items, verdicts, queues, messenger } = deps;
+  const reports = (await items.reportsOf(verdict.item_id)).filter((one) => one.verdict_id === verdict.id);
   const isWrong = verdict.verdict === "wrong";
   const results = isWrong ? unique(reports.flatMap((report) => report.result_key ?? [])) : [];
-  const ids = unique([...reports.map((report) => report.question_id), ...(await stores.answers.thatGave(results))]);
+  const ids = unique([...reports.map((report) => report.question_id), ...(await answers.thatGave(results))]);
   for (const reported of ids) {
     // One client's part of a roll-up is reported under the question's id and then the client's.
     const [id = "", part] = reported.split(" ");
-    const [question, given] = [await stores.questions.find(id), await stores.answers.firstTo(id)];
+    const [question, given] = [await questions.find(id), await answers.firstTo(id)];
     const client = part ?? question?.client;
     if (!question || !client || !given) continue;
     const { answer, external } = given;
     if (isWrong && answer.basis) {
-      await stores.posts.amend(id, verdict.id, marked(answer, verdict, external), external);
+      await posts.amend(id, verdict.id, marked(answer, verdict, external), external);
       await queues.soon(queues.deliver(id, "amendment"));
     }
     const notice = { client, ...wordsFor(verdict, question.text, answer, external) };
     await messenger.post(`verdict ${verdict.id} ${id}`, venueOf(question), notice, external);
   }
-  const item = await stores.items.find(verdict.item_id, [...engine.contracts.keys()]);
+  const item = await items.find(verdict.item_id, [...engine.contracts.keys()]);
   if (item && isWrong) {
     // Which reading led here is not recorded, and reading the others again costs only a model call each.
     await engine.plans.forget(item.client);
-    await proposeFromCorrection(item, verdict, runtime);
+    await proposeFromCorrection(item, verdict, deps);
   }
-  await stores.verdicts.markAnnounced(verdict.id);
+  await verdicts.markAnnounced(verdict.id);
 }
 
 function wordsFor(

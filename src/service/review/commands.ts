@@ -1,11 +1,15 @@
 import { clientsLedBy, clientsOfPeople } from "../../engine/ask/access/channels.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
 import { ageOf, counted, shortened } from "../../lib/text/english.ts";
-import { type ChatCommand, personIn, replyWith } from "../chat/commands.ts";
+import type { HeardMessage } from "../chat/commands.ts";
+import { personIn, replyWith } from "../chat/commands.ts";
 import { LIFETIME_MS } from "../chat/db/sign-ins.ts";
-import type { Runtime } from "../runtime.ts";
-import { type ReviewItem, UNRESOLVED } from "./db/review-items.ts";
-import { Declined, giveVerdict, VERDICTS, type VerdictKind } from "./verdict.ts";
+import type { Queues } from "../store/queue/queues.ts";
+import { type ReviewItem, type ReviewItems, UNRESOLVED } from "./db/review-items.ts";
+import type { Verdicts } from "./db/verdicts.ts";
+import { Declined } from "./declined.ts";
+import { giveVerdict, VERDICTS, type VerdictKind } from "./verdict.ts";
 
 /** What a lead can say in a direct message. A notice's buttons say the same words. */
 
@@ -15,18 +19,27 @@ const INBOX = /^\W*(my )?(inbox|triage|reviews?|flags|items)\W*$/i;
 const ACT = /^\W*(claim|resolve) (?:item )?#?(\d{1,9})\W*$/i;
 const RULING = /^\W*item #?(\d{1,9}) is (right|wrong|a data problem|out of scope)\b[\s:,.–-]*(.*)$/is;
 
-export const reviewCommand: ChatCommand = async ({ question: { text }, audience }, runtime) => {
+interface ReviewCommandDeps {
+  items: ReviewItems;
+  verdicts: Verdicts;
+  queues: Queues;
+  contracts: Contracts;
+}
+
+export async function reviewCommand(
+  { question: { text }, audience }: HeardMessage,
+  { items, verdicts, queues, contracts }: ReviewCommandDeps,
+): Promise<Outcome | undefined> {
   const [act, ruling] = [ACT.exec(text), RULING.exec(text)];
   if (!act && !ruling && !SIGN_IN.test(text) && !INBOX.test(text)) return undefined;
   const email = personIn(audience);
   const refuse = (why: string): Outcome => replyWith({ status: "refused", reason: "no_access", text: why });
   if (!email) return refuse("Send me that in a direct message.");
-  const { engine, stores } = runtime;
-  if (clientsOfPeople([email], engine.contracts).length === 0) return undefined;
+  if (clientsOfPeople([email], contracts).length === 0) return undefined;
 
-  const clients = clientsLedBy(email, engine.contracts).map(({ client }) => client);
+  const clients = clientsLedBy(email, contracts).map(({ client }) => client);
   if (!act && !ruling) {
-    const waiting = await stores.items.list({ clients, states: UNRESOLVED });
+    const waiting = await items.list({ clients, states: UNRESOLVED });
     const count = clients.length > 0 ? `${counted(waiting.length, "item")} to review. ` : "";
     return replyWith({
       text: `${count}This link signs you in. It works once, for ${LIFETIME_MS.link / 60_000} minutes.`,
@@ -34,14 +47,14 @@ export const reviewCommand: ChatCommand = async ({ question: { text }, audience 
     });
   }
   const id = Number(act?.[2] ?? ruling?.[1]);
-  const item = await stores.items.find(id, clients);
+  const item = await items.find(id, clients);
   if (!item) return refuse(`None of the clients that you lead has an item ${id}.`);
-  if (!ruling) return act?.[1]?.toLowerCase() === "claim" ? claim(item, email, runtime) : offerVerdicts(item, runtime);
+  if (!ruling) return act?.[1]?.toLowerCase() === "claim" ? claim(item, email, items) : offerVerdicts(item, items);
 
   const verdict = ruling[2]?.toLowerCase().replace(/^a /, "").replaceAll(" ", "_") as VerdictKind;
   try {
-    const given = await giveVerdict(id, { verdict, note: ruling[3], by: email }, stores);
-    await runtime.queues.soon(runtime.queues.triage("verdict", given.id));
+    const given = await giveVerdict(id, { verdict, note: ruling[3], by: email }, verdicts);
+    await queues.soon(queues.triage("verdict", given.id));
     const next = { label: "Make it a golden case", url: `/review/${id}` };
     return replyWith(
       { text: `Item ${id} is marked as ${VERDICTS[verdict]}. I am telling the asker.`, link: next },
@@ -51,25 +64,26 @@ export const reviewCommand: ChatCommand = async ({ question: { text }, audience 
     if (!(error instanceof Declined)) throw error;
     return replyWith({ status: "clarify", text: error.message, link: linkTo(item) }, item.client);
   }
-};
+}
 
 const linkTo = ({ id }: ReviewItem): { label: string; url: string } => ({
   label: "See the evidence",
   url: `/review/${id}`,
 });
 
-async function claim(item: ReviewItem, email: string, { stores }: Runtime): Promise<Outcome> {
-  await stores.items.claim(item.id, email);
-  const { state, claimed_by } = (await stores.items.find(item.id, [item.client])) ?? item;
-  const standing = state !== "claimed" ? state : claimed_by === email ? "yours" : `already claimed by ${claimed_by}`;
+async function claim(item: ReviewItem, email: string, items: ReviewItems): Promise<Outcome> {
+  await items.claim(item.id, email);
+  const { state, claimed_by } = (await items.find(item.id, [item.client])) ?? item;
+  const whose = claimed_by === email ? "yours" : `already claimed by ${claimed_by}`;
+  const standing = state === "claimed" ? whose : state;
   const choices = state === "claimed" ? [`Resolve item ${item.id}`] : [];
   return replyWith({ text: `Item ${item.id} is ${standing}.`, choices, link: linkTo(item) }, item.client);
 }
 
-async function offerVerdicts(item: ReviewItem, { stores }: Runtime): Promise<Outcome> {
+async function offerVerdicts(item: ReviewItem, items: ReviewItems): Promise<Outcome> {
   const { id, client, state } = item;
   if (!UNRESOLVED.includes(state)) return replyWith({ text: `Item ${id} is ${state}.`, link: linkTo(item) }, client);
-  const [first] = await stores.items.reportsOf(id);
+  const [first] = await items.reportsOf(id);
   const content = {
     text: `What is your verdict on item ${id}, which has waited ${ageOf(item.opened_at)}?`,
     notes: [

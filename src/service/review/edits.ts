@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import type { Alias } from "../../engine/contract/alias.ts";
 import { inspectContracts, type LoadedContract } from "../../engine/contract/load.ts";
 import { decodeText } from "../../lib/text/decode.ts";
 import { appendTo } from "../../lib/yaml/append.ts";
 import { formatProblems } from "../../lib/yaml/problem.ts";
+import type { Folders } from "../exam/folders.ts";
 import { goldenFileOf, readGolden, type WrittenCase } from "../exam/golden.ts";
-import type { Folders } from "../runtime.ts";
-import { type Alias, namesAt, pathOf } from "./alias.ts";
-import { Declined } from "./verdict.ts";
+import { namesAt, pathOf } from "./alias.ts";
+import { Declined } from "./declined.ts";
 
 /** What a change does. It is kept as a meaning and not as lines, so that it still applies after other edits. */
 export type Edit = { alias: Alias } | { case: WrittenCase };

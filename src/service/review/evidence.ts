@@ -1,21 +1,18 @@
-import { runPlan } from "../../engine/answer/analyses/jobs.ts";
+import { randomUUID } from "node:crypto";
 import type { Answer } from "../../engine/answer/answer.ts";
 import { differences } from "../../engine/answer/differences.ts";
-import { budgetFor } from "../../engine/ask/budget-for.ts";
+import { ask } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { type Day, sameRange } from "../../engine/calendar/days.ts";
 import { formatRange } from "../../engine/calendar/format.ts";
 import { type Contract, calendarOf } from "../../engine/contract/contract.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import type { Plan } from "../../engine/plan/plan.ts";
+import type { FaultReason } from "../../lib/outcomes.ts";
 import { AskBack, Fault, messageOf, Refusal } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
 
-/** One person's thumbs-down. */
-export interface Flag {
-  voter: string;
-  reason: string | null;
-}
+const COULD_NOT_RUN = "The Plan could not be run again.";
 
 export interface Rerun {
   outcome: "same" | "moved" | "not_run";
@@ -48,29 +45,36 @@ export async function contextOn(day: Day, contract: Contract, engine: Engine): P
 export async function rerun(answer: Answer, plan: Plan | null, context: ClientContext, engine: Engine): Promise<Rerun> {
   if (!answer.basis || !plan) return { outcome: "not_run", text: "There was no figure to run again." };
   if (answer.route === "sql") return { outcome: "not_run", text: "Ad hoc SQL has no Plan to run again." };
-  const { contract } = context;
-  try {
-    const now = await runPlan(
-      plan,
-      context,
-      await engine.warehouses.for(contract),
-      budgetFor(contract, "triage", engine),
-    );
-    const moves = differences(answer, now);
-    const dates =
-      now.period && answer.period && !sameRange(now.period, answer.period)
-        ? ` It now covers ${formatRange(now.period, contract.locale)}.`
-        : "";
-    return moves.length === 0
-      ? { outcome: "same", text: "The Plan was run again, and gave the same figures." }
-      : { outcome: "moved", text: `The number has moved since: ${listOf(moves, "and", 3)}.${dates}` };
-  } catch (error) {
-    if (error instanceof AskBack || error instanceof Refusal) return notRun(error);
-    throw error;
-  }
+  const { contract, calendar } = context;
+  const inquiry = { id: `triage-${randomUUID()}`, principal: { kind: "operator", contract }, input: plan } as const;
+  const { answer: now } = await ask(inquiry, readingDatesOn(calendar.today, contract, engine));
+  if (now.status === "error") throw new Fault(now.reason as FaultReason, now.text);
+  if (now.status !== "answered") return { outcome: "not_run", text: `${COULD_NOT_RUN} ${now.text}` };
+  const moves = differences(answer, now);
+  if (moves.length === 0) return { outcome: "same", text: "The Plan was run again, and gave the same figures." };
+  const dates =
+    now.period && answer.period && !sameRange(now.period, answer.period)
+      ? ` It now covers ${formatRange(now.period, contract.locale)}.`
+      : "";
+  return { outcome: "moved", text: `The number has moved since: ${listOf(moves, "and", 3)}.${dates}` };
+}
+
+/** Dates are read as on `day`. The catalogue is shared with live questions, so it stays on the real day. */
+function readingDatesOn(day: Day, contract: Contract, engine: Engine): Engine {
+  const { today } = calendarOf(contract, engine.now(), engine.today);
+  const { catalogues } = engine;
+  return {
+    ...engine,
+    today: day,
+    catalogues: {
+      current: (one) => catalogues.current(one, today),
+      recheck: (one) => catalogues.recheck(one, today),
+      peek: (one) => catalogues.peek(one),
+    },
+  };
 }
 
 export function notRun(error: unknown): Rerun {
   const why = error instanceof Fault || error instanceof AskBack || error instanceof Refusal;
-  return { outcome: "not_run", text: `The Plan could not be run again. ${why ? messageOf(error) : "See the logs."}` };
+  return { outcome: "not_run", text: `${COULD_NOT_RUN} ${why ? messageOf(error) : "See the logs."}` };
 }

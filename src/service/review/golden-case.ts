@@ -1,38 +1,53 @@
-import { randomUUID } from "node:crypto";
 import type { Answer } from "../../engine/answer/answer.ts";
 import { isKey } from "../../engine/answer/table.ts";
-import { answerQuestion } from "../../engine/ask/answer-question.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
+import type { Alias } from "../../engine/contract/alias.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
-import { NEW_THREAD } from "../../engine/read/thread.ts";
+import type { Cell } from "../../engine/warehouse/warehouse.ts";
 import { present } from "../../lib/collections.ts";
 import { indent } from "../../lib/sql/layout.ts";
 import { identifier } from "../../lib/sql/statement.ts";
 import { tokenise } from "../../lib/text/tokens.ts";
-import { examEngine, Outage } from "../exam/exam.ts";
-import type { WrittenCase } from "../exam/golden.ts";
-import type { Runtime } from "../runtime.ts";
-import { type Alias, reworded } from "./alias.ts";
-import type { Change } from "./db/changes.ts";
-import type { ReviewItem } from "./db/review-items.ts";
+import { askInTurn, examEngine, Outage } from "../exam/exam.ts";
+import type { Folders } from "../exam/folders.ts";
+import type { ExpectedRow, WrittenCase } from "../exam/golden.ts";
+import { reworded } from "./alias.ts";
+import type { Change, Changes } from "./db/changes.ts";
+import type { ReviewItem, ReviewItems } from "./db/review-items.ts";
 import type { Verdict } from "./db/verdicts.ts";
+import { Declined } from "./declined.ts";
 import { diffOf, rewriteFor } from "./edits.ts";
 import type { Evidence } from "./evidence.ts";
-import { Declined } from "./verdict.ts";
 
 /** Live data restates, so a lead's figure is expected to within this. */
 const TOLERANCE = 0.01;
 
-/** Turns a verdict into a golden case, approved by the lead who asked for it. */
-export async function addGoldenCase(item: ReviewItem, verdict: Verdict, by: string, runtime: Runtime): Promise<Change> {
-  const { stores, folders } = runtime;
-  const edit = { case: await caseFrom(item, verdict, runtime) };
-  const diff = diffOf(rewriteFor(item.client, edit, folders));
-  return stores.changes.add(item.id, item.client, edit, { state: "approved", decided_by: by, diff });
+export interface GoldenCaseDeps {
+  engine: Engine;
+  items: ReviewItems;
+  changes: Changes;
+  folders: Folders;
 }
 
-async function caseFrom(item: ReviewItem, verdict: Verdict, { engine, stores }: Runtime): Promise<WrittenCase> {
-  const reports = await stores.items.reportsOf(item.id);
+/** Turns a verdict into a golden case, approved by the lead who asked for it. */
+export async function addGoldenCase(
+  item: ReviewItem,
+  verdict: Verdict,
+  by: string,
+  deps: GoldenCaseDeps,
+): Promise<Change> {
+  const { changes, folders } = deps;
+  const edit = { case: await caseFrom(item, verdict, deps) };
+  const diff = diffOf(rewriteFor(item.client, edit, folders));
+  return changes.add(item.id, item.client, edit, { state: "approved", decided_by: by, diff });
+}
+
+async function caseFrom(
+  item: ReviewItem,
+  verdict: Verdict,
+  { engine, items, changes }: GoldenCaseDeps,
+): Promise<WrittenCase> {
+  const reports = await items.reportsOf(item.id);
   const { evidence } = present(
     reports.find((report) => report.verdict_id === verdict.id),
     "report",
@@ -53,7 +68,7 @@ async function caseFrom(item: ReviewItem, verdict: Verdict, { engine, stores }: 
       answer.sql || !answer.basis ? answer : await answerTo(messagesOf(evidence), evidence, contract, engine);
     return { ...askedIn(id, evidence), ...expectationOf(given, Boolean(evidence.plan?.job)) };
   }
-  const meant = (await stores.changes.on(item.id)).findLast(
+  const meant = (await changes.on(item.id)).findLast(
     ({ edit, state }) => "alias" in edit && !/rejected|declined/.test(state),
   );
   if (meant && "alias" in meant.edit) return caseFromAlias(id, meant.edit.alias, evidence, contract, engine);
@@ -89,13 +104,10 @@ function askedIn(id: string, evidence: Evidence): WrittenCase {
 }
 
 async function answerTo(messages: string[], { day }: Evidence, contract: Contract, service: Engine): Promise<Answer> {
-  const engine = examEngine(service, day);
-  let thread = NEW_THREAD;
   let answer: Answer | undefined;
-  for (const text of messages) {
-    const outcome = await answerQuestion({ id: `exam-${randomUUID()}`, contract, text, thread }, engine);
-    if (outcome.answer.status === "error") throw new Outage(outcome.detail ?? outcome.answer.text);
-    [thread, answer] = [outcome.thread ?? thread, outcome.answer];
+  for await (const exchange of askInTurn(messages, contract, examEngine(service, day))) {
+    answer = exchange.answer;
+    if (answer.status === "error") throw new Outage(exchange.detail ?? answer.text);
   }
   return present(answer, "answer");
 }
@@ -107,25 +119,17 @@ function expectationOf({ sql, columns, rows, text }: Answer, isJob: boolean): Pa
   // A daily job's rows are worked out from its queries, so its figures are expected as ranges. Targets change freely.
   if (isJob) {
     const kept = columns.filter(({ name }) => !/_(target|expected|needed_per_day)$/.test(name));
-    return {
-      rows: rows.map((row) =>
-        Object.fromEntries(
-          kept.map(({ name }) => [
-            name,
-            typeof row[name] === "number"
-              ? around(row[name], Math.abs(row[name]) * TOLERANCE + 0.005)
-              : row[name] === null
-                ? null
-                : String(row[name]),
-          ]),
-        ),
-      ),
-    };
+    return { rows: rows.map((row) => Object.fromEntries(kept.map(({ name }) => [name, expectedCell(row[name])]))) };
   }
   const names = columns.map(({ name }) => identifier(name)).join(", ");
   return {
     reference: `SELECT ${names} FROM (\n${indent(sql)}\n)${/\bAS row_type\b/.test(sql) ? " WHERE row_type = 'result'" : ""}\n`,
   };
+}
+
+function expectedCell(cell: Cell | undefined): ExpectedRow[string] {
+  if (typeof cell === "number") return around(cell, Math.abs(cell) * TOLERANCE + 0.005);
+  return cell === null ? null : String(cell);
 }
 
 function correctedRow({ columns, rows }: Answer, correction: string): NonNullable<WrittenCase["rows"]>[number] {

@@ -1,41 +1,49 @@
+import type { Engine } from "../../engine/ask/engine.ts";
+import type { Alias } from "../../engine/contract/alias.ts";
 import { calendarOf } from "../../engine/contract/contract.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { present } from "../../lib/collections.ts";
 import { storable } from "../../lib/text/english.ts";
-import type { Runtime } from "../runtime.ts";
-import { type Alias, termIn } from "./alias.ts";
-import type { Change } from "./db/changes.ts";
+import type { Queues } from "../store/queue/queues.ts";
+import { termIn } from "./alias.ts";
+import type { Change, Changes } from "./db/changes.ts";
 import type { ReviewItem } from "./db/review-items.ts";
 import type { Verdict } from "./db/verdicts.ts";
+import { Declined } from "./declined.ts";
 import { contextOn } from "./evidence.ts";
-import { Declined } from "./verdict.ts";
 
 export const MAX_PHRASE_LENGTH = 80;
 
-function contextOf({ client }: ReviewItem, { engine }: Runtime): Promise<ClientContext> {
+export interface ProposeDeps {
+  engine: Engine;
+  changes: Changes;
+  queues: Queues;
+}
+
+function contextOf({ client }: ReviewItem, engine: Engine): Promise<ClientContext> {
   const contract = present(engine.contracts.get(client), "contract");
   return contextOn(calendarOf(contract, engine.now(), engine.today).today, contract, engine);
 }
 
-async function startTesting(item: ReviewItem, alias: Alias, { stores, queues }: Runtime): Promise<Change> {
-  const change = await stores.changes.add(item.id, item.client, { alias }, { state: "testing" });
+async function startTesting(item: ReviewItem, alias: Alias, { changes, queues }: ProposeDeps): Promise<Change> {
+  const change = await changes.add(item.id, item.client, { alias }, { state: "testing" });
   await queues.soon(queues.triage("change", change.id));
   return change;
 }
 
 /** Where the cause is a word, and the correction names one thing in the contract, that is what the word may mean. */
-export async function proposeFromCorrection(item: ReviewItem, { note }: Verdict, runtime: Runtime): Promise<void> {
+export async function proposeFromCorrection(item: ReviewItem, { note }: Verdict, deps: ProposeDeps): Promise<void> {
   const { phrase } = item.cause;
-  const term = phrase && note ? termIn(note, await contextOf(item, runtime)) : undefined;
-  if (phrase && term) await startTesting(item, { phrase: phrase.toLowerCase(), term }, runtime);
+  const term = phrase && note ? termIn(note, await contextOf(item, deps.engine)) : undefined;
+  if (phrase && term) await startTesting(item, { phrase: phrase.toLowerCase(), term }, deps);
 }
 
 /** A lead's own suggestion, which is tested like any other. */
-export async function propose(item: ReviewItem, typed: string, means: string, runtime: Runtime): Promise<Change> {
+export async function propose(item: ReviewItem, typed: string, means: string, deps: ProposeDeps): Promise<Change> {
   const phrase = storable(typed).replace(/\s+/g, " ").trim().toLowerCase();
   if (!phrase || phrase.length > MAX_PHRASE_LENGTH)
     throw new Declined(`Give the words that people use, in at most ${MAX_PHRASE_LENGTH} characters.`);
-  const term = termIn(means, await contextOf(item, runtime));
+  const term = termIn(means, await contextOf(item, deps.engine));
   if (!term) throw new Declined(`"${means}" does not name exactly one metric, dimension or value of this client.`);
-  return startTesting(item, { phrase, term }, runtime);
+  return startTesting(item, { phrase, term }, deps);
 }

@@ -2,30 +2,42 @@ import type { Selectable } from "kysely";
 import { isGap } from "../../engine/answer/answer.ts";
 import { askedKey, resultKey } from "../../engine/answer/keys.ts";
 import { clientsNamedIn } from "../../engine/ask/access/admit.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
 import { calendarOf } from "../../engine/contract/contract.ts";
 import { forOutsiders } from "../../engine/contract/outsiders.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { Fault } from "../../lib/outcomes.ts";
+import type { Answers } from "../chat/db/answers.ts";
 import type { Question } from "../chat/db/questions.ts";
+import type { ChatTables } from "../chat/db/schema.ts";
+import type { Flag, Votes } from "../chat/db/votes.ts";
+import type { Messenger } from "../chat/messenger.ts";
 import { summaryPlan } from "../chat/roll-up.ts";
-import type { Runtime } from "../runtime.ts";
-import type { Tables } from "../store/tables.ts";
 import { causeOf } from "./cause.ts";
-import { contextOn, type Flag, notRun, type Rerun, rerun } from "./evidence.ts";
+import type { ReviewItems } from "./db/review-items.ts";
+import { contextOn, notRun, type Rerun, rerun } from "./evidence.ts";
 
 const RERUN_ATTEMPTS = 2;
 
-type Given = Pick<Selectable<Tables["answers"]>, "answer" | "thread" | "external" | "result_key">;
+type Given = Pick<Selectable<ChatTables["answers"]>, "answer" | "thread" | "external" | "result_key">;
+
+export interface ReportDeps {
+  engine: Engine;
+  answers: Answers;
+  votes: Votes;
+  items: ReviewItems;
+  messenger: Messenger;
+}
 
 /** Brings the queue into line with the votes on one answer. Returns the items that it is in. */
-export async function triageAnswer(question: Question, runtime: Runtime): Promise<number[]> {
-  const { engine, stores } = runtime;
-  const given = await stores.answers.firstTo(question.id);
+export async function triageAnswer(question: Question, deps: ReportDeps): Promise<number[]> {
+  const { engine, answers, votes } = deps;
+  const given = await answers.firstTo(question.id);
   if (!given) return [];
-  const flags = await stores.votes.flagsOn(question.id);
+  const flags = await votes.flagsOn(question.id);
   const { parts } = given.answer;
-  if (!parts) return [(await report(question, given, flags, runtime)) ?? []].flat();
+  if (!parts) return [(await report(question, given, flags, deps)) ?? []].flat();
 
   // A roll-up is reported client by client, so that each lead sees only their own. A reason goes only to the one that it names.
   const contracts = parts.flatMap(({ client }) => engine.contracts.get(client ?? "") ?? []);
@@ -47,16 +59,16 @@ export async function triageAnswer(question: Question, runtime: Runtime): Promis
       text: "How are we doing?",
       conversation: "",
     };
-    items.push(...[(await report(about, part, own, runtime)) ?? []].flat());
+    items.push(...[(await report(about, part, own, deps)) ?? []].flat());
   }
   return items;
 }
 
-async function report(question: Question, given: Given, flags: Flag[], runtime: Runtime): Promise<number | undefined> {
-  const { engine, stores, messenger } = runtime;
+async function report(question: Question, given: Given, flags: Flag[], deps: ReportDeps): Promise<number | undefined> {
+  const { engine, answers, items, messenger } = deps;
   const isUnread = isGap(given.answer);
-  const last = await stores.items.latestReportOn(question.id);
-  if (last?.verdict_id === null && (await stores.items.reflag(last, flags, flags.length === 0 && !isUnread)))
+  const last = await items.latestReportOn(question.id);
+  if (last?.verdict_id === null && (await items.reflag(last, flags, flags.length === 0 && !isUnread)))
     return last.item_id;
   // After a verdict, only another person or another reason opens it again.
   const isNew = (flag: Flag): boolean =>
@@ -84,9 +96,9 @@ async function report(question: Question, given: Given, flags: Flag[], runtime: 
       if (!(err instanceof Fault) || attempt === RERUN_ATTEMPTS) again = notRun(err);
     }
   }
-  const thread = await stores.answers.leadingUpTo(question);
+  const thread = await answers.leadingUpTo(question);
   const { text, platform } = question;
   const evidence = { question: text, thread, day, platform, external, plan, answer, rerun: again };
   const [key, cause] = causeOf(evidence, askedKey(answer, plan), context);
-  return stores.items.add(contract.client, key, cause, { question_id: question.id, result_key, evidence, flags });
+  return items.add(contract.client, key, cause, { question_id: question.id, result_key, evidence, flags });
 }

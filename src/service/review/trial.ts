@@ -1,4 +1,5 @@
 import type { Engine } from "../../engine/ask/engine.ts";
+import type { Alias } from "../../engine/contract/alias.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { parse } from "../../engine/read/rules/read.ts";
@@ -8,23 +9,33 @@ import { counted, listOf } from "../../lib/text/english.ts";
 import { formatProblems } from "../../lib/yaml/problem.ts";
 import { type CaseResult, sitExam } from "../exam/exam.ts";
 import { Facts } from "../exam/facts.ts";
+import type { Folders } from "../exam/folders.ts";
 import { daysToFetch, generateCases } from "../exam/generate.ts";
 import { type GoldenSet, readGolden, setOf, type WrittenCase } from "../exam/golden.ts";
-import type { Runtime } from "../runtime.ts";
-import { type Alias, withAlias } from "./alias.ts";
+import { withAlias } from "./alias.ts";
 import type { Change } from "./db/changes.ts";
+import type { ReviewItems } from "./db/review-items.ts";
+import { Declined } from "./declined.ts";
 import { diffOf, draftOf, rewriteFor } from "./edits.ts";
 import { contextOn, type Evidence } from "./evidence.ts";
 import { caseFromAlias } from "./golden-case.ts";
-import { Declined } from "./verdict.ts";
 
 const FRESH = { withPhrase: 12, atLeast: 3, others: 24 };
 
-type Result = Pick<Change, "state" | "findings" | "diff">;
+type TrialResult = Pick<Change, "state" | "findings" | "diff">;
+
+export interface TrialDeps {
+  engine: Engine;
+  items: ReviewItems;
+  folders: Folders;
+}
 
 /** Tests a proposed alias. An outage is thrown, since it says nothing of the proposal. */
-export async function tryAlias(change: Change, alias: Alias, runtime: Runtime): Promise<Result> {
-  const { engine, stores, folders } = runtime;
+export async function tryAlias(
+  change: Change,
+  alias: Alias,
+  { engine, items, folders }: TrialDeps,
+): Promise<TrialResult> {
   const findings: string[] = [];
   let diff: string | null = null;
   try {
@@ -33,7 +44,7 @@ export async function tryAlias(change: Change, alias: Alias, runtime: Runtime): 
     const after = attempt(() => withAlias(alias, saved));
     const golden = readGolden(folders.goldenDir, change.client);
     if (!golden.set) throw new Declined(`There is no golden set to test it on. ${formatProblems(golden.problems)}`);
-    const { evidence } = present((await stores.items.reportsOf(change.item_id))[0], "report");
+    const { evidence } = present((await items.reportsOf(change.item_id))[0], "report");
     const trial = new Trial(
       await contextOn(evidence.day, present(engine.contracts.get(change.client), "contract"), engine),
       before,

@@ -1,8 +1,8 @@
 import { groupBy } from "../../lib/collections.ts";
 import { storable } from "../../lib/text/english.ts";
-import type { Stores } from "../store/stores.ts";
 import type { Report } from "./db/review-items.ts";
-import type { Verdict } from "./db/verdicts.ts";
+import type { Verdict, Verdicts } from "./db/verdicts.ts";
+import { Declined } from "./declined.ts";
 
 export const VERDICTS = {
   right: "right",
@@ -14,9 +14,6 @@ export const VERDICTS = {
 export type VerdictKind = keyof typeof VERDICTS;
 
 export const MAX_NOTE_LENGTH = 2000;
-
-/** A lead's act that cannot be carried out. The message says why. */
-export class Declined extends Error {}
 
 export interface Ruling {
   verdict: VerdictKind;
@@ -35,7 +32,7 @@ export function byResult(reports: Report[]): [Report, ...Report[]][] {
  * Records a verdict. A data problem or "out of scope" is about the cause, so it covers the whole item.
  * Right and wrong are about figures, so they cover one result: a correction must never land under another number.
  */
-export function giveVerdict(itemId: number, ruling: Ruling, { verdicts }: Stores): Promise<Verdict> {
+export function giveVerdict(itemId: number, ruling: Ruling, verdicts: Verdicts): Promise<Verdict> {
   const { verdict, by, report } = ruling;
   const note = storable(ruling.note ?? "").trim() || null;
   if (verdict === "wrong" && !note) throw new Declined('Give the correction with "wrong": the asker will be sent it.');

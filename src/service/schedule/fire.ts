@@ -1,21 +1,39 @@
-import { answerQuestion } from "../../engine/ask/answer-question.ts";
+import { ask } from "../../engine/ask/ask.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
-import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { capitalised } from "../../lib/text/english.ts";
-import type { Venue } from "../chat/chat.ts";
-import { questionId } from "../chat/db/questions.ts";
-import type { Runtime } from "../runtime.ts";
-import type { Schedule } from "./db/schedules.ts";
+import type { Chats, Venue } from "../chat/chat.ts";
+import { type Questions, questionId } from "../chat/db/questions.ts";
+import type { Messenger } from "../chat/messenger.ts";
+import type { Queues } from "../store/queue/queues.ts";
+import type { Schedule, Schedules } from "./db/schedules.ts";
 import { concernsIn } from "./watch.ts";
 
 const LATE_AFTER_MS = 15 * 60_000;
+const AFTER_OUTAGE_MS = 5 * 60_000;
+
+interface FireDeps {
+  engine: Engine;
+  schedules: Schedules;
+  questions: Questions;
+  queues: Queues;
+  chats: Chats;
+  messenger: Messenger;
+}
+
+/** A job that is early or repeated does nothing, since only Postgres says what is due. Resolves to a delay after an outage. */
+export async function fireIfDue(id: number, deps: FireDeps): Promise<number | undefined> {
+  const schedule = await deps.schedules.find(id);
+  if (!schedule || schedule.next_at > deps.engine.now()) return undefined;
+  return (await fire(schedule, deps)) ? undefined : AFTER_OUTAGE_MS;
+}
 
 /**
  * Turns a due schedule into a question, which is then checked, answered and delivered like any other. Its id comes from
  * the time that it was due, so doing this twice asks once. False if it has to be tried again.
  */
-export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolean> {
-  const { engine, stores, queues } = runtime;
+export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean> {
+  const { engine, schedules, questions, queues, messenger } = deps;
   const { id, kind, client, cadence, timezone, next_at: dueAt, plan, title } = schedule;
   const key = `schedule ${schedule.key} ${dueAt.toISOString()}`;
   const now = engine.now();
@@ -26,17 +44,16 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
   let isUnchecked = false;
   const contract = engine.contracts.get(client);
   if (kind === "alert" && plan && contract) {
-    const { answer } = await answerQuestion(
-      { id: `alert-${id}-${dueAt.getTime()}`, contract, text: "", thread: NEW_THREAD, plan },
-      engine,
-    );
+    // Nobody sees this answer. If it has news, the question is asked again below, for those who can read the venue.
+    const principal = { kind: "operator", contract } as const;
+    const { answer } = await ask({ id: `alert-${id}-${dueAt.getTime()}`, principal, input: plan }, engine);
     // An outage is waited out for an hour. After that, not being able to check is itself the news.
     isUnchecked = answer.status === "error";
     if (isUnchecked && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
     episode = concernsIn(answer, schedule.watch);
   }
   const isNews = kind === "digest" || episode.some((concern) => !schedule.episode.includes(concern));
-  const venue = isNews ? await venueOf(schedule, runtime) : undefined;
+  const venue = isNews ? await venueOf(schedule, deps) : undefined;
   if (venue) {
     const due = dueAt.toLocaleString(contract?.locale, { timeZone: timezone, dateStyle: "medium", timeStyle: "short" });
     const isLate = kind === "digest" && now.getTime() - dueAt.getTime() > LATE_AFTER_MS;
@@ -48,7 +65,7 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
     ];
     const message = { ...venue, key, asker: `schedule ${id}`, text: title, addressed: true };
     const question = questionId(message);
-    await stores.questions.record(question, message, client, {
+    await questions.record(question, message, client, {
       origin: kind,
       plan,
       preface: preface.filter(Boolean).join(" "),
@@ -57,19 +74,19 @@ export async function fire(schedule: Schedule, runtime: Runtime): Promise<boolea
   } else if (isNews) {
     const text = `Digest ${id} for ${contract?.name ?? client} was not sent, because ${schedule.recipient} cannot be reached.`;
     engine.log.error({ client, schedule: id }, text);
-    await runtime.messenger.tellOperator(key, text);
+    await messenger.tellOperator(key, text);
   }
-  await stores.schedules.advance(schedule, next, episode);
+  await schedules.advance(schedule, next, episode);
   return true;
 }
 
 /** A contract names a person or a channel, and where that is can change. */
 async function venueOf(
   { venue, recipient }: Schedule,
-  { chats, messenger, stores }: Runtime,
+  { chats, messenger, questions }: FireDeps,
 ): Promise<Venue | undefined> {
   if (venue || !recipient) return venue ?? undefined;
   if (!/^(19:|[CG][A-Z0-9]+$)/.test(recipient)) return messenger.find(recipient);
   const platform = recipient.startsWith("19:") ? "teams" : "slack";
-  return chats[platform]?.channelVenue(recipient, await stores.questions.lastVenueIn(platform, recipient));
+  return chats[platform]?.channelVenue(recipient, await questions.lastVenueIn(platform, recipient));
 }

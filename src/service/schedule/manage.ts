@@ -1,10 +1,14 @@
 import { clientsFor, isExternal } from "../../engine/ask/access/admit.ts";
 import { clientsLedBy } from "../../engine/ask/access/channels.ts";
+import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { describeCadence } from "../../engine/calendar/cadence.ts";
+import type { Contracts } from "../../engine/contract/load.ts";
 import { unique } from "../../lib/collections.ts";
 import { Refusal } from "../../lib/outcomes.ts";
 import { capitalised, listOf } from "../../lib/text/english.ts";
-import { type ChatCommand, personIn, replyWith } from "../chat/commands.ts";
+import type { HeardMessage } from "../chat/commands.ts";
+import { personIn, replyWith } from "../chat/commands.ts";
+import type { Schedules } from "./db/schedules.ts";
 
 const THINGS = "(?:digests?|alerts?|schedules?|subscriptions?|scheduled reports?)";
 const LIST = new RegExp(
@@ -17,16 +21,20 @@ const STOP = new RegExp(
 );
 
 /** "My digests" and "stop digest 3". In a channel they reach only what is posted there, so that no other client shows. */
-export const manageCommand: ChatCommand = async ({ question, audience }, { engine, stores, queues }) => {
+export async function manageCommand(
+  { question, audience }: HeardMessage,
+  schedules: Schedules,
+  contracts: Contracts,
+): Promise<Outcome | undefined> {
   const stop = STOP.exec(question.text)?.groups;
   if (
     !(stop && (stop.what || stop.id || stop.all || /unsub|sending/i.test(question.text))) &&
     !LIST.test(question.text)
   )
     return undefined;
-  const allowed = clientsFor(question, audience, engine.contracts);
+  const allowed = clientsFor(question, audience, contracts);
   const email = personIn(audience);
-  const owned = await stores.schedules.ownedBy(question.platform, question.asker);
+  const owned = await schedules.ownedBy(question.platform, question.asker);
   const visible = owned.filter(
     ({ client, venue }) =>
       !(allowed instanceof Refusal) &&
@@ -39,19 +47,16 @@ export const manageCommand: ChatCommand = async ({ question, audience }, { engin
     // A lead can stop one that its owner has left behind.
     const led =
       email && stop.id
-        ? await stores.schedules.madeInChat(
+        ? await schedules.madeInChat(
             id,
-            clientsLedBy(email, engine.contracts).map(({ client }) => client),
+            clientsLedBy(email, contracts).map(({ client }) => client),
           )
         : [];
     const kind = /^(digest|alert)/i.exec(stop.what ?? "")?.[0].toLowerCase();
     const chosen = stop.id
       ? [...owned, ...led].filter((one) => one.id === id).slice(0, 1)
       : visible.filter((one) => one.kind === (kind ?? one.kind));
-    for (const schedule of chosen) {
-      await stores.schedules.remove(schedule.id);
-      await queues.soon(queues.unschedule(schedule.id));
-    }
+    for (const schedule of chosen) await schedules.remove(schedule.id);
     if (chosen.length > 0)
       return replyWith({
         text: `Stopped ${listOf(
@@ -71,8 +76,9 @@ export const manageCommand: ChatCommand = async ({ question, audience }, { engin
   if (visible.length === 0) return replyWith({ text: "You have no digests or alerts here.", notes: elsewhere });
   const lines = visible.map(({ id, kind, client, title, cadence, timezone }) => {
     // A title is as it was typed, perhaps before outsiders joined.
-    const what = isExternal(audience) ? "" : kind === "alert" ? `if ${title}, ` : `"${title}", `;
-    return `${capitalised(kind)} ${id}, ${engine.contracts.get(client)?.name}: ${what}${describeCadence(cadence, timezone)}.`;
+    const titled = kind === "alert" ? `if ${title}, ` : `"${title}", `;
+    const what = isExternal(audience) ? "" : titled;
+    return `${capitalised(kind)} ${id}, ${contracts.get(client)?.name}: ${what}${describeCadence(cadence, timezone)}.`;
   });
   return replyWith({
     text: stop ? "Which should I stop?" : "Your digests and alerts:",
@@ -80,4 +86,4 @@ export const manageCommand: ChatCommand = async ({ question, audience }, { engin
     choices: visible.slice(0, 10).map(({ kind, id }) => `Stop ${kind} ${id}`),
     clients: unique(visible.map(({ client }) => client)),
   });
-};
+}

@@ -1,52 +1,62 @@
 import { contentOf } from "../../engine/answer/answer.ts";
 import { clientsFor, isExternal } from "../../engine/ask/access/admit.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
-import { respond } from "../../engine/ask/ask.ts";
+import { ask } from "../../engine/ask/ask.ts";
+import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import type { Plan } from "../../engine/plan/plan.ts";
+import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { present } from "../../lib/collections.ts";
 import { AskBack, Refusal } from "../../lib/outcomes.ts";
 import { shortened } from "../../lib/text/english.ts";
+import type { Chats } from "../chat/chat.ts";
 import { Undeliverable, type Venue } from "../chat/chat.ts";
-import { type ChatCommand, type HeardMessage, replyWith } from "../chat/commands.ts";
+import { type HeardMessage, replyWith } from "../chat/commands.ts";
 import { venueOf } from "../chat/db/questions.ts";
-import type { Runtime } from "../runtime.ts";
+import type { Schedules } from "./db/schedules.ts";
 import { readRequest, type ScheduleRequest } from "./requests.ts";
 import { concernsIn, watching } from "./watch.ts";
 
 const MOST_EACH = 25;
 
+interface SubscribeDeps {
+  engine: Engine;
+  schedules: Schedules;
+  chats: Chats;
+}
+
 /** "Send me this every Monday at 9", and "tell me if CPL goes over 100". */
-export const subscribeCommand: ChatCommand = async (heard, runtime) => {
+export async function subscribeCommand(heard: HeardMessage, deps: SubscribeDeps): Promise<Outcome | undefined> {
   const request = readRequest(heard.question.text);
   if (!request) return undefined;
   try {
-    return await subscribe(request, heard, runtime);
+    return await subscribe(request, heard, deps);
   } catch (error) {
     if (error instanceof AskBack) return replyWith(contentOf(error));
     throw error;
   }
-};
+}
 
-async function subscribe(request: ScheduleRequest, heard: HeardMessage, runtime: Runtime): Promise<Outcome> {
+async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: SubscribeDeps): Promise<Outcome> {
   const { question, audience, last } = heard;
-  const { engine, stores, queues } = runtime;
+  const { engine, schedules } = deps;
   const { kind, cadence } = request;
   if (!cadence) throw new AskBack("not_understood", "Give a time of day, and for a monthly one a day from 1 to 28.");
-  const owned = await stores.schedules.ownedBy(question.platform, question.asker);
+  const owned = await schedules.ownedBy(question.platform, question.asker);
   if (owned.length >= MOST_EACH)
     throw new AskBack("ambiguous", `You already have ${MOST_EACH} digests and alerts. Stop one first.`, ["my digests"]);
 
   // It is answered now, as any question is. That checks access, and shows what will be sent.
-  const run = (plan: Plan, client: string | null): Promise<Outcome> =>
-    respond({ ...question, plan, client }, audience, undefined, engine);
+  const principal = { kind: "audience", place: question, audience } as const;
+  const run = (input: Plan, client: string | null): Promise<Outcome> =>
+    ask({ id: question.id, principal: { ...principal, client }, input }, engine);
   if (!request.question && (!last?.answer.basis || !last.thread.plan))
     throw new AskBack("ambiguous", "Ask the question first, and then tell me when to send it.");
-  const afresh = last && { ...last, thread: { plan: null, picked: null, waiting: null } };
+  const afresh = last && { ...last, thread: NEW_THREAD };
   let outcome =
     request.question || !last?.thread.plan
-      ? await respond({ ...question, text: request.question }, audience, afresh, engine)
+      ? await ask({ id: question.id, principal, input: request.question, conversation: { last: afresh } }, engine)
       : await run(last.thread.plan, last.answer.client);
   if (outcome.answer.route === "sql" || (!request.question && last?.answer.route === "sql"))
     throw new AskBack("cannot_split", "That needs ad hoc SQL, which I cannot repeat on a schedule.");
@@ -68,16 +78,12 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, runtime:
     if (outcome.answer.status === "error") return outcome;
   }
 
-  const { venue, where } = await venueFor(request, contract, heard, runtime);
+  const { venue, where } = await venueFor(request, contract, heard, deps);
+  const alertTitle = plan.job === "pacing" ? "pacing goes outside its band" : "a day is unusual";
   const title =
-    watched?.title ??
-    (kind === "digest"
-      ? shortened(request.question || last?.question || "", 80)
-      : plan.job === "pacing"
-        ? "pacing goes outside its band"
-        : "a day is unusual");
+    watched?.title ?? (kind === "digest" ? shortened(request.question || last?.question || "", 80) : alertTitle);
   const episode = kind === "alert" ? concernsIn(outcome.answer, watched?.watch ?? null) : [];
-  const schedule = await stores.schedules.add({
+  const schedule = await schedules.add({
     key: question.id,
     kind,
     client: contract.client,
@@ -92,7 +98,6 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, runtime:
     next_at: nextAfter(engine.now(), cadence, contract.timezone),
     episode,
   });
-  await queues.soon(queues.schedule(schedule));
   const when = describeCadence(cadence, contract.timezone);
   const isFixed =
     plan.period !== null &&
@@ -124,7 +129,7 @@ async function venueFor(
   { isPrivate }: ScheduleRequest,
   contract: Contract,
   { question, audience }: HeardMessage,
-  { chats, engine }: Runtime,
+  { chats, engine }: SubscribeDeps,
 ): Promise<{ venue: Venue; where: string }> {
   if (audience.kind === "private") return { venue: venueOf(question), where: "here" };
   const chat = present(chats[question.platform], "chat");

@@ -1,9 +1,20 @@
+import type { Kysely } from "kysely";
+import type { CatalogueData } from "../../engine/warehouse/catalogue/catalogue.ts";
 import type { CatalogueStore, StoredCatalogue } from "../../engine/warehouse/catalogue/catalogues.ts";
+import type { Json } from "./columns.ts";
+import { json } from "./columns.ts";
 import type { Db } from "./database.ts";
-import { json } from "./tables.ts";
+
+type CatalogueTables = {
+  catalogues: { client: string; definition: string; data: Json<CatalogueData>; checked_at: Date };
+};
 
 export class PostgresCatalogues implements CatalogueStore {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<CatalogueTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<CatalogueTables>();
+  }
 
   async get(client: string, definition: string, newerThan: number): Promise<StoredCatalogue | undefined> {
     const row = await this.db

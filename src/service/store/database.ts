@@ -5,12 +5,12 @@ import { messageOf, SetupError } from "../../lib/outcomes.ts";
 import { openEmbedded, type ProcessKind } from "./embedded/open.ts";
 import { migrate } from "./migrate.ts";
 import { preparing } from "./prepared.ts";
-import type { Tables } from "./tables.ts";
 
 /** So that the first question after a quiet spell does not wait for connections. */
 const KEPT_OPEN = 2;
 
-export type Db = Kysely<Tables>;
+/** It knows no tables: each feature adds its own with `withTables`, and so can query no others. */
+export type Db = Kysely<unknown>;
 
 export type Connection =
   { host: string; port: number; user: string } | { connectionString?: string; connectionTimeoutMillis: number };
@@ -37,7 +37,7 @@ export async function openDatabase(
   const onLost = (err: Error): void => log.warn({ err }, "Lost a database connection");
   pool.on("error", onLost).on("connect", (client) => client.on("error", onLost));
   // The embedded database's connections share one session, in which their statements' names would clash.
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: embedded ? pool : preparing(pool) }) });
+  const db = new Kysely<unknown>({ dialect: new PostgresDialect({ pool: embedded ? pool : preparing(pool) }) });
   const close = async (): Promise<void> => {
     await db.destroy();
     await embedded?.close();

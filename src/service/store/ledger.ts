@@ -1,8 +1,21 @@
+import type { Generated } from "kysely";
 import { sql } from "kysely";
 import type { Account, Ledger, Reservation } from "../../engine/warehouse/budget/ledger.ts";
 import { present } from "../../lib/collections.ts";
+import { inMs } from "./columns.ts";
 import type { Db } from "./database.ts";
-import { inMs } from "./tables.ts";
+
+type LedgerTables = {
+  spending: {
+    id: Generated<string>;
+    client: string;
+    day: string;
+    question_id: string | null;
+    reserved_usd: number;
+    settled_usd: number | null;
+    expires_at: Date;
+  };
+};
 
 export class PostgresLedger implements Ledger {
   /** The database is opened only when something costs money. */
@@ -22,6 +35,7 @@ export class PostgresLedger implements Ledger {
   }
 
   async settle(id: string, usd: number): Promise<void> {
-    await (await this.open()).updateTable("spending").set({ settled_usd: usd }).where("id", "=", id).execute();
+    const db = (await this.open()).withTables<LedgerTables>();
+    await db.updateTable("spending").set({ settled_usd: usd }).where("id", "=", id).execute();
   }
 }

@@ -4,7 +4,6 @@ import { exams } from "./migrations/002-exams.ts";
 import { triage } from "./migrations/003-triage.ts";
 import { schedules } from "./migrations/004-schedules.ts";
 import { operations } from "./migrations/005-operations.ts";
-import type { Tables } from "./tables.ts";
 
 /** Applied in order of name. A released migration is never edited. */
 const MIGRATIONS = {
@@ -16,7 +15,7 @@ const MIGRATIONS = {
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */
-export async function migrate(db: Kysely<Tables>): Promise<void> {
+export async function migrate(db: Kysely<unknown>): Promise<void> {
   const migrations = Object.entries(MIGRATIONS).map(([name, script]) => [
     name,
     { up: async (into: Kysely<unknown>): Promise<void> => void (await sql.raw(script).execute(into)) },

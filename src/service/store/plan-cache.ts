@@ -1,15 +1,27 @@
+import type { Generated, Kysely } from "kysely";
 import type { Day } from "../../engine/calendar/days.ts";
 import type { PlanCache } from "../../engine/read/model/plan-cache.ts";
 import type { Submitted } from "../../engine/read/model/submitted-plan.ts";
 import { TOOLS } from "../../engine/read/model/tools.ts";
+import type { Json } from "./columns.ts";
+import { json } from "./columns.ts";
 import type { Db } from "./database.ts";
-import { json } from "./tables.ts";
+
+type PlanCacheTables = {
+  cached_plans: {
+    key: string;
+    client: string;
+    plan: Json<unknown>;
+    only_on: string | null;
+    created_at: Generated<Date>;
+  };
+};
 
 export class PostgresPlanCache implements PlanCache {
   constructor(private readonly open: () => Promise<Db>) {}
 
   async get(key: string, today: Day): Promise<Submitted | undefined> {
-    const row = await (await this.open())
+    const row = await (await this.db())
       .selectFrom("cached_plans")
       .select("plan")
       .where("key", "=", key)
@@ -21,7 +33,7 @@ export class PostgresPlanCache implements PlanCache {
 
   async put(key: string, client: string, submitted: Submitted, onlyOn: Day | null): Promise<void> {
     const row = { key, client, plan: json(submitted), only_on: onlyOn };
-    await (await this.open())
+    await (await this.db())
       .insertInto("cached_plans")
       .values(row)
       .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
@@ -29,6 +41,10 @@ export class PostgresPlanCache implements PlanCache {
   }
 
   async forget(client: string): Promise<void> {
-    await (await this.open()).deleteFrom("cached_plans").where("client", "=", client).execute();
+    await (await this.db()).deleteFrom("cached_plans").where("client", "=", client).execute();
+  }
+
+  private async db(): Promise<Kysely<PlanCacheTables>> {
+    return (await this.open()).withTables<PlanCacheTables>();
   }
 }

@@ -170,7 +170,7 @@ test("a wrong result is marked wherever it was or will be posted, and cached Pla
 
   const [verdict] = await stores.verdicts.on(Number(path.split("/")[2]));
   await expect.poll(() => stores.usage.backlog()).toMatchObject({ deliveries: 0 });
-  await announce(verdict, service);
+  await announce(verdict, { ...service, ...stores });
   await expect.poll(() => stores.usage.backlog()).toMatchObject({ deliveries: 0 });
   await lead.post(path, { act: "golden", verdict: verdict.id });
   expect((await stores.changes.on(verdict.item_id))[0].edit).toMatchObject({

@@ -1,8 +1,10 @@
 import { appendFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { forgetOlderThan } from "../../../src/service/operate/db/retention.ts";
-import { fire } from "../../../src/service/schedule/fire.ts";
-import { editFile } from "../../support/agency.ts";
+import { fire, fireIfDue } from "../../../src/service/schedule/fire.ts";
+import { queueDue } from "../../../src/service/schedule/sync.ts";
+import { postgresBackend } from "../../../src/service/store/queue/backend.ts";
+import { editFile, quietLog } from "../../support/agency.ts";
 import { startReviewing } from "../../support/reviewing.ts";
 import { signedIn } from "../../support/signed-in.ts";
 import { inSlack, inTeams, replyTo, type User } from "../../support/users.ts";
@@ -16,7 +18,7 @@ const { service, slack, teams, folders, said, flag } = await startReviewing({
   ],
   "zenith.yaml": [["access:", "access:\n  account_leads: [nobody@agency.example]"]],
 });
-const { stores, database, queues, url } = service;
+const { stores, database, url } = service;
 const contract = `${folders.contractsDir}/acme.yaml`;
 const addSpend = (amount: number) =>
   appendFileSync(`${folders.contractsDir}/data/social.csv`, `2026-10-03,Late,${amount},0,1\n`);
@@ -53,7 +55,6 @@ test("a digest comes by direct message, says what has been restated, and stops w
     "send me this every Monday at 9",
   );
   expect(text).toContain("in a direct message every Monday at 09:00 (Australia/Sydney)");
-  expect(await queues.scheduled()).toContain(id);
   await comeDue(id);
   await expect.poll(() => sentTo("D0MEMBER")).toEqual([expect.stringContaining("Acme Optics: Spend was $1,000.00")]);
   addSpend(5);
@@ -73,17 +74,38 @@ test("a digest comes by direct message, says what has been restated, and stops w
 test("one that is fired twice is sent once, and one that was missed is sent late and says so", async () => {
   const { id, sentTo } = await subscribe(inSlack(slack, url), "post leads last month here every day at 8am");
   const schedule = (await stores.schedules.find(id)) ?? expect.unreachable();
-  await Promise.all([fire(schedule, service), fire(schedule, service)]);
+  const deps = { ...service, ...stores };
+  await Promise.all([fire(schedule, deps), fire(schedule, deps)]);
   expect(await asked(id)).toBe(1);
-  await queues.unschedule(id);
   await comeDue(id, 50 * 60 * 60_000);
   await expect.poll(() => sentTo("C0ACME").at(1)).toMatch(/It is late: it was due on .* stands for \d more/);
-  expect(await queues.scheduled()).toContain(id);
   const digest =
     slack.messages.findLast((message) => JSON.stringify(message.blocks ?? "").includes("It is late")) ??
     expect.unreachable();
   expect(digest.thread_ts).toBeUndefined();
   expect((await flag(digest)).report.evidence.plan?.metrics).toEqual(["leads"]);
+});
+
+test("a digest is queued ahead of its time, to wait for that moment, and is not sent early", async () => {
+  const { id } = await subscribe(inSlack(slack, url), "post spend last month here every day at 7am");
+  const { next_at } = (await stores.schedules.find(id)) ?? expect.unreachable();
+  const queuedAt = async (msBefore: number) => {
+    const delays = new Map();
+    await queueDue(stores.schedules, { fire: delays.set.bind(delays) }, new Date(+next_at - msBefore), 30_000);
+    return delays.get(id);
+  };
+  expect([await queuedAt(31_000), await queuedAt(20_000), await queuedAt(-5000)]).toEqual([undefined, 20_000, 0]);
+  await fireIfDue(id, { ...service, ...stores });
+  expect(await asked(id)).toBe(0);
+  await comeDue(id, -1000);
+  await expect.poll(() => asked(id)).toBe(1);
+});
+
+test("a BullMQ scheduler that version 0.1 left behind is cleared", async () => {
+  const queue = (await postgresBackend(database.connection, quietLog)).queue("schedules");
+  onTestFinished(() => queue.close());
+  expect(await queue.upsertJobScheduler("schedule-1", { pattern: "0 9 * * 1" }, { data: { id: "1" } })).toBeDefined();
+  await expect.poll(() => queue.getJobSchedulers()).toEqual([]);
 });
 
 test("access and audience are checked at each send", async () => {

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
-import { cronOf, nextAfter, readCadence } from "../../../src/engine/calendar/cadence.ts";
+import { type Cadence, nextAfter, readCadence } from "../../../src/engine/calendar/cadence.ts";
 import { readRequest } from "../../../src/service/schedule/requests.ts";
 
 const cadenceOf = (words: string) => readCadence(words) ?? expect.unreachable(words);
+const cronOf = ({ weekdays, dayOfMonth, hour, minute }: Cadence) =>
+  `${minute} ${hour} ${dayOfMonth ?? "*"} * ${weekdays.map((day) => day % 7).join(",") || "*"}`;
 
 test.each([
   ["every Monday at 9", "0 9 * * 1"],

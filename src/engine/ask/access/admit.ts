@@ -1,15 +1,10 @@
 import { AskBack, Refusal } from "../../../lib/outcomes.ts";
 import { wordsOf } from "../../../lib/text/spelling.ts";
-import type { Audience, Platform } from "../../../service/chat/chat.ts";
 import { type Answer, clientsIn } from "../../answer/answer.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { Contracts } from "../../contract/load.ts";
 import { clientOfChannel, clientsOfPeople } from "./channels.ts";
-
-export interface Place {
-  platform: Platform;
-  channel: string;
-}
+import type { Audience, Place } from "./principal.ts";
 
 /** The clients whose numbers may be shown here, or why none may. */
 export function clientsFor(
@@ -65,12 +60,8 @@ export function clientsNamedIn(message: string, clients: Contract[]): Contract[]
 export function chooseClient(message: string, clients: Contract[], inUse: string | null): Contract | AskBack {
   const named = clientsNamedIn(message, clients);
   const candidates = named.length > 0 ? named : clients;
-  const chosen =
-    candidates.length === 1
-      ? candidates[0]
-      : named.length === 0
-        ? clients.find(({ client }) => client === inUse)
-        : undefined;
+  const current = named.length === 0 ? clients.find(({ client }) => client === inUse) : undefined;
+  const chosen = candidates.length === 1 ? candidates[0] : current;
   const names = candidates.map(({ name }) => name);
   return (
     chosen ??
@@ -78,6 +69,17 @@ export function chooseClient(message: string, clients: Contract[], inUse: string
       "which_client",
       `Which client is that about?${names.length > 20 ? " Reply with its name." : ""}`,
       names.slice(0, 20),
+    )
+  );
+}
+
+/** Whether a message is just a client's name, in reply to "which client?". */
+export function namesOnly(message: string, clients: Contract[]): boolean {
+  const own = clientsNamedIn(message, clients).flatMap(({ client, name }) => [...wordsOf(client), ...wordsOf(name)]);
+  return (
+    own.length > 0 &&
+    wordsOf(message).every(
+      (word) => own.includes(word) || /^(for|its|it|is|about|please|pls|thanks|the|one)$/.test(word),
     )
   );
 }

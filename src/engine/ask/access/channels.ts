@@ -1,6 +1,6 @@
-import type { Platform } from "../../../service/chat/chat.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { Contracts } from "../../contract/load.ts";
+import type { Platform } from "./principal.ts";
 
 /** In a channel the client comes from where a question was asked, never from what it says. The chat page has a channel per client. */
 export function clientOfChannel(platform: Platform, channel: string, contracts: Contracts): Contract | undefined {

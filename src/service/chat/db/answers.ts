@@ -1,15 +1,14 @@
+import type { Kysely } from "kysely";
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { Answer } from "../../../engine/answer/answer.ts";
+import type { Exchange } from "../../../engine/ask/ask.ts";
 import type { Thread } from "../../../engine/read/thread.ts";
 import type { Db } from "../../store/database.ts";
-import type { Tables } from "../../store/tables.ts";
 import type { Question } from "./questions.ts";
+import type { ChatTables } from "./schema.ts";
 
-export interface RememberedAnswer {
+export interface RememberedAnswer extends Exchange {
   question: string;
-  answer: Answer;
-  thread: Thread;
-  external: boolean;
 }
 
 export interface ChatTurn {
@@ -20,7 +19,7 @@ export interface ChatTurn {
   answer: Answer | null;
   settled: boolean;
   /** The viewer's own. */
-  vote: Tables["votes"]["vote"] | null;
+  vote: ChatTables["votes"]["vote"] | null;
 }
 
 const THREAD_KEPT = 6;
@@ -28,7 +27,11 @@ const ANSWERS_COMPARED = 5;
 
 /** What has been answered, looked up by question, thread, Plan or result. */
 export class Answers {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   /** The answer that a question follows on from: the one whose button asked it, or else the conversation's latest. */
   remembered({
@@ -62,7 +65,7 @@ export class Answers {
   }
 
   /** The final answer as it was first given. */
-  firstTo(id: string): Promise<Selectable<Tables["answers"]> | undefined> {
+  firstTo(id: string): Promise<Selectable<ChatTables["answers"]> | undefined> {
     const query = this.db.selectFrom("answers").selectAll().where("question_id", "=", id).where("final", "=", true);
     return query.where("amended_by", "is", null).executeTakeFirst();
   }
@@ -120,7 +123,7 @@ export class Answers {
       .execute();
   }
 
-  private lastRememberedIn(conversation: string): SelectQueryBuilder<Tables, "questions" | "answers", object> {
+  private lastRememberedIn(conversation: string): SelectQueryBuilder<ChatTables, "questions" | "answers", object> {
     return this.db
       .selectFrom("questions")
       .innerJoin("answers", "answers.question_id", "questions.id")

@@ -1,12 +1,19 @@
+import type { Kysely } from "kysely";
+import type { Platform } from "../../../engine/ask/access/principal.ts";
+import { inMs, json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { inMs, json } from "../../store/tables.ts";
-import type { Address, Platform } from "../chat.ts";
+import type { Address } from "../chat.ts";
+import type { ChatTables } from "./schema.ts";
 
 const LOOK_AGAIN_MS = { reachable: 6 * 60 * 60_000, unreachable: 5 * 60_000 };
 
 /** Who can be reached, and how on a platform that cannot look people up by e-mail address. */
 export class Contacts {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   async remember(platform: Platform, email: string, address: Address): Promise<void> {
     const row = { platform, email: email.toLowerCase(), address: json(address) };

@@ -1,14 +1,21 @@
+import type { Kysely } from "kysely";
 import { type Selectable, sql, type Updateable } from "kysely";
+import { inMs } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { IS_UNFINISHED, inMs, type Tables } from "../../store/tables.ts";
 import type { Question } from "./questions.ts";
+import type { ChatTables } from "./schema.ts";
+import { IS_UNFINISHED } from "./schema.ts";
 
 /** A reply's progress, with its question, and whether anything has been answered yet. */
-export type Delivery = Selectable<Tables["deliveries"]> & Question & { hasAnswer: boolean };
+export type Delivery = Selectable<ChatTables["deliveries"]> & Question & { hasAnswer: boolean };
 
 /** How far each question's reply has got. One worker at a time may move it on. */
 export class Deliveries {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   /** Busy while another worker has it or it is waiting out a failure. Undefined when there is nothing left to do. */
   async claim(id: string, leaseMs: number): Promise<Delivery | { busyForMs: number } | undefined> {
@@ -34,7 +41,7 @@ export class Deliveries {
   }
 
   /** Saves progress, and keeps the claim for `holdMs` more. */
-  async save(id: string, changes: Updateable<Tables["deliveries"]>, holdMs = 0): Promise<void> {
+  async save(id: string, changes: Updateable<ChatTables["deliveries"]>, holdMs = 0): Promise<void> {
     // An answer that was amended while it was being posted still has to be shown.
     const isAmended = sql`EXISTS (SELECT FROM answers WHERE question_id = ${id} AND id > coalesce(${changes.shown_answer_id ?? null}, shown_answer_id))`;
     const state =
@@ -45,6 +52,16 @@ export class Deliveries {
       .updateTable("deliveries")
       .set({ ...changes, state, claimed_until: holdMs > 0 ? inMs(holdMs) : null })
       .where("question_id", "=", id)
+      .execute();
+  }
+
+  /** Reopens a delivery that gave up, for the sweeper to queue. */
+  async redeliver(id: string): Promise<void> {
+    await this.db
+      .updateTable("deliveries")
+      .set({ state: "open", failures: 0 })
+      .where("question_id", "=", id)
+      .where("state", "=", "undeliverable")
       .execute();
   }
 }

@@ -1,11 +1,17 @@
+import type { Kysely } from "kysely";
 import type { Answer } from "../../../engine/answer/answer.ts";
+import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { json } from "../../store/tables.ts";
 import type { Venue } from "../chat.ts";
+import type { ChatTables } from "./schema.ts";
 
 /** What the bot says unasked. It is stored as an answer with no question, so that it is delivered as surely. */
 export class Posts {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   /** Does nothing if `id` has been posted before. */
   async add(id: string, venue: Venue, answer: Answer, external: boolean): Promise<void> {

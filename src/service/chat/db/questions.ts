@@ -1,14 +1,18 @@
 import { createHash } from "node:crypto";
+import type { Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
 import { type Answer, isGap } from "../../../engine/answer/answer.ts";
 import { planKey, resultKey } from "../../../engine/answer/keys.ts";
+import type { Platform } from "../../../engine/ask/access/principal.ts";
 import type { Outcome } from "../../../engine/ask/answer-question.ts";
 import { storable } from "../../../lib/text/english.ts";
+import { inMs, json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { IS_UNCLAIMED, IS_UNFINISHED, inMs, json, type Tables } from "../../store/tables.ts";
-import type { Message, Platform, Venue } from "../chat.ts";
+import type { Message, Venue } from "../chat.ts";
+import type { ChatTables } from "./schema.ts";
+import { IS_UNFINISHED } from "./schema.ts";
 
-export type Question = Selectable<Tables["questions"]>;
+export type Question = Selectable<ChatTables["questions"]>;
 
 /** One attempt's hold on a question, with what the attempt would otherwise have to look up. */
 export interface Claim {
@@ -19,6 +23,7 @@ export interface Claim {
 
 /** Not a parameter, so that a prepared statement can use the index of unsettled questions. */
 const IS_UNSETTLED = sql<boolean>`NOT settled`;
+const IS_UNCLAIMED = sql<boolean>`(claimed_until IS NULL OR claimed_until <= now())`;
 
 /** The same message always gets the same id, however often it is delivered. It is also a valid BullMQ job id. */
 export function questionId({ platform, key }: Pick<Message, "platform" | "key">): string {
@@ -31,7 +36,11 @@ export function venueOf({ platform, channel, conversation, reply_to }: Question)
 
 /** Questions, from being stored to being settled by an attempt. */
 export class Questions {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   /** Stores a message once. False if it was already there. */
   async record(
@@ -187,6 +196,10 @@ export class Questions {
       INSERT INTO answers (question_id, final, external, answer, thread, result_key, plan_key)
       SELECT id, ${final}, ${external}, ${json(shown ?? null)}, ${json(thread)}, ${sql.join(keys.map((key) => key ?? null))}
       FROM own WHERE ${shown !== undefined}`.execute(this.db);
+  }
+
+  async markRetried(id: string): Promise<void> {
+    await this.db.updateTable("questions").set({ retried: true }).where("id", "=", id).execute();
   }
 
   async moveTo(id: string, conversation: string): Promise<void> {

@@ -1,6 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
+import type { Kysely } from "kysely";
+import { inMs } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { inMs } from "../../store/tables.ts";
+import type { ChatTables } from "./schema.ts";
 
 export const LIFETIME_MS = { link: 15 * 60_000, cookie: 12 * 60 * 60_000 };
 
@@ -10,7 +12,11 @@ const hashOf = (token: string): string => createHash("sha256").update(token).dig
 
 /** Sign-in links, and the cookies that they are exchanged for. Only hashes are kept, so a copy of the table opens nothing. */
 export class SignIns {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   async issue(kind: Kind, email: string): Promise<string> {
     const token = randomBytes(32).toString("base64url");

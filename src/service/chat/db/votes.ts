@@ -1,9 +1,16 @@
+import type { Kysely } from "kysely";
 import { sql } from "kysely";
 import { shortened, storable } from "../../../lib/text/english.ts";
-import type { Flag } from "../../review/evidence.ts";
 import type { Db } from "../../store/database.ts";
+import type { ChatTables } from "./schema.ts";
 
 const MAX_REASON_LENGTH = 2000;
+
+/** One person's thumbs-down. */
+export interface Flag {
+  voter: string;
+  reason: string | null;
+}
 
 export interface Vote {
   voter: string;
@@ -15,7 +22,11 @@ export interface Vote {
 
 /** One vote for each person on each answer. */
 export class Votes {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ChatTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ChatTables>();
+  }
 
   /** False when a later vote stands. */
   async cast(questionId: string, { voter, vote, reason, at }: Vote): Promise<boolean> {

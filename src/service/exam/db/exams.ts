@@ -1,8 +1,25 @@
+import type { Generated, Kysely } from "kysely";
 import { sql } from "kysely";
 import type { SavedContract } from "../../../engine/contract/saved.ts";
+import type { Json } from "../../store/columns.ts";
+import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { json } from "../../store/tables.ts";
 import type { Run } from "../run.ts";
+
+type ExamTables = {
+  exam_runs: {
+    id: Generated<string>;
+    client: string;
+    contract_version: string;
+    golden_version: string;
+    model: string | null;
+    passed: boolean;
+    run: Json<Run>;
+    leads_told: Generated<boolean>;
+    ran_at: Generated<Date>;
+  };
+  live_contracts: { client: string; file_name: string; saved: Json<SavedContract> };
+};
 
 export interface LiveContract {
   client: string;
@@ -12,7 +29,11 @@ export interface LiveContract {
 
 /** Every exam that has been sat, and the contract that each client last served on. Runs are only ever added. */
 export class Exams {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ExamTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ExamTables>();
+  }
 
   async record(run: Run): Promise<void> {
     const { client, contract_version, golden_version, model, passed } = run;

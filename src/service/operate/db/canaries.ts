@@ -1,12 +1,28 @@
+import type { Generated, Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
+import { inMs } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { inMs, type Tables } from "../../store/tables.ts";
 
-export type Canary = Selectable<Tables["canaries"]>;
+type CanaryTables = {
+  canaries: {
+    client: string;
+    due_at: Date;
+    /** The question that is on its way. */
+    question_id: string | null;
+    failure: string | null;
+    told_failing: Generated<boolean>;
+  };
+};
+
+export type Canary = Selectable<CanaryTables["canaries"]>;
 
 /** Each client's last test question. Every process looks after them, so each step is claimed by one. */
 export class Canaries {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<CanaryTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<CanaryTables>();
+  }
 
   all(): Promise<Canary[]> {
     return this.db.selectFrom("canaries").selectAll().execute();

@@ -1,7 +1,12 @@
+import type { Kysely } from "kysely";
 import { sql } from "kysely";
 import { shortened, storable } from "../../../lib/text/english.ts";
+import { inMs } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { inMs } from "../../store/tables.ts";
+
+type FailureTables = {
+  job_failures: { queue: string; job: string; failures: number; last_error: string; failed_at: Date };
+};
 
 /** Work that has not gone through. */
 export interface Failure {
@@ -21,7 +26,11 @@ const STILL_FAILING_MS = 10 * 60_000;
 const SHOWN_FOR_MS = 7 * 24 * 60 * 60_000;
 
 export class Failures {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<FailureTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<FailureTables>();
+  }
 
   async noteThrown(queue: string, job: string, error: string): Promise<void> {
     const row = { last_error: storable(shortened(error, 500)), failed_at: inMs(0) };
@@ -50,19 +59,5 @@ export class Failures {
       SELECT job, queue, NULL, 'retrying', failures, failed_at, last_error FROM job_failures WHERE failed_at > ${inMs(-STILL_FAILING_MS)}
       ORDER BY at DESC`.execute(this.db);
     return rows;
-  }
-
-  /** The sweeper then queues it. */
-  async redeliver(id: string): Promise<void> {
-    await this.db
-      .updateTable("deliveries")
-      .set({ state: "open", failures: 0 })
-      .where("question_id", "=", id)
-      .where("state", "=", "undeliverable")
-      .execute();
-  }
-
-  async markRetried(id: string): Promise<void> {
-    await this.db.updateTable("questions").set({ retried: true }).where("id", "=", id).execute();
   }
 }

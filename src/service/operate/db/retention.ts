@@ -1,6 +1,6 @@
 import { sql } from "kysely";
+import { inMs } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { inMs } from "../../store/tables.ts";
 
 const BATCH = 5000;
 
@@ -27,6 +27,6 @@ export async function forgetOlderThan(days: number, db: Db): Promise<void> {
       WHERE received_at < ${before} AND settled AND triage_due = 0 AND state NOT IN ('open', 'shown')
         AND NOT EXISTS (SELECT FROM reports WHERE split_part(reports.question_id, ' ', 1) = questions.id)
       LIMIT ${BATCH})`.execute(db);
-  await db.deleteFrom("cached_plans").where("created_at", "<", before).execute();
-  await db.deleteFrom("job_failures").where("failed_at", "<", before).execute();
+  await sql`DELETE FROM cached_plans WHERE created_at < ${before}`.execute(db);
+  await sql`DELETE FROM job_failures WHERE failed_at < ${before}`.execute(db);
 }

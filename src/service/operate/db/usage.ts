@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Day } from "../../../engine/calendar/days.ts";
+import { IS_UNFINISHED } from "../../chat/db/schema.ts";
 import type { Db } from "../../store/database.ts";
-import { IS_UNFINISHED } from "../../store/tables.ts";
 
 /** One client's week. A figure is null when there was nothing to measure. */
 export interface Week {

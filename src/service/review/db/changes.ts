@@ -1,15 +1,21 @@
+import type { Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
+import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { json, type Tables } from "../../store/tables.ts";
 import type { Edit } from "../edits.ts";
 import { lockItem } from "./review-items.ts";
+import type { ReviewTables } from "./schema.ts";
 
-export type Change = Selectable<Tables["changes"]>;
+export type Change = Selectable<ReviewTables["changes"]>;
 type Progress = Pick<Change, "state"> & Partial<Pick<Change, "findings" | "diff" | "decided_by">>;
 
 /** Every change to a contract or golden set that a verdict has led to, whatever became of it. */
 export class Changes {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ReviewTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ReviewTables>();
+  }
 
   /** An edit that is already under way is not added again, so a double click makes one. */
   add(itemId: number, client: string, edit: Edit, { findings = [], ...progress }: Progress): Promise<Change> {

@@ -1,11 +1,14 @@
+import type { Kysely } from "kysely";
 import { type Selectable, type SelectQueryBuilder, sql, type Updateable } from "kysely";
+import type { Flag } from "../../chat/db/votes.ts";
+import { inMs, json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { inMs, json, type Tables } from "../../store/tables.ts";
 import type { Cause } from "../cause.ts";
-import type { Evidence, Flag } from "../evidence.ts";
+import type { Evidence } from "../evidence.ts";
+import type { ReviewTables } from "./schema.ts";
 
-export type ReviewItem = Selectable<Tables["items"]>;
-export type Report = Selectable<Tables["reports"]>;
+export type ReviewItem = Selectable<ReviewTables["items"]>;
+export type Report = Selectable<ReviewTables["reports"]>;
 
 /** An item, with enough of its reports for a list. */
 export interface ListedItem extends ReviewItem {
@@ -35,7 +38,11 @@ const GAPS_WORTH_TELLING = 3;
 
 /** The triage queue. An item is one cause, and a report is one answer that has it. */
 export class ReviewItems {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ReviewTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ReviewTables>();
+  }
 
   /** Adds a report to the unresolved item for its cause, or to a new one, and returns the item's id. */
   add(client: string, key: string, cause: Cause, report: NewReport): Promise<number> {
@@ -54,7 +61,7 @@ export class ReviewItems {
         .values({ ...report, item_id: id, evidence: json(report.evidence), flags: json(report.flags) })
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-      await restate(db, id);
+      await updateState(db, id);
       return id;
     });
   }
@@ -69,7 +76,7 @@ export class ReviewItems {
         .where("id", "=", id)
         .where("verdict_id", "is", null)
         .executeTakeFirst();
-      await restate(db, item_id);
+      await updateState(db, item_id);
       return numUpdatedRows > 0;
     });
   }
@@ -144,7 +151,7 @@ export class ReviewItems {
       .execute();
   }
 
-  private of(clients: Scope): SelectQueryBuilder<Tables, "items", object> {
+  private of(clients: Scope): SelectQueryBuilder<ReviewTables, "items", object> {
     const items = this.db.selectFrom("items");
     return clients === "all" ? items : items.where(sql<boolean>`client = ANY(${clients})`);
   }
@@ -158,7 +165,7 @@ interface NewReport {
 }
 
 /** Held to the end of the transaction, so that what happens to one item happens in turn. */
-export function lockItem(db: Db, id: number): Promise<ReviewItem> {
+export function lockItem(db: Kysely<ReviewTables>, id: number): Promise<ReviewItem> {
   return db.selectFrom("items").selectAll().where("id", "=", id).forUpdate().executeTakeFirstOrThrow();
 }
 
@@ -166,7 +173,7 @@ export function lockItem(db: Db, id: number): Promise<ReviewItem> {
  * Brings an item's state into line with its reports. A withdrawn item reopens where it was, so a vote that is toggled
  * tells nobody twice, unless its chasing has lapsed meanwhile. Then it starts again.
  */
-export async function restate(db: Db, id: number): Promise<void> {
+export async function updateState(db: Kysely<ReviewTables>, id: number): Promise<void> {
   const found = await lockItem(db, id);
   const hasLapsed =
     found.state === "withdrawn" && found.stage !== "new" && (found.due_at?.getTime() ?? 0) <= Date.now();
@@ -179,7 +186,7 @@ export async function restate(db: Db, id: number): Promise<void> {
     .execute();
   const waiting = reports.filter((report) => report.verdict_id === null && !report.withdrawn);
   const ending = reports.some((report) => report.verdict_id !== null) ? "resolved" : "withdrawn";
-  const changes: Updateable<Tables["items"]> = {
+  const changes: Updateable<ReviewTables["items"]> = {
     state: waiting.length === 0 ? ending : item.claimed_by ? "claimed" : "open",
     ...fresh,
   };

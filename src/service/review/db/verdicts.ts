@@ -1,16 +1,22 @@
+import type { Kysely } from "kysely";
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
+import type { VerdictLookup } from "../../../engine/ask/verdict-marks.ts";
 import type { Db } from "../../store/database.ts";
-import type { Tables } from "../../store/tables.ts";
-import { lockItem, type Report, restate } from "./review-items.ts";
+import { lockItem, type Report, updateState } from "./review-items.ts";
+import type { ReviewTables } from "./schema.ts";
 
-export type Verdict = Selectable<Tables["verdicts"]>;
+export type Verdict = Selectable<ReviewTables["verdicts"]>;
 
 /** A verdict, beside one of the answers that it was on. */
 export type JudgedResult = Omit<Verdict, "id"> & Pick<Report, "evidence" | "result_key"> & { client: string };
 
 /** What leads have decided. Verdicts are only ever added. */
-export class Verdicts {
-  constructor(private readonly db: Db) {}
+export class Verdicts implements VerdictLookup {
+  private readonly db: Kysely<ReviewTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ReviewTables>();
+  }
 
   /**
    * Gives a verdict on those of an item's waiting reports that `choose` returns. It runs under the item's lock,
@@ -31,20 +37,20 @@ export class Verdicts {
         .where("withdrawn", "=", false)
         .orderBy("id")
         .execute();
-      const ids = choose(waiting, (await new Verdicts(db).on(itemId)).at(-1)).map(({ id }) => id);
+      const ids = choose(waiting, (await verdictsOn(itemId, db)).at(-1)).map(({ id }) => id);
       const verdict = await db
         .insertInto("verdicts")
         .values({ ...given, item_id: itemId })
         .returningAll()
         .executeTakeFirstOrThrow();
       await db.updateTable("reports").set({ verdict_id: verdict.id }).where("id", "in", ids).execute();
-      await restate(db, itemId);
+      await updateState(db, itemId);
       return verdict;
     });
   }
 
   on(itemId: number): Promise<Verdict[]> {
-    return this.db.selectFrom("verdicts").selectAll().where("item_id", "=", itemId).orderBy("id").execute();
+    return verdictsOn(itemId, this.db);
   }
 
   /** Those that the askers have yet to hear. */
@@ -87,7 +93,7 @@ export class Verdicts {
       .execute();
   }
 
-  private judged(): SelectQueryBuilder<Tables, "verdicts" | "reports" | "items", JudgedResult> {
+  private judged(): SelectQueryBuilder<ReviewTables, "verdicts" | "reports" | "items", JudgedResult> {
     return this.db
       .selectFrom("verdicts")
       .innerJoin("reports", "reports.verdict_id", "verdicts.id")
@@ -95,4 +101,8 @@ export class Verdicts {
       .select(["verdicts.item_id", "verdict", "note", "given_by", "given_at", "announced"])
       .select(["evidence", "result_key", "client"]);
   }
+}
+
+function verdictsOn(itemId: number, db: Kysely<ReviewTables>): Promise<Verdict[]> {
+  return db.selectFrom("verdicts").selectAll().where("item_id", "=", itemId).orderBy("id").execute();
 }

@@ -1,16 +1,48 @@
+import type { Generated, Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
+import type { Platform } from "../../../engine/ask/access/principal.ts";
+import type { Cadence } from "../../../engine/calendar/cadence.ts";
+import type { Plan } from "../../../engine/plan/plan.ts";
 import { storable } from "../../../lib/text/english.ts";
-import type { Platform, Venue } from "../../chat/chat.ts";
+import type { Venue } from "../../chat/chat.ts";
+import type { Json } from "../../store/columns.ts";
+import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import { json, type Tables } from "../../store/tables.ts";
+import type { Watch } from "../watch.ts";
 
-export type Schedule = Selectable<Tables["schedules"]>;
+type ScheduleTables = {
+  schedules: {
+    id: Generated<number>;
+    key: string;
+    kind: "digest" | "alert";
+    client: string;
+    /** One made in chat has these, and a Plan. One from a contract has a recipient, and its title is its question. */
+    platform: Platform | null;
+    owner: string | null;
+    venue: Json<Venue | null>;
+    recipient: string | null;
+    title: string;
+    plan: Json<Plan | null>;
+    watch: Json<Watch | null>;
+    cadence: Json<Cadence>;
+    timezone: string;
+    next_at: Date;
+    /** What an alert has already spoken of. */
+    episode: Json<string[]>;
+  };
+};
+
+export type Schedule = Selectable<ScheduleTables["schedules"]>;
 type Optional = "platform" | "owner" | "venue" | "recipient" | "plan" | "watch";
 type Owned = Schedule & { venue: Venue };
 
 /** Digests and alerts. */
 export class Schedules {
-  constructor(private readonly db: Db) {}
+  private readonly db: Kysely<ScheduleTables>;
+
+  constructor(db: Db) {
+    this.db = db.withTables<ScheduleTables>();
+  }
 
   /** A `key` that is already there gives back the schedule that has it. */
   add({
@@ -43,6 +75,10 @@ export class Schedules {
 
   all(): Promise<Schedule[]> {
     return this.db.selectFrom("schedules").selectAll().execute();
+  }
+
+  dueBy(time: Date): Promise<Pick<Schedule, "id" | "next_at">[]> {
+    return this.db.selectFrom("schedules").select(["id", "next_at"]).where("next_at", "<=", time).execute();
   }
 
   ownedBy(platform: Platform, owner: string): Promise<Owned[]> {

@@ -21,11 +21,6 @@ export interface Closable {
 export interface JobQueue extends Closable {
   add(name: string, data: JobData, options: JobsOptions): Promise<unknown>;
   getWaitingCount(): Promise<number>;
-  upsertJobScheduler(
-    id: string,
-    repeat: { pattern: string; tz: string },
-    template: { data: JobData; opts: JobsOptions },
-  ): Promise<unknown>;
   removeJobScheduler(id: string): Promise<unknown>;
   getJobSchedulers(): Promise<{ key: string }[]>;
 }

@@ -1,9 +1,7 @@
 import type { JobsOptions } from "bullmq";
-import { cronOf } from "../../../engine/calendar/cadence.ts";
 import { present } from "../../../lib/collections.ts";
 import { untilAborted } from "../../../lib/deadline.ts";
 import type { Log } from "../../../lib/log.ts";
-import type { Schedule } from "../../schedule/db/schedules.ts";
 import type { JobQueue, QueueBackend } from "./backend.ts";
 
 export const ANSWERS = "answers";
@@ -59,26 +57,14 @@ export class Queues {
     return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`);
   }
 
-  async schedule({ id, cadence, timezone }: Schedule): Promise<void> {
-    const template = { data: { id: String(id) }, opts: OPTIONS };
-    await this.named(SCHEDULES).upsertJobScheduler(
-      `schedule-${id}`,
-      { pattern: cronOf(cadence), tz: timezone },
-      template,
-    );
+  fire(scheduleId: number, delayMs: number): Promise<void> {
+    return this.add(SCHEDULES, String(scheduleId), `due-${scheduleId}`, delayMs);
   }
 
-  async unschedule(id: number): Promise<void> {
-    await this.named(SCHEDULES).removeJobScheduler(`schedule-${id}`);
-  }
-
-  async scheduled(): Promise<Set<number>> {
-    return new Set((await this.named(SCHEDULES).getJobSchedulers()).map(({ key }) => Number(key.split("-")[1])));
-  }
-
-  /** For a schedule whose own job was lost or missed. */
-  fire(id: number): Promise<void> {
-    return this.add(SCHEDULES, String(id), `overdue-${id}`);
+  /** Version 0.1 kept a BullMQ scheduler for each schedule. Their jobs do no harm, but nothing else would ever end them. */
+  async clearSchedulers(): Promise<void> {
+    const queue = this.named(SCHEDULES);
+    for (const { key } of await queue.getJobSchedulers()) await queue.removeJobScheduler(key);
   }
 
   /** For work that Postgres already holds, when someone is waiting: a queue that is away only delays it. */
@@ -100,7 +86,7 @@ export class Queues {
     return present(this.open.get(name), "queue");
   }
 
-  private async add(name: string, id: string, jobId: string): Promise<void> {
-    await this.named(name).add(name, { id }, { ...OPTIONS, jobId });
+  private async add(name: string, id: string, jobId: string, delay?: number): Promise<void> {
+    await this.named(name).add(name, { id }, { ...OPTIONS, jobId, delay });
   }
 }

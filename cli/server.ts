@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { serve } from "@hono/node-server";
+import { Hono } from "hono";
+import { messageOf, SetupError } from "../src/lib/outcomes.ts";
+import type { Closable } from "../src/service/store/queue/backend.ts";
+
+/** A body that does not declare its length is cut off at the same size by whichever route reads it. */
+const MAX_BODY_BYTES = 1_000_000;
+
+/** The one router, which health checks, platforms and pages are all added to. */
+export function createRouter(): Hono {
+  // Only the header is read: Slack's signature check needs the body untouched.
+  return new Hono().use(async (c, next) =>
+    Number(c.req.header("content-length")) > MAX_BODY_BYTES ? c.body(null, 413) : next(),
+  );
+}
+
+export async function listen(router: Hono, hostname: string, port: number): Promise<Closable & { url: string }> {
+  const serverOptions = { requestTimeout: 30_000, headersTimeout: 15_000 };
+  const server = serve({ fetch: router.fetch, hostname, port, serverOptions, overrideGlobalObjects: false }) as Server;
+  await once(server, "listening").catch((error: unknown) => {
+    throw new SetupError(`Cannot listen on ${hostname}:${port} (${messageOf(error)}). Set PORT to a free port.`);
+  });
+  return {
+    url: `http://${hostname}:${(server.address() as AddressInfo).port}`,
+    close: async () => {
+      const closed = once(server.close(), "close");
+      // Browsers hold connections open without using them.
+      const timer = setTimeout(() => server.closeAllConnections(), 3000);
+      await closed;
+      clearTimeout(timer);
+    },
+  };
+}

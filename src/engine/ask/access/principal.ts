@@ -1,0 +1,33 @@
+import type { Contract } from "../../contract/contract.ts";
+export type Platform = "slack" | "teams" | "web";
+
+/** A channel or private chat. */
+export interface Place {
+  platform: Platform;
+  channel: string;
+}
+
+/** Who can read a reply. In a private chat that is each person's verified address, or null for a guest or outsider. */
+export type Audience = { kind: "channel"; external: boolean } | { kind: "private"; emails: (string | null)[] };
+
+/** Who an answer is for, which decides whose numbers it may hold and how much of them. */
+export type Principal =
+  | {
+      /** Everyone who can read a place. */
+      kind: "audience";
+      place: Place;
+      audience: Audience;
+      /** For a question that belongs to one client, such as a digest. Otherwise the place or the words choose. */
+      client?: string | null;
+    }
+  | {
+      /** One member of staff, about one of their clients. */
+      kind: "person";
+      email: string;
+      client: string;
+    }
+  | {
+      /** Whoever runs Plumbline, or Plumbline checking itself. Any contract may be used, even one that has not passed. */
+      kind: "operator";
+      contract: Contract;
+    };

@@ -1,0 +1,89 @@
+import type { ColumnType, Generated } from "kysely";
+import { sql } from "kysely";
+import type { Answer } from "../../../engine/answer/answer.ts";
+import type { Platform } from "../../../engine/ask/access/principal.ts";
+import type { Plan } from "../../../engine/plan/plan.ts";
+import type { Thread } from "../../../engine/read/thread.ts";
+import type { Json } from "../../store/columns.ts";
+import type { Address } from "../chat.ts";
+
+export type ChatTables = {
+  questions: {
+    id: string;
+    sequence: Generated<string>;
+    platform: Platform;
+    channel: string;
+    conversation: string;
+    asker: string;
+    client: string | null;
+    text: string;
+    reply_to: Json<Address>;
+    /** The question whose button asked this one. */
+    follows: string | null;
+    received_at: Generated<Date>;
+    /** It has its final answer. */
+    settled: Generated<boolean>;
+    /** A notice has no question: the bot began it. */
+    origin: Generated<"person" | "notice" | "digest" | "alert" | "canary">;
+    /** For a schedule: what to run, and what to say of where it came from. */
+    plan: ColumnType<Plan | null, string | undefined, string>;
+    preface: string | null;
+    /** Counts changes to its votes that triage has not seen. */
+    triage_due: Generated<number>;
+    /** It failed, and an operator has had it asked again. */
+    retried: Generated<boolean>;
+    claims: Generated<number>;
+    claimed_until: Date | null;
+  };
+  attempts: {
+    id: Generated<string>;
+    question_id: string;
+    status: Answer["status"];
+    reason: string | null;
+    detail: string | null;
+    cost_usd: number;
+    ms: number;
+    finished_at: Generated<Date>;
+  };
+  answers: {
+    id: Generated<string>;
+    question_id: string;
+    /** False for a notice that the question is being tried again. */
+    final: boolean;
+    answer: Json<Answer>;
+    thread: Json<Thread | null>;
+    /** Whether it is fit for people outside the agency. */
+    external: boolean;
+    /** The same for the same Plan, dates and rows. */
+    result_key: string | null;
+    /** The same for the same Plan in the same channel. */
+    plan_key: string | null;
+    /** The verdict that made this new version of the answer. */
+    amended_by: number | null;
+    created_at: Generated<Date>;
+  };
+  deliveries: {
+    question_id: string;
+    /** "shown" has its text, and still needs its chart or CSV. */
+    state: Generated<"open" | "shown" | "delivered" | "withheld" | "undeliverable">;
+    /** The placeholder, which becomes the answer. */
+    message_id: string | null;
+    shown_answer_id: string | null;
+    failures: Generated<number>;
+    last_error: string | null;
+    claimed_until: Date | null;
+  };
+  votes: {
+    question_id: string;
+    voter: string;
+    vote: "up" | "down" | "withdrawn";
+    reason: string | null;
+    voted_at: Date;
+  };
+  contacts: { platform: Platform; email: string; address: Json<Address> };
+  reachability: { email: string; reachable: boolean; checked_at: Date };
+  sign_ins: { token_hash: string; kind: "link" | "cookie"; email: string; expires_at: Date };
+};
+
+/** A delivery that still has something to post. */
+export const IS_UNFINISHED = sql<boolean>`state IN ('open', 'shown')`;

@@ -1,0 +1,42 @@
+import type { Outcome } from "../src/engine/ask/answer-question.ts";
+import type { Engine } from "../src/engine/ask/engine.ts";
+import type { AnswerLimits } from "../src/service/chat/answering.ts";
+import { answering } from "../src/service/chat/answering.ts";
+import type { Chats } from "../src/service/chat/chat.ts";
+import type { ChatCommand, HeardMessage } from "../src/service/chat/commands.ts";
+import { Answers } from "../src/service/chat/db/answers.ts";
+import { Questions } from "../src/service/chat/db/questions.ts";
+import { hear } from "../src/service/chat/hear.ts";
+import type { Meter } from "../src/service/chat/meter.ts";
+import { rollUpCommand } from "../src/service/chat/roll-up.ts";
+import { reviewCommand } from "../src/service/review/commands.ts";
+import { ReviewItems } from "../src/service/review/db/review-items.ts";
+import { Verdicts } from "../src/service/review/db/verdicts.ts";
+import { Schedules } from "../src/service/schedule/db/schedules.ts";
+import { manageCommand } from "../src/service/schedule/manage.ts";
+import { subscribeCommand } from "../src/service/schedule/subscribe.ts";
+import type { Db } from "../src/service/store/database.ts";
+import type { Handler } from "../src/service/store/queue/backend.ts";
+import type { Queues } from "../src/service/store/queue/queues.ts";
+
+interface AnswerWorkerDeps {
+  db: Db;
+  engine: Engine;
+  queues: Queues;
+  chats: Chats;
+  meter: Meter;
+}
+
+export function answerHandler({ db, engine, queues, chats, meter }: AnswerWorkerDeps, limits: AnswerLimits): Handler {
+  const { contracts, log } = engine;
+  const [questions, answers, schedules] = [new Questions(db), new Answers(db), new Schedules(db)];
+  const [items, verdicts] = [new ReviewItems(db), new Verdicts(db)];
+  const commands: ChatCommand[] = [
+    (heard) => reviewCommand(heard, { items, verdicts, queues, contracts }),
+    (heard) => manageCommand(heard, schedules, contracts),
+    (heard) => subscribeCommand(heard, { engine, schedules, chats }),
+    (heard) => rollUpCommand(heard, engine),
+  ];
+  const reply = (heard: HeardMessage): Promise<Outcome> => hear(heard, { engine, answers, commands });
+  return answering({ questions, answers, queues, chats, contracts, meter, log, hear: reply }, limits);
+}
