@@ -14,6 +14,8 @@ const shared = {
   expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
 };
 
+const withService = { ...shared, setupFiles: [...shared.setupFiles, "test/support/share-threads.ts"] };
+
 const SERVICE_PACKAGES = /^(pg|bullmq|ioredis|botbuilder|botframework-connector|@slack\/.+|@electric-sql\/.+)$/;
 
 const engineOnly: Plugin = {
@@ -31,17 +33,18 @@ const FULL = ["test/full/**/*.test.ts"];
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    globalSetup: ["test/support/run-folder.ts"],
     projects: [
       { plugins: [engineOnly], test: { ...shared, name: "engine", include: PURE } },
       {
         test: {
-          ...shared,
+          ...withService,
           name: "service",
           include: ["test/**/*.test.ts"],
           exclude: [...PURE, ...FULL, "**/node_modules/**"],
         },
       },
-      { test: { ...shared, name: "full", include: FULL } },
+      { test: { ...withService, name: "full", include: FULL } },
     ],
   },
 });

@@ -21,6 +21,7 @@ export function startCli(args: string[], { env, input = "", cwd = scratch() }: O
     cwd,
     env: {
       PATH: process.env.PATH,
+      TMPDIR: process.env.TMPDIR,
       METADATA_SERVER_DETECTION: "none",
       TSX_TSCONFIG_PATH: `${ROOT}tsconfig.json`,
       ...env,
@@ -67,8 +68,8 @@ async function runHere(args: string[], { env, input = "", cwd = scratch() }: Opt
     vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([input]) as typeof process.stdin),
   ];
   const before = { cwd: process.cwd(), env: process.env };
-  const { PATH, TEST_LOG = "silent" } = process.env;
-  process.env = { PATH, METADATA_SERVER_DETECTION: "none", LOG_LEVEL: TEST_LOG, ...env };
+  const { PATH, TMPDIR, TEST_LOG = "silent" } = process.env;
+  process.env = { PATH, TMPDIR, METADATA_SERVER_DETECTION: "none", LOG_LEVEL: TEST_LOG, ...env };
   process.chdir(cwd);
   try {
     await runProgram(args);

@@ -45,7 +45,7 @@ export interface Calendar {
   dayFirst: boolean;
 }
 
-const plain = (day: Day): Temporal.PlainDate => Temporal.PlainDate.from(day);
+const DAY_MS = 86_400_000;
 
 export function todayIn(timezone: string, now: Date): Day {
   return Temporal.Instant.fromEpochMilliseconds(now.getTime()).toZonedDateTimeISO(timezone).toPlainDate().toString();
@@ -60,7 +60,7 @@ export function dayOf(year: number, month: number, day: number): Day | undefined
 
 export const yearOf = (day: Day): number => Number(day.slice(0, 4));
 export const monthOf = (day: Day): number => Number(day.slice(5, 7));
-export const weekdayOf = (day: Day): number => plain(day).dayOfWeek;
+export const weekdayOf = (day: Day): number => new Date(day).getUTCDay() || 7;
 const isBefore = (a: Day, b: Day): boolean => a < b;
 export const earliest = (days: Day[]): Day => days.reduce((a, b) => (isBefore(a, b) ? a : b));
 export const latest = (days: Day[]): Day => days.reduce((a, b) => (isBefore(a, b) ? b : a));
@@ -70,12 +70,18 @@ export const overlaps = (a: Range, b: Range): boolean => a.from <= b.to && b.fro
 /** Months keep the day of the month where they can: 31 March less a month is the last of February. */
 export function add(day: Day, count: number, unit: Unit): Day {
   const months = MONTHS_IN[unit];
-  const duration = months ? { months: count * months } : { days: unit === "week" ? count * 7 : count };
-  return plain(day).add(duration).toString();
+  // Date does this many times faster than the Temporal polyfill, and days in UTC have no clock changes.
+  const date = new Date(Date.parse(day) + (months ? 0 : count * (unit === "week" ? 7 : 1) * DAY_MS));
+  if (months) {
+    const dayOfMonth = date.getUTCDate();
+    date.setUTCMonth(date.getUTCMonth() + count * months, dayOfMonth);
+    if (date.getUTCDate() !== dayOfMonth) date.setUTCDate(0);
+  }
+  return date.toISOString().slice(0, -"T00:00:00.000Z".length);
 }
 
 export function daysBetween(from: Day, to: Day): number {
-  return Math.round((Date.parse(to) - Date.parse(from)) / 86_400_000);
+  return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 }
 
 export function lengthOf(range: Range): number {

@@ -3,10 +3,12 @@ import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { openDatabase } from "../../../src/service/store/database.ts";
 import { quietLog } from "../../support/agency.ts";
+import { giveOwnDatabase } from "../../support/databases.ts";
 import { scratch } from "../../support/scratch.ts";
 
 // Too long for a socket's path, and with a space.
 const dataDir = join(scratch(), "a long folder name ".repeat(7));
+await giveOwnDatabase(dataDir);
 const open = (opener: "service" | "command") => openDatabase(undefined, dataDir, opener, quietLog);
 
 test("those who start together share one database, with transactions kept apart", async () => {
