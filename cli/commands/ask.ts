@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { answerOf } from "../../src/engine/answer/answer.ts";
 import { planKey } from "../../src/engine/answer/keys.ts";
+import { toPublic } from "../../src/engine/answer/public.ts";
 import type { Conversation, Exchange } from "../../src/engine/ask/ask.ts";
 import { ask } from "../../src/engine/ask/ask.ts";
 import type { Engine } from "../../src/engine/ask/engine.ts";
@@ -44,7 +45,7 @@ export function askCommand(words: string[], options: AskOptions, settings: Setti
   return withEngine(settings, options, log, async (engine) => {
     if (options.jsonl) return askLines(engine);
     const { answer, detail } = await askOne(contractFor(options.client, engine), words.join(" "), {}, engine);
-    console.log(options.json ? JSON.stringify(answer) : renderAnswer(answer, true));
+    console.log(options.json ? JSON.stringify(toPublic(answer)) : renderAnswer(answer, true));
     if (detail) console.error(`Cause: ${detail}`);
     return answer.status === "error" ? 1 : 0;
   });
@@ -96,12 +97,12 @@ async function askLines(engine: Engine): Promise<number> {
     const history = { place, givenBefore: async (plan: string) => given.get(plan) ?? [] };
     const exchange = await askOne(contract, parsed.question, { last: threads.get(key), history }, engine);
     threads.set(key, exchange);
-    const plan = planKey(exchange.answer, exchange.thread.plan, place);
+    const plan = planKey(exchange.answer, exchange.thread.request, place);
     if (plan) given.set(plan, [exchange.answer, ...(given.get(plan) ?? [])]);
     return exchange.answer;
   };
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
-    if (line.trim()) console.log(JSON.stringify(await answerLine(line.trim())));
+    if (line.trim()) console.log(JSON.stringify(toPublic(await answerLine(line.trim()))));
   }
   return 0;
 }

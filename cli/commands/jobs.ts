@@ -53,11 +53,11 @@ async function startAgain({ id, kind }: Failure, db: Db): Promise<void> {
   const questions = new Questions(db);
   const question = await questions.find(id);
   if (kind === "delivery" || !question) return new Deliveries(db).redeliver(id);
-  const { asker, text, client, origin, plan, preface } = question;
+  const { asker, text, client, origin, request, preface } = question;
   const message = { ...venueOf(question), key: `retry ${id}`, asker, text, addressed: true };
   const newId = questionId(message);
   // The thread may have moved on. A question that follows itself starts afresh.
   const follows = question.follows ?? (await new Answers(db).before(question)) ?? newId;
-  await questions.record(newId, { ...message, follows }, client, { origin, plan, preface });
+  await questions.record(newId, { ...message, follows }, client, { origin, request, preface });
   await questions.markRetried(id);
 }

@@ -1,5 +1,7 @@
 import { userInfo } from "node:os";
+import { toPublic } from "../../src/engine/answer/public.ts";
 import { plainTable } from "../../src/engine/answer/table.ts";
+import { releasedPlanOf } from "../../src/engine/plan/released.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { SetupError } from "../../src/lib/outcomes.ts";
 import { ageOf, shortened } from "../../src/lib/text/english.ts";
@@ -94,7 +96,14 @@ export function show(id: number, options: TriageOptions, settings: Settings): Pr
     ]);
     const json = {
       ...summaryOf(item),
-      reports: reports.map(({ id, evidence, flags, withdrawn }) => ({ id, ...evidence, flags, withdrawn })),
+      reports: reports.map(({ id, evidence, flags, withdrawn }) => ({
+        id,
+        ...evidence,
+        plan: releasedPlanOf(evidence.request),
+        answer: toPublic(evidence.answer),
+        flags,
+        withdrawn,
+      })),
       verdicts: verdicts.map(({ verdict, note, given_by, given_at }) => ({ verdict, note, given_by, given_at })),
       changes: changes.map(({ state, findings, diff }) => ({ state, findings, diff })),
     };
@@ -103,7 +112,7 @@ export function show(id: number, options: TriageOptions, settings: Settings): Pr
         "bold",
         `Item ${id}, ${item.client}: ${item.state}${item.claimed_by ? `, ${item.claimed_by}` : ""}. ${item.cause.text}`,
       ),
-      ...reports.flatMap(({ id: report, evidence: { question, thread, answer, plan, rerun }, flags }) => [
+      ...reports.flatMap(({ id: report, evidence: { question, thread, answer, request, rerun }, flags }) => [
         styled("cyan", `Report ${report}: ${[...thread.map((turn) => turn.question), question].join(" → ")}`),
         renderAnswer(answer, true),
         inert(
@@ -111,7 +120,7 @@ export function show(id: number, options: TriageOptions, settings: Settings): Pr
             ...flags.map(({ reason }) => `Flagged: ${reason ?? "no reason given"}`),
             rerun.text,
             `Contract version: ${answer.contract_version ?? "none"}. Checks fired: ${answer.checks?.join(", ") || "none"}.`,
-            ...(plan ? [`Plan: ${JSON.stringify(plan)}`] : []),
+            ...(request ? [`Request: ${JSON.stringify(request)}`] : []),
           ].join("\n"),
         ),
       ]),

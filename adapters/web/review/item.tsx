@@ -22,7 +22,7 @@ interface Props {
 
 const Evidence: FC<{ same: [Report, ...Report[]]; contract: Contract }> = ({ same, contract }) => {
   const [first, ...repeats] = same;
-  const { question, thread, answer, plan, rerun, platform, external } = first.evidence;
+  const { question, thread, answer, request, rerun, platform, external } = first.evidence;
   const flags = same.flatMap((report) => report.flags);
   return (
     <div>
@@ -61,9 +61,9 @@ const Evidence: FC<{ same: [Report, ...Report[]]; contract: Contract }> = ({ sam
             </dd>
           </>
         )}
-        {plan && (
+        {request && (
           <dd class="wide">
-            <Folded label="Plan" text={JSON.stringify(plan, null, 2)} />
+            <Folded label="Plan" text={JSON.stringify(request, null, 2)} />
             <Folded label="Rows, unrounded" text={answer.rows.map((row) => JSON.stringify(row)).join("\n")} />
           </dd>
         )}

@@ -7,25 +7,28 @@ import {
   type RefusalReason,
 } from "../../lib/outcomes.ts";
 import type { Day, Range } from "../calendar/days.ts";
+import { labelsOf, offersOf } from "../plan/choices.ts";
 import type { Column } from "../plan/compile/columns.ts";
+import type { Choice } from "../plan/request.ts";
 import type { Check } from "../plan/verify/checks.ts";
 import type { Row } from "../warehouse/warehouse.ts";
+import type { Concern } from "./concerns.ts";
 
-/** What was found, whichever platform shows it. This is also the JSON that `plumbline ask` prints. */
+/** What was found, whichever platform shows it. Scripts get `toPublic` of it. */
 export interface Answer {
   status: "answered" | "clarify" | "refused" | "error";
   /** Null in a channel that belongs to no client. */
   client: string | null;
   /** Of the definitions that were used. */
   contract_version?: string;
-  /** Who read the question: the rules, a model that filled in a Plan, or a model that wrote SQL. */
+  /** Who read the question: the rules, a model that filled in a Request, or a model that wrote SQL. */
   route: "rules" | "model" | "sql";
   /** The headline, or the question back, refusal or fault. */
   text: string;
   notes: string[];
   /** Why there is no number, when the status is not `answered`. */
   reason?: AskBackReason | RefusalReason | FaultReason | "bad_input";
-  /** Replies that would work next. */
+  /** Replies that would work next. The thread remembers what each would run. */
   choices?: string[];
   period?: Range;
   compare_period?: Range;
@@ -44,8 +47,8 @@ export interface Answer {
   checks?: Check[];
   /** The labels of sources that had not loaded all of the period. */
   stale_sources?: string[];
-  /** What a daily job found wrong, in words that stay the same for as long as it is. */
-  concerns?: string[];
+  /** What an analysis found wrong. */
+  concerns?: Concern[];
   /** What to draw, where that is not the rows. */
   chart?: { columns: Column[]; rows: Row[] };
   /** For a reply about several clients, which has no `client`: all of them, and any answer of each one's own. */
@@ -60,17 +63,34 @@ export interface Answer {
 }
 
 /** The parts of an answer that come from reading and running the question. */
-export type Content = Pick<Answer, "status" | "text"> & Partial<Omit<Answer, "client" | "cost_usd" | "ms">>;
+export type Content = Pick<Answer, "status" | "text"> &
+  Partial<Omit<Answer, "client" | "cost_usd" | "ms">> & {
+    /** In place of `choices`, with what each would run. */
+    offers?: Choice[];
+  };
 
 export function contentOf(outcome: AskBack | Refusal | Fault): Content {
   const { message: text, reason } = outcome;
-  if (outcome instanceof AskBack) return { status: "clarify", text, reason, choices: outcome.choices };
+  if (outcome instanceof AskBack)
+    return { status: "clarify", text, reason, choices: outcome.choices, offers: offersOf(outcome) };
   return { status: outcome instanceof Refusal ? "refused" : "error", text, reason };
 }
 
-export function answerOf({ status, ...content }: Content, client: string | null, costUsd = 0, ms = 0): Answer {
+export function answerOf({ status, offers, ...content }: Content, client: string | null, costUsd = 0, ms = 0): Answer {
   const { notes = [], columns = [], rows = [] } = content;
-  return { status, client, route: "rules", ...content, notes, columns, rows, cost_usd: costUsd, ms };
+  const choices = content.choices ?? (offers && labelsOf(offers));
+  return {
+    status,
+    client,
+    route: "rules",
+    ...content,
+    ...(choices && { choices }),
+    notes,
+    columns,
+    rows,
+    cost_usd: costUsd,
+    ms,
+  };
 }
 
 /** Whether the bot failed to read a question, as opposed to reading it and finding no data. */

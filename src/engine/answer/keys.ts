@@ -1,26 +1,36 @@
 import { fingerprint } from "../../lib/fingerprint.ts";
-import type { Plan } from "../plan/plan.ts";
+import { hashedForm } from "../plan/released.ts";
+import type { Request } from "../plan/request.ts";
 import type { Answer } from "./answer.ts";
 
-/** What was asked of the data, however it was worded: the Plan, with its dates as they came out. Null without figures. */
-export function askedKey(answer: Answer, plan: Plan | null | undefined): string | null {
-  if (!answer.basis || !plan) return null;
+// These hashes are stored, and tie verdicts to results. Changing what goes into one detaches every verdict.
+
+/** What was asked of the data, however it was worded, with its dates as they came out. Null without figures. */
+export function askedKey(answer: Answer, request: Request | null | undefined): string | null {
+  if (!answer.basis || !request) return null;
   const { client, period, compare_period, route, sql } = answer;
-  return fingerprint([client, { ...plan, period, comparison: compare_period }, route === "sql" ? sql : null]);
+  const [first, ...others] = request.parts.map(hashedForm);
+  return fingerprint([
+    client,
+    { ...first, period, comparison: compare_period },
+    route === "sql" ? sql : null,
+    ...others,
+  ]);
 }
 
-/** The same Plan in the same place, whatever its dates. */
+/** The same Request in the same place, whatever its dates. */
 export function planKey(
   answer: Answer,
-  plan: Plan | null | undefined,
+  request: Request | null | undefined,
   place: { platform: string; channel: string },
 ): string | null {
-  if (!answer.basis || !plan || answer.route === "sql") return null;
-  return fingerprint([answer.client, place.platform, place.channel, { ...plan, period: null, comparison: null }]);
+  if (!answer.basis || !request || answer.route === "sql") return null;
+  const undated = request.parts.map((part) => ({ ...hashedForm(part), period: null, comparison: null }));
+  return fingerprint([answer.client, place.platform, place.channel, ...undated]);
 }
 
-/** The same Plan, dates and rows. */
-export function resultKey(answer: Answer, plan: Plan | null | undefined): string | null {
-  const asked = askedKey(answer, plan);
+/** The same Request, dates and rows. */
+export function resultKey(answer: Answer, request: Request | null | undefined): string | null {
+  const asked = askedKey(answer, request);
   return asked && fingerprint([asked, answer.rows]);
 }

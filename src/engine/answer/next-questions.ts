@@ -1,42 +1,37 @@
 import { AskBack } from "../../lib/outcomes.ts";
 import { midSentence } from "../../lib/text/english.ts";
-import { lengthOf } from "../calendar/days.ts";
-import type { ClientContext } from "../plan/client-context.ts";
-import type { Plan } from "../plan/plan.ts";
+import { type Grain, lengthOf } from "../calendar/days.ts";
 import type { Query } from "../plan/query.ts";
-import { resolvePlan } from "../plan/resolve.ts";
+import { type Analysis, type Choice, stepOf, withStep } from "../plan/request.ts";
+import type { QueryRunner } from "./query-runner.ts";
 
-/** Up to three likely follow-ups. Each is tried as a Plan first, so that none leads to "cannot". */
-export function nextQuestions(plan: Plan, query: Query, context: ClientContext): string[] {
-  const works = ([, edit]: [string, Partial<Plan>]): boolean => {
-    try {
-      return Boolean(resolvePlan({ ...plan, ...edit }, context));
-    } catch (error) {
-      if (error instanceof AskBack) return false;
-      throw error;
-    }
-  };
-  const { contract, catalogue } = context;
-  const measures = query.metrics.flatMap(({ sources }) =>
-    [...sources].flatMap(([measure, some]) => some.map((source) => source.measures.get(measure))),
+/** Up to three likely follow-ups to a plain figure. Each is resolved first, so that none leads to "cannot". */
+export function nextQuestions(analysis: Analysis, query: Query, runner: QueryRunner): Choice[] {
+  const { contract, catalogue } = runner.context;
+  const hasSingleRows = query.metrics.some(({ sources }) =>
+    [...sources].some(([measure, some]) => some.some((source) => source.measures.get(measure)?.kind === "single_row")),
   );
-  const isPlainFigure =
-    !plan.order &&
-    !plan.share &&
-    !plan.averagePer &&
-    plan.thresholds.length === 0 &&
-    !measures.some((measure) => measure?.kind === "single_row");
-  if (!isPlainFigure || plan.grain) return [];
-  const taken = [...plan.dimensions, ...plan.filters.map((filter) => filter.dimension)];
+  if (hasSingleRows || analysis.grain || analysis.steps.some(({ kind }) => kind !== "compare")) return [];
+  const works = ({ edit }: Choice): boolean => !(runner.attempt({ ...analysis, ...edit }) instanceof AskBack);
+  const taken = [...analysis.dimensions, ...analysis.filters.map((filter) => filter.dimension)];
   const split = [...contract.dimensions.values()]
     .filter(({ name }) => !taken.includes(name) && catalogue.valuesOf(name).length > 1)
-    .map(({ name, label }): [string, Partial<Plan>] => [`by ${midSentence(label)}`, { dimensions: [name] }])
+    .map(({ name, label }): Choice => ({ label: `by ${midSentence(label)}`, edit: { dimensions: [name] } }))
     .find(works);
-  const days = query.period ? lengthOf(query.period) : 0;
-  const grain = days > 125 ? "month" : days > 21 ? "week" : "day";
-  const others: [string, Partial<Plan>][] = plan.comparison
-    ? []
-    : [["vs previous period", { comparison: { kind: "previous" } }]];
-  if (days > 1 && !plan.comparison) others.unshift([`by ${grain}`, { grain }]);
-  return [...(split ? [split] : []), ...others.filter(works)].map(([words]) => words);
+  const others = stepOf(analysis, "compare") ? [] : overTime(analysis, query.period ? lengthOf(query.period) : 0);
+  return [...(split ? [split] : []), ...others.filter(works)];
+}
+
+function overTime(analysis: Analysis, days: number): Choice[] {
+  const grain = grainFor(days);
+  const steps = withStep(analysis, { kind: "compare", against: { kind: "previous" } });
+  return [
+    ...(days > 1 ? [{ label: `by ${grain}`, edit: { grain } }] : []),
+    { label: "vs previous period", edit: { steps } },
+  ];
+}
+
+function grainFor(days: number): Grain {
+  if (days > 125) return "month";
+  return days > 21 ? "week" : "day";
 }

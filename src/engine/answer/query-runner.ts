@@ -3,9 +3,9 @@ import { withValues } from "../../lib/sql/statement.ts";
 import { hasDimension } from "../plan/choose-sources.ts";
 import type { ClientContext } from "../plan/client-context.ts";
 import { compile } from "../plan/compile/compile.ts";
-import { isPinned, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
-import { resolvePlan } from "../plan/resolve.ts";
+import { type Analysis, isPinned } from "../plan/request.ts";
+import { resolve } from "../plan/resolve.ts";
 import { MAX_ROWS, type Result, verifyResult } from "../plan/verify/result.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
 import type { Warehouse } from "../warehouse/warehouse.ts";
@@ -34,18 +34,18 @@ export class QueryRunner {
     return result;
   }
 
-  /** The Plan as a Query, or why it cannot be one. */
-  attempt(plan: Plan): Query | AskBack {
+  /** The Analysis as a Query, or why it cannot be one. */
+  attempt(analysis: Analysis): Query | AskBack {
     try {
-      return resolvePlan(plan, this.context);
+      return resolve(analysis, this.context);
     } catch (error) {
       if (error instanceof AskBack) return error;
       throw error;
     }
   }
 
-  /** The finest dimension that everything behind a Plan is split by. Those that the costs have come first. */
-  finestSplit(plan: Plan): string | undefined {
+  /** The finest dimension that everything behind an Analysis is split by. Those that the costs have come first. */
+  finestSplit(analysis: Analysis): string | undefined {
     const { contract, catalogue } = this.context;
     const paid = contract.sources.filter((source) =>
       [...contract.costMeasures].some((measure) => source.measures.has(measure)),
@@ -55,13 +55,13 @@ export class QueryRunner {
     return [...contract.dimensions.keys()]
       .filter(
         (name) =>
-          !isPinned(plan, name) &&
+          !isPinned(analysis, name) &&
           catalogue.valuesOf(name).length > 1 &&
           catalogue.valuesOf(name).length <= MOST_TO_SPLIT_BY,
       )
       .sort((a, b) => rankOf(b) - rankOf(a))
       .find((name) => {
-        const query = this.attempt({ ...plan, dimensions: [name] });
+        const query = this.attempt({ ...analysis, dimensions: [name] });
         const read =
           query instanceof AskBack ? [] : query.metrics.flatMap(({ sources }) => [...sources.values()].flat());
         return read.length > 0 && read.every((source) => hasDimension(contract, source, name));

@@ -7,6 +7,7 @@ import { NEW_THREAD, type Thread, waitingOn } from "../read/thread.ts";
 import { type Asked, Attempt } from "./attempt.ts";
 import { budgetOf } from "./budget-for.ts";
 import type { Engine } from "./engine.ts";
+import { withOffers } from "./offers.ts";
 
 export const MAX_QUESTION_LENGTH = 2000;
 
@@ -33,7 +34,7 @@ export async function answerQuestion(asked: Asked, engine: Engine): Promise<Outc
     };
     return {
       answer: answerOf(traced, contract.client, budget.spentUsd, Math.round(performance.now() - started)),
-      thread,
+      thread: content.offers ? withOffers(thread, content.offers) : thread,
       detail,
     };
   };

@@ -7,7 +7,7 @@ import { withRestatement } from "../answer/restated.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Contracts } from "../contract/load.ts";
 import { forOutsiders } from "../contract/outsiders.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { Request } from "../plan/request.ts";
 import type { Thread } from "../read/thread.ts";
 import { NEW_THREAD } from "../read/thread.ts";
 import { chooseClient, clientsFor, isExternal, namesOnly } from "./access/admit.ts";
@@ -43,7 +43,7 @@ export interface Inquiry {
   id?: string;
   principal: Principal;
   /** Words to read, or what they have been read as before. */
-  input: string | Plan;
+  input: string | Request;
   conversation?: Conversation;
 }
 
@@ -69,15 +69,15 @@ export async function ask(inquiry: Inquiry, engine: Engine): Promise<Exchange> {
   const contracts = external ? new Map([[contract.client, contract]]) : engine.contracts;
   const thread = last?.answer.client === contract.client && last.external === external ? last.thread : NEW_THREAD;
   const outcome = await answerQuestion(
-    { id, contract, thread, text: wordsIn(input), plan: typeof input === "string" ? null : input },
+    { id, contract, thread, text: wordsIn(input), request: typeof input === "string" ? null : input },
     { ...engine, contracts, model },
   );
 
   const next = outcome.thread ?? thread;
   const shown = shownTo(principal, outcome.answer, contract);
-  const key = history && planKey(shown, next.plan, history.place);
+  const key = history && planKey(shown, next.request, history.place);
   const [answer, earlier] = await Promise.all([
-    isGated ? withVerdict(shown, next.plan, external, engine.verdicts) : shown,
+    isGated ? withVerdict(shown, next.request, external, engine.verdicts) : shown,
     key ? history.givenBefore(key, external) : [],
   ]);
   return { ...outcome, answer: withRestatement(answer, earlier), thread: next, external };

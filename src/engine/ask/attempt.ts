@@ -1,21 +1,23 @@
 import { AskBack, Refusal } from "../../lib/outcomes.ts";
-import { runPlan } from "../answer/analyses/jobs.ts";
 import { type Answer, type Content, contentOf } from "../answer/answer.ts";
-import { nextQuestions } from "../answer/next-questions.ts";
+import { runAnalysis } from "../answer/run-analysis.ts";
 import type { Calendar } from "../calendar/days.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { ClientContext } from "../plan/client-context.ts";
-import { EMPTY_PLAN, type Plan } from "../plan/plan.ts";
+import { fromReleasedPlan } from "../plan/released.ts";
+import { figures, type Request, requestOf } from "../plan/request.ts";
 import type { Check } from "../plan/verify/checks.ts";
 import { runAgent } from "../read/model/agent.ts";
 import { cacheKey, holdsOnlyToday } from "../read/model/plan-cache.ts";
 import type { Model } from "../read/model/provider/model.ts";
 import { type Task, ToolRunner } from "../read/model/tool-runner.ts";
 import { pickedIn } from "../read/rules/picked.ts";
+import { toPlanThread } from "../read/rules/plan-thread.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../read/thread.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
 import type { Engine } from "./engine.ts";
-import { fromPlan, type Understanding, understand } from "./understand.ts";
+import { offeredRequest } from "./offers.ts";
+import { fromRequest, type Understanding, understand } from "./understand.ts";
 
 const RULES_ONLY = "No language model is in use here, so I read questions by fixed rules only.";
 const MESSAGES_REMEMBERED = 3;
@@ -26,7 +28,7 @@ export interface Asked {
   text: string;
   thread: Thread;
   /** In place of the text, for a question that has been read before. */
-  plan?: Plan | null;
+  request?: Request | null;
 }
 
 /** One try at one question. Its fields say how far it got, which matters most when it throws. */
@@ -46,9 +48,10 @@ export class Attempt {
 
   async run(): Promise<Content> {
     const { model, contracts, bypassRules } = this.engine;
+    const request = this.asked.request ?? offeredRequest(this.asked.text, this.asked.thread);
     const { understood, context } = await this.freshly((fresh) =>
-      this.asked.plan
-        ? fromPlan(this.asked.plan, [], false, fresh)
+      request
+        ? fromRequest(request, [], false, fresh)
         : understand(this.asked.text, this.asked.thread, fresh, contracts),
     );
     const needsModel = (understood.kind === "ask" && understood.unread) || (bypassRules && understood.kind !== "reply");
@@ -67,17 +70,10 @@ export class Attempt {
     if (understood.kind === "reply") return understood.content;
     if (understood.kind === "ask") return contentOf(understood.question);
     const warehouse = await this.engine.warehouses.for(context.contract);
-    const content = await runPlan(
-      understood.plan,
-      context,
-      warehouse,
-      this.budget,
-      understood.kind === "query" ? understood.query : undefined,
-    );
-    if (understood.kind === "job") return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
-    this.thread = { ...this.thread, ...pickedIn(understood.query, content.rows ?? []) };
-    const choices = nextQuestions(understood.plan, understood.query, context);
-    return { ...content, choices, notes: [...understood.notes, ...(content.notes ?? [])] };
+    const content = await runAnalysis(understood.analysis, context, warehouse, this.budget);
+    if (understood.kind === "query")
+      this.thread = { ...this.thread, ...pickedIn(understood.query, content.rows ?? []) };
+    return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
   }
 
   /** `doubt` is the rules' own question back, which stands if the model does no better. */
@@ -86,7 +82,7 @@ export class Attempt {
     const { plans, warehouses } = this.engine;
     const task: Task = {
       message,
-      thread,
+      thread: toPlanThread(thread),
       context,
       warehouse: await warehouses.for(contract),
       budget: this.budget,
@@ -97,7 +93,7 @@ export class Attempt {
     this.route = "model";
     this.thread = {
       ...NEW_THREAD,
-      plan: thread.plan,
+      request: thread.request,
       withModel: [...(thread.withModel ?? []), message].slice(-MESSAGES_REMEMBERED),
     };
 
@@ -106,7 +102,7 @@ export class Attempt {
     const conclusion = recalled?.kind === "plan" ? recalled : await runAgent(task, toolRunner, model);
     if (conclusion?.kind === "rows") {
       this.route = "sql";
-      this.thread = { ...this.thread, plan: { ...EMPTY_PLAN, period: conclusion.period } };
+      this.thread = { ...this.thread, request: requestOf(figures({ period: conclusion.period })) };
       return conclusion.content;
     }
     if (conclusion?.kind !== "plan") {
@@ -114,7 +110,9 @@ export class Attempt {
       this.thread = waitingOn(question, this.thread);
       return contentOf(question);
     }
-    const planned = await this.freshly((fresh) => fromPlan(conclusion.plan, [], false, fresh));
+    const planned = await this.freshly((fresh) =>
+      fromRequest(requestOf(fromReleasedPlan(conclusion.plan)), [], false, fresh),
+    );
     const content = await this.carryOut(planned.understood, planned.context);
     if (conclusion !== recalled && content.status === "answered") {
       await plans.put(

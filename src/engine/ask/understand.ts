@@ -1,13 +1,16 @@
 import { AskBack } from "../../lib/outcomes.ts";
 import type { Content } from "../answer/answer.ts";
 import { explainMetrics, help } from "../answer/explain.ts";
+import { onlyPartOf } from "../answer/run-analysis.ts";
 import { add } from "../calendar/days.ts";
 import type { Contracts } from "../contract/load.ts";
 import type { ClientContext } from "../plan/client-context.ts";
 import { behind } from "../plan/coverage.ts";
-import { isJob, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
-import { resolvePlan } from "../plan/resolve.ts";
+import { fromReleasedPlan } from "../plan/released.ts";
+import { type Analysis, type Request, requestOf } from "../plan/request.ts";
+import { resolve } from "../plan/resolve.ts";
+import { fromPlanThread, toPlanThread } from "../read/rules/plan-thread.ts";
 import { readMessage } from "../read/rules/read.ts";
 import { screen } from "../read/screen.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../read/thread.ts";
@@ -19,8 +22,8 @@ export type Understanding = {
   /** Whether a fresher catalogue could change this. */
   leansOnCatalogue: boolean;
 } & (
-  | { kind: "query"; plan: Plan; query: Query; notes: string[] }
-  | { kind: "job"; plan: Plan; notes: string[] }
+  | { kind: "query"; analysis: Analysis; query: Query; notes: string[] }
+  | { kind: "job"; analysis: Analysis; notes: string[] }
   | { kind: "ask"; question: AskBack; unread?: boolean }
   | { kind: "reply"; content: Content }
 );
@@ -32,7 +35,7 @@ export function understand(
   contracts: Contracts,
 ): Understanding {
   screen(message, context, contracts);
-  const reading = readMessage(message, thread, context);
+  const reading = readMessage(message, toPlanThread(thread), context);
   const reply = (content: Content): Understanding => ({ kind: "reply", content, thread, leansOnCatalogue: false });
   switch (reading.kind) {
     case "help":
@@ -44,23 +47,30 @@ export function understand(
     case "ask":
       return {
         ...reading,
+        thread: fromPlanThread(reading.thread),
         leansOnCatalogue: reading.question.reason === "no_such_name" || reading.question.reason === "not_in_contract",
       };
     case "plan":
-      return fromPlan(reading.plan, reading.notes, reading.guessedSpelling, context);
+      return fromRequest(requestOf(fromReleasedPlan(reading.plan)), reading.notes, reading.guessedSpelling, context);
   }
 }
 
-export function fromPlan(plan: Plan, notes: string[], guessed: boolean, context: ClientContext): Understanding {
-  const thread = { ...NEW_THREAD, plan };
-  if (isJob(plan)) {
+export function fromRequest(
+  request: Request,
+  notes: string[],
+  guessed: boolean,
+  context: ClientContext,
+): Understanding {
+  const thread = { ...NEW_THREAD, request };
+  const analysis = onlyPartOf(request);
+  if (analysis.kind !== "figures" || analysis.forClient) {
     const yesterday = add(context.calendar.today, -1, "day");
     const isBehind = behind(context.contract.sources, { from: yesterday, to: yesterday }, context).length > 0;
-    return { kind: "job", plan, notes, thread, leansOnCatalogue: guessed || isBehind };
+    return { kind: "job", analysis, notes, thread, leansOnCatalogue: guessed || isBehind };
   }
   try {
-    const query = resolvePlan(plan, context);
-    return { kind: "query", plan, query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };
+    const query = resolve(analysis, context);
+    return { kind: "query", analysis, query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };
   } catch (error) {
     if (!(error instanceof AskBack)) throw error;
     return {

@@ -1,7 +1,7 @@
 import type { Answer } from "../answer/answer.ts";
 import { resultKey } from "../answer/keys.ts";
 import { formatDay } from "../calendar/format.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { Request } from "../plan/request.ts";
 
 /** What an account lead said of a result. */
 export interface VerdictMark {
@@ -46,11 +46,11 @@ export function marked(answer: Answer, verdict: VerdictMark, external: boolean):
 /** A result that was marked wrong stays so under any contract. One that was verified holds only under the same one. */
 export async function withVerdict(
   answer: Answer,
-  plan: Plan | null,
+  request: Request | null,
   external: boolean,
   verdicts: VerdictLookup,
 ): Promise<Answer> {
-  const key = resultKey(answer, plan);
+  const key = resultKey(answer, request);
   const last = key ? await verdicts.latestOn(key) : undefined;
   const holds = last && (last.verdict === "wrong" || last.evidence.answer.contract_version === answer.contract_version);
   return holds ? marked(answer, last, external) : answer;

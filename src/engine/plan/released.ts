@@ -1,6 +1,16 @@
+import { z } from "zod";
 import { fingerprint } from "../../lib/fingerprint.ts";
 import { type Plan, planSchema } from "./plan.ts";
-import { type Analysis, inOrder, type Step, stepOf, stepsOf } from "./request.ts";
+import {
+  type Analysis,
+  inOrder,
+  type Request,
+  requestOf,
+  requestSchema,
+  type Step,
+  stepOf,
+  stepsOf,
+} from "./request.ts";
 
 /** Version 0.1 said a question as one flat Plan. Its rows, golden files and hashes are still in use. */
 export const releasedPlanSchema = planSchema;
@@ -82,4 +92,16 @@ export function hashedForm(analysis: Analysis): ReleasedPlan & { beyond?: Partia
     ...(analysis.without?.length ? { without: analysis.without } : {}),
   };
   return Object.keys(beyond).length > 0 ? { ...plan, beyond } : plan;
+}
+
+/** A Request as any version stored it. */
+export const storedRequestSchema: z.ZodType<Request> = z.union([
+  requestSchema,
+  releasedPlanSchema.transform((plan) => requestOf(fromReleasedPlan(plan))),
+]);
+
+/** For output that has always held a Plan: the first part, as far as a Plan can say it. */
+export function releasedPlanOf(request: Request | null): ReleasedPlan | null {
+  const first = request?.parts[0];
+  return first ? toReleasedPlan(first) : null;
 }

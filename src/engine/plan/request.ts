@@ -75,6 +75,11 @@ export function inOrder(steps: Step[]): Step[] {
   return STEP_KINDS.flatMap((kind) => steps.filter((step) => step.kind === kind));
 }
 
+/** The steps with any of the new step's kind replaced by it. */
+export function withStep({ steps }: Pick<Analysis, "steps">, step: Step): Step[] {
+  return inOrder([...steps.filter(({ kind }) => kind !== step.kind), step]);
+}
+
 /** One spelling for each meaning: no defaults, and nothing in an order that does not matter. */
 export function canonical(analysis: Analysis): Analysis {
   const { without, ...rest } = analysisSchema.parse(analysis);

@@ -27,6 +27,8 @@ import {
 } from "./coverage.ts";
 import { type Filter, keysOf, type Order, type Plan } from "./plan.ts";
 import type { MetricQuery, Query } from "./query.ts";
+import { toReleasedPlan } from "./released.ts";
+import type { Analysis } from "./request.ts";
 import { type Asked, askedDates, baselineFor, checkNamesRan } from "./resolve-dates.ts";
 import { checkWholeRows } from "./whole-rows.ts";
 
@@ -54,6 +56,10 @@ function checkNames(plan: Plan, contract: Contract): void {
 }
 
 /** Decides how a Plan can be answered from this client's data, or asks back when it cannot. */
+export function resolve(analysis: Analysis, context: ClientContext): Query {
+  return resolvePlan(toReleasedPlan(analysis), context);
+}
+
 export function resolvePlan(plan: Plan, context: ClientContext): Query {
   const { contract, catalogue, calendar } = context;
   checkNames(plan, contract);

@@ -1,60 +1,42 @@
+import { z } from "zod";
 import type { AskBack } from "../../lib/outcomes.ts";
-import type { Period } from "../calendar/period.ts";
-import type { Filter, Plan } from "../plan/plan.ts";
-import { is } from "./lexicon/spans.ts";
-import type { Gap, Sentence } from "./rules/grammar/sentence.ts";
+import { periodSchema } from "../calendar/period.ts";
+import { storedRequestSchema } from "../plan/released.ts";
+import { choiceSchema, filterSchema, requestSchema } from "../plan/request.ts";
+import type { Gap } from "./rules/grammar/sentence.ts";
+
+const threadSchema = z.object({
+  /** The last Request, which a follow-up edits. */
+  request: requestSchema.nullable(),
+  /** The names that the last ranking or limit picked out: what "it" and "those" refer to. */
+  picked: filterSchema.nullable(),
+  /** Or the one day, week or month that it picked. */
+  pickedDates: periodSchema.optional(),
+  /** The question back that is waiting for a reply. With a gap, the reply completes `message`. */
+  waiting: z
+    .object({ message: z.string(), question: z.string(), choices: z.array(z.string()), gap: z.custom<Gap | null>() })
+    .nullable(),
+  /** The last reply's choices that have a whole Request. A message equal to a label runs it without being read. */
+  offered: z.array(choiceSchema).optional(),
+  /** The messages of an exchange that no Request sums up. A follow-up to them needs the model too. */
+  withModel: z.array(z.string()).optional(),
+});
 
 /** What a conversation remembers from one message to the next. */
-export interface Thread {
-  /** The last Plan, which a follow-up edits. */
-  plan: Plan | null;
-  /** The names that the last ranking or threshold picked out: what "it" and "those" refer to. */
-  picked: Filter | null;
-  /** Or the one day, week or month that it picked. */
-  pickedDates?: Period;
-  /** The question back that is waiting for a reply. With a gap, the reply completes `message`. */
-  waiting: { message: string; question: string; choices: string[]; gap: Gap | null } | null;
-  /** The messages of an exchange that no Plan sums up. A follow-up to them needs the model too. */
-  withModel?: string[];
-}
+export type Thread = z.infer<typeof threadSchema>;
 
-export const NEW_THREAD: Thread = { plan: null, picked: null, waiting: null };
+/** A Thread as any version stored it. Version 0.1 kept a Plan. */
+export const storedThreadSchema: z.ZodType<Thread> = z.union([
+  threadSchema,
+  threadSchema
+    .omit({ request: true })
+    .extend({ plan: storedRequestSchema.nullable() })
+    .transform(({ plan, ...rest }) => ({ ...rest, request: plan })),
+]);
 
-const ASKS_OUTRIGHT = /\b(what|how|which|show|give|tell|pull|need|can|could)\b/;
+export const NEW_THREAD: Thread = { request: null, picked: null, waiting: null };
 
-/** Whether the message goes on from the last question, which may still be unfinished. A complete question starts afresh. */
-export function followsOn(sentence: Sentence, isUnfinished: boolean): boolean {
-  if (sentence.says(/\b(new|different|separate|unrelated) question\b|\bstart (over|again|afresh)\b/)) return false;
-  if (!sentence.has("metric")) return true;
-  const hasRows = sentence.has("dimension", "unit", "grain");
-  const hasDates = sentence.has("period", "vague_period");
-  const standsAlone = sentence.says(ASKS_OUTRIGHT) && hasDates;
-  if (isUnfinished) return !standsAlone;
-
-  const opening = sentence.spans.find((span) => !is(span, "comma", "stop"));
-  const firstSubject = sentence.all("metric", "dimension", "name")[0];
-  const pointsBack =
-    sentence.all("again").some((span) => span.words !== "again" || !standsAlone) ||
-    sentence
-      .all("pronoun")
-      .some(
-        (span) =>
-          !standsAlone ||
-          (span.words !== "it" && span.start < (firstSubject?.start ?? 0) && !sentence.has("name", "dimension")),
-      ) ||
-    sentence.says(/\b(that|this) (period|time)\b|\bthat (day|week|month)\b|\bthere\W*$|\bthen\W*$/) ||
-    sentence.all("dimension").some((span) => /^(that|this)$/.test(sentence.wordsNear(span, -1)));
-  const continues =
-    is(opening, "and") ||
-    (!standsAlone &&
-      (is(opening, "also", "only", "include", "with") || sentence.has("also") || sentence.says(/^(\w+ ,? ?)?now\b/)));
-  const needsRows = !hasRows && sentence.all("name").length < 2 && sentence.has("rank", "sort", "number");
-  const isWholeQuestion = sentence.says(ASKS_OUTRIGHT) && (sentence.says(/\b(we|our)\b/) || sentence.has("total"));
-  const isBareMetric = !hasRows && !hasDates && !sentence.has("name") && !isWholeQuestion;
-  return pointsBack || continues || needsRows || isBareMetric;
-}
-
-/** The thread after a question back about its Plan. The reply is an ordinary follow-up, or one of the choices. */
+/** The thread after a question back about its Request. The reply is an ordinary follow-up, or one of the choices. */
 export function waitingOn(question: AskBack, thread: Thread): Thread {
   return { ...thread, waiting: { message: "", question: question.message, choices: question.choices, gap: null } };
 }

@@ -21,12 +21,12 @@ export async function hear(heard: HeardMessage, { engine, answers, commands }: H
     const outcome = await command(heard);
     if (outcome) return outcome;
   }
-  const client = isFromPerson && !question.plan ? undefined : question.client;
+  const client = isFromPerson && !question.request ? undefined : question.client;
   const outcome = await ask(
     {
       id: question.id,
       principal: { kind: "audience", place: question, audience, client },
-      input: question.plan ?? question.text,
+      input: question.request ?? question.text,
       conversation: {
         last: isFromPerson ? last : undefined,
         history: { place: question, givenBefore: (key, external) => answers.givenBefore(key, external) },

@@ -1,4 +1,5 @@
 import { type Answer, answerOf } from "../../engine/answer/answer.ts";
+import { briefConcernText } from "../../engine/answer/concerns.ts";
 import { formatCell, isKey } from "../../engine/answer/table.ts";
 import { isExternal } from "../../engine/ask/access/admit.ts";
 import { clientsOfPeople } from "../../engine/ask/access/channels.ts";
@@ -10,7 +11,7 @@ import { formatRange } from "../../engine/calendar/format.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import { summaryOf } from "../../engine/contract/labels.ts";
 import { changeOf } from "../../engine/plan/compile/columns.ts";
-import { EMPTY_PLAN, type Plan } from "../../engine/plan/plan.ts";
+import { figures, type Request, requestOf } from "../../engine/plan/request.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
 import type { HeardMessage } from "./commands.ts";
 import { personIn, replyWith } from "./commands.ts";
@@ -86,11 +87,8 @@ export async function rollUpCommand(
 }
 
 /** What "how are we doing?" is read as, so that a verdict on either applies to both. */
-export const summaryPlan = (contract: Contract): Plan => ({
-  ...EMPTY_PLAN,
-  job: "summary",
-  metrics: summaryOf(contract),
-});
+export const summaryRequest = (contract: Contract): Request =>
+  requestOf(figures({ kind: "summary", metrics: summaryOf(contract) }));
 
 function skipped(contract: Contract, why: string): Line {
   return { contract, summary: answerOf({ status: "error", text: why }, contract.client), concerns: [why], costUsd: 0 };
@@ -98,19 +96,20 @@ function skipped(contract: Contract, why: string): Line {
 
 async function lineFor(contract: Contract, id: string, email: string, engine: Engine): Promise<Line> {
   const principal = { kind: "person", email, client: contract.client } as const;
-  const run = async (input: Plan): Promise<Answer> => (await ask({ id, principal, input }, engine)).answer;
-  const summary = await run(summaryPlan(contract));
+  const run = async (input: Request): Promise<Answer> => (await ask({ id, principal, input }, engine)).answer;
+  const summary = await run(summaryRequest(contract));
   if (summary.reason === "not_live") return skipped(contract, "Its contract has not passed its exam");
   const hasBudget = Object.values(contract.targets).some(({ monthly, flights, by }) => monthly ?? flights ?? by);
-  const pace = hasBudget && summary.status === "answered" ? await run({ ...EMPTY_PLAN, job: "pacing" }) : undefined;
+  const pace =
+    hasBudget && summary.status === "answered" ? await run(requestOf(figures({ kind: "pacing" }))) : undefined;
   // Pacing says it better than the summary's share of the month does.
   const own =
     summary.status === "answered"
-      ? (summary.concerns ?? []).filter((one) => !pace?.basis || !one.endsWith(" plan"))
+      ? (summary.concerns ?? []).filter(({ code }) => !pace?.basis || code !== "off_plan").map(briefConcernText)
       : [`No figures: ${summary.text}`];
   const paced =
     !pace || pace.basis || pace.reason === "not_in_contract"
-      ? (pace?.concerns ?? []).map((one) => one.replace(/ for [^,]*\d{4}$/, ""))
+      ? (pace?.concerns ?? []).map(briefConcernText)
       : ["Its pace is unknown"];
   const warnings = [summary, pace].flatMap((answer) => warningOn(answer?.verdict) ?? []);
   return {
@@ -122,10 +121,8 @@ async function lineFor(contract: Contract, id: string, email: string, engine: En
 }
 
 function figuresOf({ columns, rows: [row = {}] }: Answer, contract: Contract): string {
-  const figures = columns
-    .filter((column) => !isKey(column) && contract.metrics.has(column.name))
-    .slice(0, FIGURES_SHOWN);
-  return figures
+  const shown = columns.filter((column) => !isKey(column) && contract.metrics.has(column.name)).slice(0, FIGURES_SHOWN);
+  return shown
     .map((column) => {
       const change = columns.find(({ name }) => name === changeOf(column.name) && row[name] !== null);
       return `${column.label} ${formatCell(row[column.name], column, contract)}${change ? ` (${formatCell(row[change.name], change, contract)})` : ""}`;

@@ -76,7 +76,7 @@ async function askTestQuestion(
     replyTo: {},
   } as const;
   const id = questionId(message);
-  await questions.record(id, message, client, { origin: "canary", plan: null, preface: null });
+  await questions.record(id, message, client, { origin: "canary", request: null, preface: null });
   await queues.soon(queues.answer(id));
   return id;
 }

@@ -7,8 +7,8 @@ import { summaryOf } from "../../engine/contract/labels.ts";
 import type { LoadedContract } from "../../engine/contract/load.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { compile } from "../../engine/plan/compile/compile.ts";
-import { EMPTY_PLAN } from "../../engine/plan/plan.ts";
-import { resolvePlan } from "../../engine/plan/resolve.ts";
+import { figures } from "../../engine/plan/request.ts";
+import { resolve } from "../../engine/plan/resolve.ts";
 import { checkAgainstData } from "../../engine/warehouse/check-data.ts";
 import { pruning } from "../../engine/warehouse/prune.ts";
 import { rangeSql, selectScoped } from "../../engine/warehouse/source-sql.ts";
@@ -129,7 +129,7 @@ async function typicalCost(context: ClientContext, engine: Engine): Promise<Diag
   if (!warehouse.metered) return { status: "ok", text: "Queries on files cost nothing." };
   const metrics = summaryOf(contract);
   try {
-    const statement = compile(resolvePlan({ ...EMPTY_PLAN, metrics }, context), contract);
+    const statement = compile(resolve(figures({ metrics }), context), contract);
     const { costUsd } = await warehouse.dryRun(statement, new Deadline(30_000));
     if (costUsd === undefined)
       return { status: "warning", text: "BigQuery hides the bytes, so each query counts as its whole budget." };

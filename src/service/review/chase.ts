@@ -67,7 +67,7 @@ async function noticeOf(item: ReviewItem, name: string, items: ReviewItems): Pro
       ...quote("Answered", report?.evidence.answer.text),
       ...quote("Their reason", report?.flags.find(({ reason }) => reason)?.reason),
       cause.text,
-      ...(report?.evidence.plan ? [report.evidence.rerun.text] : []),
+      ...(report?.evidence.request ? [report.evidence.rerun.text] : []),
     ],
     choices: [`Claim item ${id}`, `Resolve item ${id}`],
     link: { label: "See the evidence", url: `/review/${id}` },

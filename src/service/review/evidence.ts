@@ -1,13 +1,16 @@
 import { randomUUID } from "node:crypto";
+import { z } from "zod";
 import type { Answer } from "../../engine/answer/answer.ts";
 import { differences } from "../../engine/answer/differences.ts";
+import { storedAnswerSchema } from "../../engine/answer/public.ts";
 import { ask } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { type Day, sameRange } from "../../engine/calendar/days.ts";
 import { formatRange } from "../../engine/calendar/format.ts";
 import { type Contract, calendarOf } from "../../engine/contract/contract.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
-import type { Plan } from "../../engine/plan/plan.ts";
+import { storedRequestSchema } from "../../engine/plan/released.ts";
+import type { Request } from "../../engine/plan/request.ts";
 import type { FaultReason } from "../../lib/outcomes.ts";
 import { AskBack, Fault, messageOf, Refusal } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
@@ -29,10 +32,25 @@ export interface Evidence {
   platform: string;
   /** People outside the agency can read the thread. */
   external: boolean;
-  plan: Plan | null;
+  request: Request | null;
   answer: Answer;
   rerun: Rerun;
 }
+
+/** Evidence as any version stored it. Version 0.1 kept a Plan. */
+export const storedEvidenceSchema: z.ZodType<Evidence> = z
+  .object({
+    question: z.string(),
+    thread: z.array(z.object({ question: z.string(), answer: z.string() })),
+    day: z.string(),
+    platform: z.string(),
+    external: z.boolean(),
+    plan: storedRequestSchema.nullish(),
+    request: storedRequestSchema.nullish(),
+    answer: storedAnswerSchema,
+    rerun: z.object({ outcome: z.enum(["same", "moved", "not_run"]), text: z.string() }),
+  })
+  .transform(({ plan, request, ...rest }) => ({ ...rest, request: request ?? plan ?? null }));
 
 /** The client's data as it is now, with dates read as they were on `day`. */
 export async function contextOn(day: Day, contract: Contract, engine: Engine): Promise<ClientContext> {
@@ -41,12 +59,17 @@ export async function contextOn(day: Day, contract: Contract, engine: Engine): P
   return { contract, catalogue, calendar: { ...calendar, today: day } };
 }
 
-/** Runs an answer's Plan again, under a question's budget, and says whether its figures have moved. A fault is thrown. */
-export async function rerun(answer: Answer, plan: Plan | null, context: ClientContext, engine: Engine): Promise<Rerun> {
-  if (!answer.basis || !plan) return { outcome: "not_run", text: "There was no figure to run again." };
+/** Runs an answer's Request again, under a question's budget, and says whether its figures have moved. A fault is thrown. */
+export async function rerun(
+  answer: Answer,
+  request: Request | null,
+  context: ClientContext,
+  engine: Engine,
+): Promise<Rerun> {
+  if (!answer.basis || !request) return { outcome: "not_run", text: "There was no figure to run again." };
   if (answer.route === "sql") return { outcome: "not_run", text: "Ad hoc SQL has no Plan to run again." };
   const { contract, calendar } = context;
-  const inquiry = { id: `triage-${randomUUID()}`, principal: { kind: "operator", contract }, input: plan } as const;
+  const inquiry = { id: `triage-${randomUUID()}`, principal: { kind: "operator", contract }, input: request } as const;
   const { answer: now } = await ask(inquiry, readingDatesOn(calendar.today, contract, engine));
   if (now.status === "error") throw new Fault(now.reason as FaultReason, now.text);
   if (now.status !== "answered") return { outcome: "not_run", text: `${COULD_NOT_RUN} ${now.text}` };

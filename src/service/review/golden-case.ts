@@ -66,7 +66,10 @@ async function caseFrom(
     // Staff outside the agency are shown no SQL, so it is worked out again.
     const given =
       answer.sql || !answer.basis ? answer : await answerTo(messagesOf(evidence), evidence, contract, engine);
-    return { ...askedIn(id, evidence), ...expectationOf(given, Boolean(evidence.plan?.job)) };
+    return {
+      ...askedIn(id, evidence),
+      ...expectationOf(given, evidence.request?.parts.some(({ kind }) => kind !== "figures") ?? false),
+    };
   }
   const meant = (await changes.on(item.id)).findLast(
     ({ edit, state }) => "alias" in edit && !/rejected|declined/.test(state),

@@ -1,4 +1,3 @@
-import type { Selectable } from "kysely";
 import { isGap } from "../../engine/answer/answer.ts";
 import { askedKey, resultKey } from "../../engine/answer/keys.ts";
 import { clientsNamedIn } from "../../engine/ask/access/admit.ts";
@@ -8,19 +7,18 @@ import { forOutsiders } from "../../engine/contract/outsiders.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { Fault } from "../../lib/outcomes.ts";
-import type { Answers } from "../chat/db/answers.ts";
+import type { Answers, StoredAnswer } from "../chat/db/answers.ts";
 import type { Question } from "../chat/db/questions.ts";
-import type { ChatTables } from "../chat/db/schema.ts";
 import type { Flag, Votes } from "../chat/db/votes.ts";
 import type { Messenger } from "../chat/messenger.ts";
-import { summaryPlan } from "../chat/roll-up.ts";
+import { summaryRequest } from "../chat/roll-up.ts";
 import { causeOf } from "./cause.ts";
 import type { ReviewItems } from "./db/review-items.ts";
 import { contextOn, notRun, type Rerun, rerun } from "./evidence.ts";
 
 const RERUN_ATTEMPTS = 2;
 
-type Given = Pick<Selectable<ChatTables["answers"]>, "answer" | "thread" | "external" | "result_key">;
+type Given = Pick<StoredAnswer, "answer" | "thread" | "external" | "result_key">;
 
 export interface ReportDeps {
   engine: Engine;
@@ -50,8 +48,13 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
         : [];
     });
     const contract = contracts.find(({ client }) => client === answer.client);
-    const plan = contract ? summaryPlan(contract) : null;
-    const part = { answer, thread: { ...NEW_THREAD, plan }, external: false, result_key: resultKey(answer, plan) };
+    const request = contract ? summaryRequest(contract) : null;
+    const part = {
+      answer,
+      thread: { ...NEW_THREAD, request },
+      external: false,
+      result_key: resultKey(answer, request),
+    };
     const about = {
       ...question,
       id: `${question.id} ${answer.client}`,
@@ -82,7 +85,7 @@ async function report(question: Question, given: Given, flags: Flag[], deps: Rep
     return undefined;
   }
   const { answer, external, result_key } = given;
-  const plan = answer.basis ? (given.thread?.plan ?? null) : null;
+  const request = answer.basis ? (given.thread?.request ?? null) : null;
   const day = calendarOf(contract, question.received_at, engine.today).today;
   let context: ClientContext | undefined;
   let again: Rerun | undefined;
@@ -90,7 +93,7 @@ async function report(question: Question, given: Given, flags: Flag[], deps: Rep
   for (let attempt = 1; !again; attempt++) {
     try {
       context = await contextOn(day, external ? forOutsiders(contract) : contract, engine);
-      again = await rerun(answer, plan, context, engine);
+      again = await rerun(answer, request, context, engine);
     } catch (err) {
       engine.log.warn({ err, question: question.id }, "Could not run a flagged Plan again");
       if (!(err instanceof Fault) || attempt === RERUN_ATTEMPTS) again = notRun(err);
@@ -98,7 +101,7 @@ async function report(question: Question, given: Given, flags: Flag[], deps: Rep
   }
   const thread = await answers.leadingUpTo(question);
   const { text, platform } = question;
-  const evidence = { question: text, thread, day, platform, external, plan, answer, rerun: again };
-  const [key, cause] = causeOf(evidence, askedKey(answer, plan), context);
+  const evidence = { question: text, thread, day, platform, external, request, answer, rerun: again };
+  const [key, cause] = causeOf(evidence, askedKey(answer, request), context);
   return items.add(contract.client, key, cause, { question_id: question.id, result_key, evidence, flags });
 }

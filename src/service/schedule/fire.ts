@@ -34,7 +34,7 @@ export async function fireIfDue(id: number, deps: FireDeps): Promise<number | un
  */
 export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean> {
   const { engine, schedules, questions, queues, messenger } = deps;
-  const { id, kind, client, cadence, timezone, next_at: dueAt, plan, title } = schedule;
+  const { id, kind, client, cadence, timezone, next_at: dueAt, request, title } = schedule;
   const key = `schedule ${schedule.key} ${dueAt.toISOString()}`;
   const now = engine.now();
   let [next, missed] = [nextAfter(dueAt, cadence, timezone), 0];
@@ -43,10 +43,10 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
   let { episode } = schedule;
   let isUnchecked = false;
   const contract = engine.contracts.get(client);
-  if (kind === "alert" && plan && contract) {
+  if (kind === "alert" && request && contract) {
     // Nobody sees this answer. If it has news, the question is asked again below, for those who can read the venue.
     const principal = { kind: "operator", contract } as const;
-    const { answer } = await ask({ id: `alert-${id}-${dueAt.getTime()}`, principal, input: plan }, engine);
+    const { answer } = await ask({ id: `alert-${id}-${dueAt.getTime()}`, principal, input: request }, engine);
     // An outage is waited out for an hour. After that, not being able to check is itself the news.
     isUnchecked = answer.status === "error";
     if (isUnchecked && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
@@ -67,7 +67,7 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
     const question = questionId(message);
     await questions.record(question, message, client, {
       origin: kind,
-      plan,
+      request,
       preface: preface.filter(Boolean).join(" "),
     });
     await queues.soon(queues.start(question));

@@ -5,7 +5,7 @@ import { ask } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
-import type { Plan } from "../../engine/plan/plan.ts";
+import type { Request } from "../../engine/plan/request.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { present } from "../../lib/collections.ts";
 import { AskBack, Refusal } from "../../lib/outcomes.ts";
@@ -49,37 +49,37 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: Su
 
   // It is answered now, as any question is. That checks access, and shows what will be sent.
   const principal = { kind: "audience", place: question, audience } as const;
-  const run = (input: Plan, client: string | null): Promise<Outcome> =>
+  const run = (input: Request, client: string | null): Promise<Outcome> =>
     ask({ id: question.id, principal: { ...principal, client }, input }, engine);
-  if (!request.question && (!last?.answer.basis || !last.thread.plan))
+  if (!request.question && (!last?.answer.basis || !last.thread.request))
     throw new AskBack("ambiguous", "Ask the question first, and then tell me when to send it.");
   const afresh = last && { ...last, thread: NEW_THREAD };
   let outcome =
-    request.question || !last?.thread.plan
+    request.question || !last?.thread.request
       ? await ask({ id: question.id, principal, input: request.question, conversation: { last: afresh } }, engine)
-      : await run(last.thread.plan, last.answer.client);
+      : await run(last.thread.request, last.answer.client);
   if (outcome.answer.route === "sql" || (!request.question && last?.answer.route === "sql"))
     throw new AskBack("cannot_split", "That needs ad hoc SQL, which I cannot repeat on a schedule.");
   const contract = engine.contracts.get(outcome.answer.client ?? "");
-  let plan = outcome.thread?.plan;
+  let repeated = outcome.thread?.request;
   // A figure with no value today can still be watched.
   const isUsable = outcome.answer.basis || outcome.answer.checks?.includes("all_null");
-  if (!contract || !plan || !isUsable) {
+  if (!contract || !repeated || !isUsable) {
     const notes = [
       ...outcome.answer.notes,
       `No ${kind} is set. Please send the whole request again${outcome.answer.reason === "which_client" ? ", with the client's name" : ""}.`,
     ];
     return { ...outcome, answer: { ...outcome.answer, notes, choices: [] }, thread: null };
   }
-  const watched = request.limit && watching(plan, request.limit, contract);
+  const watched = request.limit && watching(repeated, request.limit, contract);
   if (watched) {
-    plan = watched.plan;
-    outcome = await run(plan, contract.client);
+    repeated = watched.request;
+    outcome = await run(repeated, contract.client);
     if (outcome.answer.status === "error") return outcome;
   }
 
   const { venue, where } = await venueFor(request, contract, heard, deps);
-  const alertTitle = plan.job === "pacing" ? "pacing goes outside its band" : "a day is unusual";
+  const alertTitle = repeated.parts[0]?.kind === "pacing" ? "pacing goes outside its band" : "a day is unusual";
   const title =
     watched?.title ?? (kind === "digest" ? shortened(request.question || last?.question || "", 80) : alertTitle);
   const episode = kind === "alert" ? concernsIn(outcome.answer, watched?.watch ?? null) : [];
@@ -91,7 +91,7 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: Su
     owner: question.asker,
     venue,
     title,
-    plan,
+    request: repeated,
     watch: watched?.watch ?? null,
     cadence,
     timezone: contract.timezone,
@@ -99,10 +99,12 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: Su
     episode,
   });
   const when = describeCadence(cadence, contract.timezone);
-  const isFixed =
-    plan.period !== null &&
-    /^(named|date|between)$/.test(plan.period.kind) &&
-    !(plan.period.kind === "between" && plan.period.to === null);
+  const isFixed = repeated.parts.some(
+    ({ period }) =>
+      period !== null &&
+      /^(named|date|between)$/.test(period.kind) &&
+      !(period.kind === "between" && period.to === null),
+  );
   const text =
     kind === "digest"
       ? `Digest ${schedule.id} is set. I will send this ${where} ${when}.`

@@ -1,30 +1,32 @@
 import type { Content } from "../../engine/answer/answer.ts";
+import { concernText } from "../../engine/answer/concerns.ts";
+import { onlyPartOf } from "../../engine/answer/run-analysis.ts";
 import { isKey } from "../../engine/answer/table.ts";
 import { type Contract, metricOf } from "../../engine/contract/contract.ts";
-import type { Plan } from "../../engine/plan/plan.ts";
+import { type Request, requestOf, type Step, stepOf } from "../../engine/plan/request.ts";
 import { AskBack } from "../../lib/outcomes.ts";
 import { midSentence } from "../../lib/text/english.ts";
 import { formatNumber } from "../../lib/text/numbers.ts";
 import type { AlertLimit } from "./requests.ts";
 
-/** A limit on a Plan's first metric, in the metric's own units. */
+/** A limit on a Request's first metric, in the metric's own units. */
 export type Watch = Pick<AlertLimit, "operator" | "value">;
 
 const WORDS = { ">": "goes over", ">=": "reaches", "<": "goes under", "<=": "falls to" };
 
 /** What to run each morning for a limit, and how to say it. */
 export function watching(
-  plan: Plan,
+  request: Request,
   { operator, value, isPercent }: AlertLimit,
   contract: Contract,
-): { plan: Plan; watch: Watch; title: string } {
-  const metric = metricOf(contract, plan.metrics[0] ?? "");
+): { request: Request; watch: Watch; title: string } {
+  const analysis = onlyPartOf(request);
+  const average = stepOf(analysis, "average");
+  const metric = metricOf(contract, analysis.metrics[0] ?? "");
   if (
-    plan.job ||
-    plan.metrics.length > 1 ||
-    plan.comparison ||
-    plan.order ||
-    plan.share ||
+    analysis.kind !== "figures" ||
+    analysis.metrics.length > 1 ||
+    analysis.steps.some(({ kind }) => kind !== "average" && kind !== "having") ||
     (isPercent && metric.format !== "percent")
   )
     throw new AskBack(
@@ -33,17 +35,21 @@ export function watching(
     );
   const watch = { operator, value: metric.format === "percent" && (isPercent || value >= 1) ? value / 100 : value };
   // "Daily spend" is yesterday's, and "monthly spend" is the month's so far, unless the limit is a floor.
-  const unit = plan.grain ?? plan.averagePer;
+  const unit = analysis.grain ?? average?.per;
   const period =
-    unit && !plan.period
+    unit && !analysis.period
       ? { kind: "ago" as const, unit, count: Number(unit === "day" || operator.startsWith("<")), fiscal: false }
-      : plan.period;
-  if (plan.grain && plan.period)
+      : analysis.period;
+  if (analysis.grain && analysis.period)
     throw new AskBack("ambiguous", "Is the limit on each of those, or on the whole period? Please give only one.");
-  const thresholds = plan.dimensions.length > 0 ? [{ ...watch, metric: null, ofChange: false }] : [];
-  const names = plan.filters.flatMap(({ values, exclude }) => `${exclude ? "excluding" : "for"} ${values.join(", ")}`);
+  const steps: Step[] = average && analysis.period ? [average] : [];
+  if (analysis.dimensions.length > 0) steps.push({ kind: "having", ...watch, metric: null, of: "value" });
+  const names = analysis.filters.flatMap(
+    ({ values, pattern, exclude }) =>
+      `${exclude ? "excluding" : "for"} ${pattern ? `names with "${pattern.text}"` : values.join(", ")}`,
+  );
   return {
-    plan: { ...plan, grain: null, averagePer: plan.period ? plan.averagePer : null, period, thresholds },
+    request: requestOf({ ...analysis, grain: null, period, steps }),
     watch,
     title: [
       midSentence(metric.label),
@@ -58,10 +64,11 @@ export function watching(
 export function concernsIn(answer: Content, watch: Watch | null): string[] {
   // A ratio with nothing to divide has no value, which is neither over nor under.
   if (answer.status !== "answered") return answer.checks?.includes("all_null") ? [] : ["It cannot be checked"];
-  if (!watch) return answer.concerns ?? [];
+  if (!watch) return (answer.concerns ?? []).map(concernText);
   const { columns = [], rows = [], stale_sources: stale = [] } = answer;
   // A source that is behind makes every sum look low.
-  if (stale.length > 0 && watch.operator.startsWith("<")) return stale.map((label) => `${label} is behind`);
+  if (stale.length > 0 && watch.operator.startsWith("<"))
+    return stale.map((source) => concernText({ code: "feed", data: { source, state: "behind" } }));
   const figure = columns.find((column) => !isKey(column))?.name ?? "";
   const breaks = (value: number): boolean =>
     ({ ">": value > watch.value, ">=": value >= watch.value, "<": value < watch.value, "<=": value <= watch.value })[

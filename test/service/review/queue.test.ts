@@ -32,7 +32,7 @@ test("an item holds the evidence, and repeats in other words join it without ano
   expect(item.cause.kind).toBe("unknown");
   expect(report.evidence).toMatchObject({
     question: "spend in October",
-    plan: { metrics: ["spend"] },
+    request: { parts: [{ metrics: ["spend"] }] },
     answer: { rows: [{ spend: 1000 }], sql: expect.stringContaining("SELECT"), contract_version: expect.any(String) },
     rerun: { outcome: "same" },
   });

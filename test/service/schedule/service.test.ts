@@ -83,7 +83,7 @@ test("one that is fired twice is sent once, and one that was missed is sent late
     slack.messages.findLast((message) => JSON.stringify(message.blocks ?? "").includes("It is late")) ??
     expect.unreachable();
   expect(digest.thread_ts).toBeUndefined();
-  expect((await flag(digest)).report.evidence.plan?.metrics).toEqual(["leads"]);
+  expect((await flag(digest)).report.evidence.request?.parts[0].metrics).toEqual(["leads"]);
 });
 
 test("a digest is queued ahead of its time, to wait for that moment, and is not sent early", async () => {

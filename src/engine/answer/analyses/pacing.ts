@@ -6,15 +6,18 @@ import { add, type Day, earliest, lengthOf, type Range, sameRange, unitAround } 
 import { formatDay, formatRange, formatWhen } from "../../calendar/format.ts";
 import { fixedPeriod, rangeOf, resolvePeriod } from "../../calendar/period.ts";
 import type { Contract, Metric } from "../../contract/contract.ts";
+import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Column } from "../../plan/compile/columns.ts";
-import { DATE, EMPTY_PLAN, type Plan } from "../../plan/plan.ts";
 import type { Query } from "../../plan/query.ts";
+import { type Analysis, type Choice, DATE, figures, stepOf } from "../../plan/request.ts";
 import type { Row } from "../../warehouse/warehouse.ts";
 import type { Content } from "../answer.ts";
+import type { Concern } from "../concerns.ts";
 import { definitionOf } from "../explain.ts";
 import type { QueryRunner } from "../query-runner.ts";
-import { summary } from "./summary.ts";
+import type { AnalysisDefinition } from "./analysis.ts";
+import { summaryAnalysis } from "./summary.ts";
 import { type Allowance, allowancesOf, DEFAULT_BAND, isAskedFor } from "./targets.ts";
 import { targetsAhead } from "./targets-ahead.ts";
 
@@ -35,35 +38,42 @@ interface Pace {
 }
 
 /** "Are we on budget?" */
-export async function pacing(plan: Plan, runner: QueryRunner): Promise<Content> {
+export const pacingAnalysis: AnalysisDefinition = {
+  does: "check the pace",
+  takes: ["compare"],
+  takesGaps: false,
+  run: pacing,
+};
+
+async function pacing(analysis: Analysis, runner: QueryRunner): Promise<Content> {
   const { contract } = runner.context;
   const candidates = [...contract.metrics.values()].filter(
-    ({ name }) => name in contract.targets && (plan.metrics.length === 0 || plan.metrics.includes(name)),
+    ({ name }) => name in contract.targets && (analysis.metrics.length === 0 || analysis.metrics.includes(name)),
   );
-  const coming = comingMonth(plan, runner.context);
-  if (coming) return targetsAhead(plan, candidates, coming, contract);
+  const coming = comingMonth(analysis, runner.context);
+  if (coming) return targetsAhead(analysis, candidates, coming, contract);
   const targets = candidates.flatMap(({ name }) => contract.targets[name] ?? []);
   const hasLimit = targets.some(({ min, max }) => (min ?? max) !== undefined);
   const hasAmount = targets.some(({ monthly, flights, by }) => (monthly ?? flights ?? by) !== undefined);
   // "Is CPL on target?" is about a limit, and not an amount to be reached. The summary judges both kinds, over any days.
-  if ((hasLimit && !hasAmount) || (plan.metrics.length > 1 && targets.length > 0))
-    return againstTargets(plan, candidates, runner);
-  const days = daysAsked(plan, runner.context);
+  if ((hasLimit && !hasAmount) || (analysis.metrics.length > 1 && targets.length > 0))
+    return againstTargets(analysis, candidates, runner);
+  const days = daysAsked(analysis, runner.context);
   const budgeted = candidates.filter((one) => allowancesOf(one, days, contract).length > 0);
   const metric = budgeted.find(({ name }) => contract.costMeasures.has(name)) ?? budgeted[0];
-  if (!metric && hasLimit) return againstTargets(plan, candidates, runner);
+  if (!metric && hasLimit) return againstTargets(analysis, candidates, runner);
   const all = metric ? allowancesOf(metric, days, contract) : [];
-  const allowances = all.filter((one) => isAskedFor(one, plan));
-  if (!metric || allowances.length === 0 || plan.comparison) {
+  const allowances = all.filter((one) => isAskedFor(one, analysis));
+  if (!metric || allowances.length === 0 || stepOf(analysis, "compare")) {
     const has =
       all.length > 0
         ? ` It has one for ${listOf(unique(all.map(({ label }) => label || "the whole account")))}.`
         : " An account lead can add one under targets.";
     throw new AskBack(
       "not_in_contract",
-      plan.comparison
+      stepOf(analysis, "compare")
         ? "I pace one month at a time."
-        : `The contract has no budget for that ${plan.period ? formatWhen(days, contract.locale) : "at present"}.${has}`,
+        : `The contract has no budget for that ${analysis.period ? formatWhen(days, contract.locale) : "at present"}.${has}`,
     );
   }
 
@@ -114,23 +124,37 @@ export async function pacing(plan: Plan, runner: QueryRunner): Promise<Content> 
       definitionOf(metric, contract),
     ],
     stale_sources: stale.length > 0 ? stale : undefined,
-    concerns: paces.flatMap(({ allowance, side }) =>
-      side ? [`${nameOf(allowance)} is pacing ${side} for ${formatRange(allowance.range, contract.locale)}`] : [],
+    concerns: paces.flatMap(({ allowance, side }): Concern[] =>
+      side
+        ? [
+            {
+              code: "off_pace",
+              data: { budget: nameOf(allowance), side, dates: formatRange(allowance.range, contract.locale) },
+            },
+          ]
+        : [],
     ),
-    choices: budgeted.filter((other) => other !== metric).map(({ label }) => `${label} pacing`),
+    offers: budgeted
+      .filter((other) => other !== metric)
+      .map(
+        ({ name, label }): Choice => ({
+          label: `${label} pacing`,
+          edit: { metrics: [name], filters: [], dimensions: [] },
+        }),
+      ),
     locale: contract.locale,
     currency: contract.currency,
   };
 }
 
-function againstTargets(plan: Plan, targeted: Metric[], runner: QueryRunner): Promise<Content> {
-  if (plan.dimensions.length > 0)
+function againstTargets(analysis: Analysis, targeted: Metric[], runner: QueryRunner): Promise<Content> {
+  if (analysis.dimensions.length > 0)
     throw new AskBack(
       "not_in_contract",
       'That target is for the whole account. To pick out rows, give the figure: "which … had … over 50?".',
     );
-  return summary(
-    { ...plan, metrics: plan.metrics.length > 0 ? plan.metrics : targeted.map(({ name }) => name) },
+  return summaryAnalysis.run(
+    { ...analysis, metrics: analysis.metrics.length > 0 ? analysis.metrics : targeted.map(({ name }) => name) },
     runner,
   );
 }
@@ -138,23 +162,23 @@ function againstTargets(plan: Plan, targeted: Metric[], runner: QueryRunner): Pr
 const bandOf = ({ name }: Metric, { targets }: Contract): number => targets[name]?.band ?? DEFAULT_BAND;
 
 /** The month asked for, if it has no whole day behind it yet. */
-function comingMonth({ period }: Plan, { calendar }: ClientContext): Range | undefined {
+function comingMonth({ period }: Analysis, { calendar }: ClientContext): Range | undefined {
   if (period?.kind !== "named" || period.unit !== "month") return undefined;
   const month = rangeOf(period, calendar, calendar.today);
   return month.from >= calendar.today ? month : undefined;
 }
 
 /** Yesterday, for whatever is running now, or else one calendar month. */
-function daysAsked({ period }: Plan, { calendar }: ClientContext): Range {
+function daysAsked({ period }: Analysis, { calendar }: ClientContext): Range {
   const yesterday = add(calendar.today, -1, "day");
   if (!period) return { from: yesterday, to: yesterday };
   const dates = period.kind === "all_time" ? undefined : resolvePeriod(period, calendar);
   const month = dates && unitAround(dates.from, "month", calendar);
   if (dates && month && sameRange(month, { from: dates.from, to: dates.naturalEnd }) && dates.from <= yesterday)
     return { from: month.from, to: dates.to };
-  throw new AskBack("ambiguous", "Budgets go by calendar month or by flight. Which month do you mean?", [
-    "this month",
-    "last month",
+  throw new Clarification("ambiguous", "Budgets go by calendar month or by flight. Which month do you mean?", [
+    { label: "this month", edit: { period: { kind: "ago", unit: "month", count: 0, fiscal: false } } },
+    { label: "last month", edit: { period: { kind: "ago", unit: "month", count: 1, fiscal: false } } },
   ]);
 }
 
@@ -162,13 +186,14 @@ async function paceOf(metric: Metric, allowance: Allowance, runner: QueryRunner)
   const { contract, catalogue, calendar } = runner.context;
   const { range, amount, filter } = allowance;
   const upTo = (to: Day): Query | AskBack =>
-    runner.attempt({
-      ...EMPTY_PLAN,
-      metrics: [metric.name],
-      filters: filter ? [filter] : [],
-      grain: "day",
-      period: fixedPeriod({ from: range.from, to }),
-    });
+    runner.attempt(
+      figures({
+        metrics: [metric.name],
+        filters: filter ? [filter] : [],
+        grain: "day",
+        period: fixedPeriod({ from: range.from, to }),
+      }),
+    );
   const end = earliest([range.to, add(calendar.today, -1, "day")]);
   const query = upTo(end);
   if (query instanceof AskBack) return query;
@@ -234,7 +259,7 @@ function headlineOf(pace: Pace, name: string, metric: Metric, { contract, calend
 }
 
 function columnsOf({ name, label, format }: Metric, isNamed: boolean): Column[] {
-  const figures = {
+  const headings = {
     "": `${label} so far`,
     _expected: "Expected",
     _projected: "Projected",
@@ -243,7 +268,7 @@ function columnsOf({ name, label, format }: Metric, isNamed: boolean): Column[] 
   };
   return [
     ...(isNamed ? [{ name: "budget", label: "Budget", format: "text" } as const] : []),
-    ...Object.entries(figures).map(([suffix, heading]) => ({ name: name + suffix, label: heading, format })),
+    ...Object.entries(headings).map(([suffix, heading]) => ({ name: name + suffix, label: heading, format })),
   ];
 }
 

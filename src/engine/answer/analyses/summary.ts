@@ -7,12 +7,14 @@ import { summaryOf } from "../../contract/labels.ts";
 import { isSingleRow } from "../../plan/compile/aggregate.ts";
 import type { Column } from "../../plan/compile/columns.ts";
 import { previousOf } from "../../plan/compile/columns.ts";
-import type { Filter, Plan } from "../../plan/plan.ts";
 import type { MetricQuery, Query } from "../../plan/query.ts";
-import { resolvePlan } from "../../plan/resolve.ts";
+import { type Analysis, type Choice, figures, requestOf, type Step, stepOf } from "../../plan/request.ts";
+import { resolve } from "../../plan/resolve.ts";
 import type { Content } from "../answer.ts";
 import { compose } from "../compose.ts";
+import type { Concern } from "../concerns.ts";
 import type { QueryRunner } from "../query-runner.ts";
+import type { AnalysisDefinition } from "./analysis.ts";
 import { allowancesOf, DEFAULT_BAND, isFor, limitsOf, proRata } from "./targets.ts";
 import { clientText } from "./write-up.ts";
 
@@ -25,18 +27,25 @@ export interface Standing {
   target: number;
   /** Such as "above its target of at most $40.00". */
   words: string;
-  concern?: string;
+  concern?: Concern;
 }
 
 /** "How are we doing?": the summary metrics against the period before and their targets, and what moved most. */
-export async function summary(asked: Plan, runner: QueryRunner): Promise<Content> {
+export const summaryAnalysis: AnalysisDefinition = {
+  does: "sum up",
+  takes: ["compare"],
+  takesGaps: true,
+  run: summary,
+};
+
+async function summary(asked: Analysis, runner: QueryRunner): Promise<Content> {
   const { contract } = runner.context;
-  const { plan, dropped } = workable(asked, runner);
-  const query = resolvePlan(plan, runner.context);
+  const { analysis, dropped } = workable(asked, runner);
+  const query = resolve(analysis, runner.context);
   const result = await runner.run(query);
   const [row = {}] = result.rows;
-  const standings = query.metrics.flatMap((one) => standingOf(one, row[one.metric.name], plan.filters, contract) ?? []);
-  const movers = plan.comparison ? await moversIn(plan, query, runner) : [];
+  const standings = query.metrics.flatMap((one) => standingOf(one, row[one.metric.name], analysis, contract) ?? []);
+  const movers = stepOf(analysis, "compare") ? await moversIn(analysis, query, runner) : [];
   const content = compose(query, result, runner.context);
   const brief = compose({ ...query, metrics: query.metrics.slice(0, IN_HEADLINE) }, result, runner.context).text;
   const targets = standings.map(
@@ -46,33 +55,42 @@ export async function summary(asked: Plan, runner: QueryRunner): Promise<Content
   const unjudged = query.metrics
     .filter(({ metric }) => !standings.some((one) => one.metric === metric))
     .map(({ metric }) => `${metric.label} has no monthly target or limit that applies here.`);
-  const notes = [...(asked.job === "pacing" ? [] : verdicts), ...movers];
-  const lateness = query.stale.map(({ label }) => `${label} is behind`);
+  const notes = [...(asked.kind === "pacing" ? [] : verdicts), ...movers];
+  const lateness = query.stale.map(
+    ({ label }): Concern => ({ code: "feed", data: { source: label, state: "behind" } }),
+  );
   return {
     ...content,
-    text: plan.pasteReady
+    text: analysis.forClient
       ? clientText({ query, result, contract, partialDates: [] }, standings, movers)
-      : [...(asked.job === "pacing" ? [...verdicts, ...unjudged] : []), brief].join(" "),
+      : [...(asked.kind === "pacing" ? [...verdicts, ...unjudged] : []), brief].join(" "),
     columns: [...result.columns, ...targets],
     rows: [{ ...row, ...Object.fromEntries(standings.map(({ metric, target }) => [`${metric.name}_target`, target])) }],
-    notes: [...(plan.pasteReady ? [] : notes), ...dropped, ...(content.notes ?? [])],
+    notes: [...(analysis.forClient ? [] : notes), ...dropped, ...(content.notes ?? [])],
     concerns: [...standings.flatMap(({ concern }) => concern ?? []), ...lateness],
-    choices: plan.pasteReady
-      ? []
-      : ["Write that for the client", ...(Object.keys(contract.targets).length > 0 ? ["Are we on budget?"] : [])],
+    offers: analysis.forClient ? [] : afterSummary(contract),
   };
 }
 
+function afterSummary({ targets }: Contract): Choice[] {
+  const pace = { label: "Are we on budget?", request: requestOf(figures({ kind: "pacing" })) };
+  return [
+    { label: "Write that for the client", edit: { forClient: true } },
+    ...(Object.keys(targets).length > 0 ? [pace] : []),
+  ];
+}
+
 /** One metric with no data must not cost the asker all the others, so it is left out and named. */
-function workable(asked: Plan, runner: QueryRunner): { plan: Plan; dropped: string[] } {
+function workable(asked: Analysis, runner: QueryRunner): { analysis: Analysis; dropped: string[] } {
   const { contract } = runner.context;
   const names = asked.metrics.length > 0 ? asked.metrics : summaryOf(contract);
   let first: AskBack | undefined;
-  for (const comparison of asked.comparison ? [asked.comparison] : [{ kind: "previous" } as const, null]) {
-    const plan = { ...asked, comparison, dimensions: [] };
+  const againstPrevious: Step[] = [{ kind: "compare", against: { kind: "previous" } }];
+  for (const steps of stepOf(asked, "compare") ? [asked.steps] : [againstPrevious, []]) {
+    const analysis = { ...asked, steps, dimensions: [] };
     const failures = new Map(
       names
-        .map((name) => [name, runner.attempt({ ...plan, metrics: [name] })])
+        .map((name) => [name, runner.attempt({ ...analysis, metrics: [name] })])
         .filter((entry): entry is [string, AskBack] => entry[1] instanceof AskBack),
     );
     const addsUp = (name: string): boolean =>
@@ -81,8 +99,8 @@ function workable(asked: Plan, runner: QueryRunner): { plan: Plan; dropped: stri
     const dropped = [...failures.values()].map(({ message }) => message);
     if (metrics.length > 0)
       return {
-        plan: { ...plan, metrics },
-        dropped: [...(comparison ? [] : ["There is no earlier period to compare with."]), ...new Set(dropped)],
+        analysis: { ...analysis, metrics },
+        dropped: [...(steps.length > 0 ? [] : ["There is no earlier period to compare with."]), ...new Set(dropped)],
       };
     first = [...failures.values()][0] ?? first;
   }
@@ -92,13 +110,15 @@ function workable(asked: Plan, runner: QueryRunner): { plan: Plan; dropped: stri
 function standingOf(
   { metric, range }: MetricQuery,
   value: unknown,
-  filters: Filter[],
+  { filters, without }: Analysis,
   contract: Contract,
 ): Standing | undefined {
   const target = contract.targets[metric.name];
   if (!target || typeof value !== "number") return undefined;
   const shown = (amount: number): string => formatNumber(amount, metric.format, contract);
   const isSum = isAdditive(metric.expression);
+  // A sum with days left out has no share of a month to be held to.
+  if (isSum && without?.length) return undefined;
   const monthly = range && allowancesOf(metric, range, contract).find((one) => !one.isFlight && isFor(one, filters));
   if (range && monthly && isSum) {
     const due = proRata(monthly.amount, range);
@@ -106,7 +126,12 @@ function standingOf(
       Math.abs(value - due) <= due * (target.band ?? DEFAULT_BAND) ? undefined : value > due ? "above" : "below";
     const isGood = side === { higher: "above", lower: undefined, none: undefined }[metric.better ?? "none"];
     const words = `${side ?? "in line with"} the ${shown(due)} planned for these days`;
-    return { metric, target: due, words, concern: side && !isGood ? `${metric.label} is ${side} plan` : undefined };
+    return {
+      metric,
+      target: due,
+      words,
+      concern: side && !isGood ? { code: "off_plan", data: { metric: metric.label, side } } : undefined,
+    };
   }
   // A limit is for the whole client, and on a sum it is for a month.
   if (filters.length > 0 || (isSum && !range)) return undefined;
@@ -120,21 +145,21 @@ function standingOf(
     metric,
     target: limit,
     words: `${side ?? "within"} its target of ${limitsOf({ min, max }, shown)}`,
-    concern: side && `${metric.label} is ${side} target`,
+    concern: side && { code: "off_target", data: { metric: metric.label, side } },
   };
 }
 
-async function moversIn(plan: Plan, query: Query, runner: QueryRunner): Promise<string[]> {
+async function moversIn(analysis: Analysis, query: Query, runner: QueryRunner): Promise<string[]> {
   const { contract } = runner.context;
   const sums = query.metrics
     .map(({ metric }) => metric)
     .filter((metric) => isAdditive(metric.expression))
     .slice(0, MOVERS.metrics);
-  const part = { ...plan, metrics: sums.map(({ name }) => name) };
+  const part = { ...analysis, metrics: sums.map(({ name }) => name) };
   const dimension = sums.length > 0 ? runner.finestSplit(part) : undefined;
   if (!dimension) return [];
   const found = await runner
-    .run(resolvePlan({ ...part, dimensions: [dimension] }, runner.context))
+    .run(resolve({ ...part, dimensions: [dimension] }, runner.context))
     .catch((error: unknown) => {
       // With no rows, or too many, there are no movers to name.
       if (error instanceof AskBack) return undefined;

@@ -4,35 +4,37 @@ import { formatNumber } from "../../../lib/text/numbers.ts";
 import { lengthOf, type Range } from "../../calendar/days.ts";
 import { formatWhen } from "../../calendar/format.ts";
 import type { Contract, Metric } from "../../contract/contract.ts";
-import type { Plan } from "../../plan/plan.ts";
+import { type Analysis, stepOf } from "../../plan/request.ts";
 import type { Content } from "../answer.ts";
 import { allowancesOf, isAskedFor, limitsOf } from "./targets.ts";
 
 /** What the contract sets for a month that has no figures yet. */
-export function targetsAhead(plan: Plan, metrics: Metric[], month: Range, contract: Contract): Content {
+export function targetsAhead(analysis: Analysis, metrics: Metric[], month: Range, contract: Contract): Content {
   const when = formatWhen(month, contract.locale);
   const sentences = metrics.flatMap((metric) => {
     const shown = (value: number): string => formatNumber(value, metric.format, contract);
     const name = midSentence(metric.label);
     const amounts = allowancesOf(metric, month, contract)
-      .filter((one) => isAskedFor(one, plan))
+      .filter((one) => isAskedFor(one, analysis))
       .map(
         ({ label, range, amount }) =>
           `The ${metric.better === "higher" ? "target" : "budget"} for ${name}${label && ` (${label})`} ${formatWhen(range, contract.locale)} is ${shown(amount)}, or ${shown(amount / lengthOf(range))} a day.`,
       );
     // A limit is for the whole client, and is no budget unless its metric was asked for.
-    const isAsked = plan.metrics.length > 0 && plan.filters.length + plan.dimensions.length === 0;
+    const isAsked = analysis.metrics.length > 0 && analysis.filters.length + analysis.dimensions.length === 0;
     const limits = isAsked ? limitsOf(contract.targets[metric.name] ?? {}, shown) : "";
     return [...amounts, ...(limits ? [`The target for ${name} ${when} is ${limits}.`] : [])];
   });
-  if (plan.comparison) throw new AskBack("not_in_contract", "I pace one month at a time.");
+  if (stepOf(analysis, "compare")) throw new AskBack("not_in_contract", "I pace one month at a time.");
   if (sentences.length === 0) throw new AskBack("not_in_contract", `The contract has no budget for that ${when}.`);
   return {
     status: "answered",
     text: `${sentences.join(" ")} That month has no whole day to count yet.`,
     period: month,
     basis: ["From the contract's targets. No data was read."],
-    choices: ["Pacing for last month"],
+    offers: [
+      { label: "Pacing for last month", edit: { period: { kind: "ago", unit: "month", count: 1, fiscal: false } } },
+    ],
     locale: contract.locale,
     currency: contract.currency,
   };

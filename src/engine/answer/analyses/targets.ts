@@ -1,7 +1,7 @@
 import { listOf } from "../../../lib/text/english.ts";
 import { add, type Day, intersection, lengthOf, overlaps, type Range } from "../../calendar/days.ts";
 import type { Contract, Metric } from "../../contract/contract.ts";
-import type { Filter, Plan } from "../../plan/plan.ts";
+import type { Analysis, Filter } from "../../plan/request.ts";
 
 export const DEFAULT_BAND = 0.1;
 
@@ -55,7 +55,7 @@ export const isFor = ({ filter }: Allowance, filters: Filter[]): boolean =>
       !exclude && dimension === filter?.dimension && values.join() === filter.values.join(),
   );
 
-export const isAskedFor = (allowance: Allowance, { filters, dimensions }: Plan): boolean =>
+export const isAskedFor = (allowance: Allowance, { filters, dimensions }: Analysis): boolean =>
   (filters.length === 0 || isFor(allowance, filters)) &&
   dimensions.every((name) => allowance.filter?.dimension === name);
 

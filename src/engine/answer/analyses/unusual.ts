@@ -18,16 +18,19 @@ import { fixedPeriod, resolvePeriod } from "../../calendar/period.ts";
 import type { Metric, Source } from "../../contract/contract.ts";
 import { isAdditive } from "../../contract/formula.ts";
 import { summaryOf } from "../../contract/labels.ts";
+import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import { isSingleRow } from "../../plan/compile/aggregate.ts";
 import type { Column } from "../../plan/compile/columns.ts";
-import { DATE, type Plan } from "../../plan/plan.ts";
 import type { Query } from "../../plan/query.ts";
-import { resolvePlan } from "../../plan/resolve.ts";
+import { type Analysis, DATE } from "../../plan/request.ts";
+import { resolve } from "../../plan/resolve.ts";
 import type { Row } from "../../warehouse/warehouse.ts";
 import type { Content } from "../answer.ts";
+import type { Concern } from "../concerns.ts";
 import { definitionOf } from "../explain.ts";
 import type { QueryRunner } from "../query-runner.ts";
+import type { AnalysisDefinition } from "./analysis.ts";
 import { type Judgement, judgeLast, WEEKS_OF_HISTORY } from "./outliers.ts";
 
 const MOST_METRICS = 4;
@@ -41,26 +44,37 @@ interface Judged extends Judgement {
   value: number;
 }
 
-/** A concern's name stays the same for as long as it lasts, so that an alert fires once. */
-type Finding = [concern: string, sentence: string];
+/** A source that has gone silent. */
+interface Silence {
+  source: string;
+  state: "late" | "stopped" | "quiet";
+  sentence: string;
+}
 
 /** "Anything unusual?": each day of each metric, against the same weekday's history. */
-export async function unusual(plan: Plan, runner: QueryRunner): Promise<Content> {
+export const unusualAnalysis: AnalysisDefinition = {
+  does: "say what is unusual",
+  takes: ["compare"],
+  takesGaps: false,
+  run: unusual,
+};
+
+async function unusual(analysis: Analysis, runner: QueryRunner): Promise<Content> {
   const { context } = runner;
   const { contract, catalogue } = context;
-  const days = daysAsked(plan, context);
+  const days = daysAsked(analysis, context);
   const day = days.to;
   const isOneDay = days.from === day;
   const canJudge = ({ expression, measures }: Metric): boolean =>
-    (plan.metrics.length > 0 || isAdditive(expression)) && !measures.some((name) => isSingleRow(contract, name));
+    (analysis.metrics.length > 0 || isAdditive(expression)) && !measures.some((name) => isSingleRow(contract, name));
   const base = {
-    ...plan,
+    ...analysis,
     dimensions: [],
-    comparison: null,
+    steps: [],
     grain: "day" as const,
     period: fixedPeriod({ from: add(days.from, -DAYS_READ, "day"), to: day }),
   };
-  const own = (plan.metrics.length > 0 ? plan.metrics : summaryOf(contract))
+  const own = (analysis.metrics.length > 0 ? analysis.metrics : summaryOf(contract))
     .flatMap((name) => contract.metrics.get(name) ?? [])
     .filter(canJudge)
     .map((metric) => ({ metric, query: runner.attempt({ ...base, metrics: [metric.name] }) }));
@@ -68,11 +82,11 @@ export async function unusual(plan: Plan, runner: QueryRunner): Promise<Content>
     .filter((one): one is { metric: Metric; query: Query } => !(one.query instanceof AskBack))
     .slice(0, MOST_METRICS);
   if (usable.length === 0) throw own[0]?.query ?? new AskBack("not_in_contract", "There is no daily figure to judge.");
-  const query = resolvePlan({ ...base, metrics: usable.map(({ metric }) => metric.name) }, context);
+  const query = resolve({ ...base, metrics: usable.map(({ metric }) => metric.name) }, context);
   const { rows } = await runner.run(query);
 
   const judged: Judged[] = [];
-  const findings: Finding[] = [];
+  const silences: Silence[] = [];
   for (const { metric, query: alone } of usable) {
     // A day that a source has not loaded would look like a collapse.
     const last = earliest([day, ...alone.stale.flatMap(({ name }) => catalogue.coverageOf(name)?.lastDay ?? [])]);
@@ -80,15 +94,15 @@ export async function unusual(plan: Plan, runner: QueryRunner): Promise<Content>
     const values = series.map((row) => Number(row[metric.name]));
     judged.push(...judgeDays(metric, series, { from: isOneDay ? last : days.from, to: last }));
     const sources = unique([...(alone.metrics[0]?.sources.values() ?? [])].flat());
-    findings.push(
+    silences.push(
       ...sources.flatMap((source) =>
         aboutFeed(source, day, alone.stale.includes(source), longestQuiet(values), context),
       ),
     );
   }
   const odd = judged.filter(({ side }) => side).sort((a, b) => a.day.localeCompare(b.day));
-  const feeds = new Map(findings);
-  if (judged.length === 0 && feeds.size === 0)
+  const feeds = [...new Map(silences.map((one) => [`${one.source} ${one.state}`, one])).values()];
+  if (judged.length === 0 && feeds.length === 0)
     throw new AskBack("no_data", "I need four weeks of daily figures to know what is usual.");
   const metrics = usable.map(({ metric }) => metric);
   const seen = metrics.filter((metric) => judged.some((one) => one.metric === metric));
@@ -100,19 +114,20 @@ export async function unusual(plan: Plan, runner: QueryRunner): Promise<Content>
     text: [
       ...odd.slice(0, MOST_IN_HEADLINE).map((one) => sentenceOf(one, context)),
       ...(more > 0 ? [`The table has ${more} more.`] : []),
-      ...feeds.values(),
+      ...feeds.map(({ sentence }) => sentence),
       ...aboutCalm(calm, judged, days, context),
     ].join(" "),
     notes: [
-      ...plan.filters.map(({ values, exclude }) => `This is ${exclude ? "without" : "only for"} ${listOf(values)}.`),
+      ...analysis.filters.map(
+        ({ values, exclude }) => `This is ${exclude ? "without" : "only for"} ${listOf(values)}.`,
+      ),
       ...(unjudged.length > 0 ? [`${listOf(unjudged)} could not be judged, for want of daily history.`] : []),
       ...(isOneDay ? [] : seen.flatMap((metric) => aboutGaps(metric, judged, days))),
       ...query.notes.filter(
         (note) =>
           /settled/.test(note) ||
           // The headline has already named a feed that is late.
-          (/behind/.test(note) &&
-            !query.stale.every(({ label }) => [...feeds.keys()].some((key) => key.startsWith(label)))),
+          (/behind/.test(note) && !query.stale.every(({ label }) => feeds.some(({ source }) => source === label))),
       ),
     ],
     period: days,
@@ -122,21 +137,31 @@ export async function unusual(plan: Plan, runner: QueryRunner): Promise<Content>
       ...usable.map(({ metric }) => definitionOf(metric, contract)),
     ],
     stale_sources: query.stale.length > 0 ? query.stale.map(({ label }) => label) : undefined,
-    concerns: unique([...odd.map(({ metric, side }) => `${metric.label} is unusually ${side}`), ...feeds.keys()]),
+    concerns: concernsOf(odd, feeds),
     locale: contract.locale,
     currency: contract.currency,
   };
 }
 
-function daysAsked({ period }: Plan, { calendar }: ClientContext): Range {
+function concernsOf(odd: Judged[], feeds: Silence[]): Concern[] {
+  const onceEach = new Map(odd.map((one) => [`${one.metric.name} ${one.side}`, one]));
+  return [
+    ...[...onceEach.values()].flatMap(({ metric, side }): Concern[] =>
+      side ? [{ code: "unusual", data: { metric: metric.label, side } }] : [],
+    ),
+    ...feeds.map(({ source, state }): Concern => ({ code: "feed", data: { source, state } })),
+  ];
+}
+
+function daysAsked({ period }: Analysis, { calendar }: ClientContext): Range {
   const yesterday = add(calendar.today, -1, "day");
   if (!period) return { from: yesterday, to: yesterday };
   const dates = period.kind === "all_time" ? undefined : resolvePeriod(period, calendar);
   if (dates && dates.from <= yesterday && lengthOf(dates) <= MOST_DAYS)
     return { from: dates.from, to: earliest([dates.to, yesterday]) };
-  throw new AskBack("ambiguous", "I judge finished days, up to a year of them. Which days?", [
-    "yesterday",
-    "last week",
+  throw new Clarification("ambiguous", "I judge finished days, up to a year of them. Which days?", [
+    { label: "yesterday", edit: { period: { kind: "ago", unit: "day", count: 1, fiscal: false } } },
+    { label: "last week", edit: { period: { kind: "ago", unit: "week", count: 1, fiscal: false } } },
   ]);
 }
 
@@ -226,26 +251,21 @@ function aboutFeed(
   isBehind: boolean,
   usualQuiet: number,
   { catalogue, contract, calendar }: ClientContext,
-): Finding[] {
+): Silence[] {
   const { label, loadedThrough, ended } = source;
   const [lastRow, lastDay] = [catalogue.lastRowOf(source.name), catalogue.coverageOf(source.name)?.lastDay];
   if (!lastRow || !lastDay || (ended && ended <= calendar.today)) return [];
   const [rowDay, loadedDay] = [lastRow, lastDay].map((one) => formatDay(one, contract.locale));
   if (isBehind && loadedThrough)
-    return [[`${label} is late`, `The ${label} feed is late: it has loaded only to ${loadedDay}.`]];
+    return [
+      { source: label, state: "late", sentence: `The ${label} feed is late: it has loaded only to ${loadedDay}.` },
+    ];
   // A source that is often quiet has to be quiet for longer than it ever was.
   if (daysBetween(lastRow, day) <= usualQuiet + Number(usualQuiet > 0)) return [];
-  return loadedThrough
-    ? [
-        [
-          `${label} has stopped`,
-          `${label} has loaded to ${loadedDay} and has nothing after ${rowDay}, so it has stopped and is not merely late.`,
-        ],
-      ]
-    : [
-        [
-          `${label} has gone quiet`,
-          `${label} has no rows after ${rowDay}. I cannot tell whether the feed is late or it has stopped.`,
-        ],
-      ];
+  if (loadedThrough) {
+    const sentence = `${label} has loaded to ${loadedDay} and has nothing after ${rowDay}, so it has stopped and is not merely late.`;
+    return [{ source: label, state: "stopped", sentence }];
+  }
+  const sentence = `${label} has no rows after ${rowDay}. I cannot tell whether the feed is late or it has stopped.`;
+  return [{ source: label, state: "quiet", sentence }];
 }

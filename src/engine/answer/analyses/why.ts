@@ -7,16 +7,18 @@ import { formatWhen } from "../../calendar/format.ts";
 import { type Contract, dimensionOf, type Metric, NOT_SET } from "../../contract/contract.ts";
 import { type Formula, isAdditive, namesIn, ratioOf, slopeOf } from "../../contract/formula.ts";
 import { metricLabels } from "../../contract/labels.ts";
+import { Clarification } from "../../plan/choices.ts";
 import { isSingleRow } from "../../plan/compile/aggregate.ts";
 import type { Column } from "../../plan/compile/columns.ts";
 import { previousOf } from "../../plan/compile/columns.ts";
-import { isPinned, type Plan } from "../../plan/plan.ts";
 import type { MetricQuery } from "../../plan/query.ts";
-import { resolvePlan } from "../../plan/resolve.ts";
+import { type Analysis, type Choice, isPinned, stepOf, withStep } from "../../plan/request.ts";
+import { resolve } from "../../plan/resolve.ts";
 import type { Row } from "../../warehouse/warehouse.ts";
 import type { Content } from "../answer.ts";
 import { compose } from "../compose.ts";
 import type { QueryRunner } from "../query-runner.ts";
+import type { AnalysisDefinition } from "./analysis.ts";
 import { effectOf, type Part, remainderOf, type Sums, topAndBottom } from "./split.ts";
 
 const OVERLAP = "(overlap)";
@@ -25,20 +27,30 @@ const [TOP, BOTTOM] = ["ratio_top", "ratio_bottom"];
 type Named = Part & { name: string; row: Row };
 
 /** "Why did it move?": where the change happened, in parts that add up to it. */
-export async function why(asked: Plan, runner: QueryRunner): Promise<Content> {
+export const whyAnalysis: AnalysisDefinition = {
+  does: "explain a change",
+  takes: ["compare"],
+  takesGaps: true,
+  run: why,
+};
+
+async function why(asked: Analysis, runner: QueryRunner): Promise<Content> {
   const { context } = runner;
   const { contract } = context;
   if (asked.metrics.length !== 1) {
-    const labels = asked.metrics.flatMap((name) => contract.metrics.get(name)?.label ?? []);
-    throw new AskBack(
+    const named = asked.metrics.flatMap((name) => contract.metrics.get(name) ?? []);
+    throw new Clarification(
       "ambiguous",
       "Which metric's change should I split?",
-      (labels.length > 0 ? labels : metricLabels(contract)).slice(0, 5),
+      (named.length > 0 ? named : offeredMetrics(contract))
+        .slice(0, 5)
+        .map(({ name, label }) => ({ label, edit: { metrics: [name] } })),
     );
   }
-  const plan = { ...asked, comparison: asked.comparison ?? { kind: "previous" as const } };
-  const dimension = plan.dimensions.find((name) => !isPinned(plan, name)) ?? runner.finestSplit(plan);
-  const query = resolvePlan({ ...plan, dimensions: dimension ? [dimension] : [] }, context);
+  const against = stepOf(asked, "compare")?.against ?? { kind: "previous" };
+  const analysis = { ...asked, steps: withStep(asked, { kind: "compare", against }) };
+  const dimension = analysis.dimensions.find((name) => !isPinned(analysis, name)) ?? runner.finestSplit(analysis);
+  const query = resolve({ ...analysis, dimensions: dimension ? [dimension] : [] }, context);
   const subject = present(query.metrics[0], "metric");
   const { metric } = subject;
   const ratio = ratioIn(metric, contract);
@@ -83,12 +95,12 @@ export async function why(asked: Plan, runner: QueryRunner): Promise<Content> {
     return `no ${listOf(labels, "or")} ${formatWhen(range, contract.locale)}`;
   };
   const shownAs = (name: string): string =>
-    plan.pasteReady ? ({ [NOT_SET]: "Unattributed", [OVERLAP]: "Counted more than once" }[name] ?? name) : name;
+    analysis.forClient ? ({ [NOT_SET]: "Unattributed", [OVERLAP]: "Counted more than once" }[name] ?? name) : name;
   const lives = (["started", "stopped"] as const).flatMap((life) => {
     const names = parts.filter((part) => part.life === life).map(({ name }) => shownAs(name));
     return names.length > 0 ? [`${listOf(names)} had ${lacked(life)}.`] : [];
   });
-  const showsMix = ratio !== undefined && !plan.pasteReady;
+  const showsMix = ratio !== undefined && !analysis.forClient;
   const weekdays = againstWhichDay(subject);
   const [days, earlierDays] = [subject.range, subject.baseline].map((range) => (range ? lengthOf(range) : 0));
   const rowOf = ({ effect, mix, rate }: Part, row: Row): Row => ({
@@ -101,12 +113,12 @@ export async function why(asked: Plan, runner: QueryRunner): Promise<Content> {
   return {
     ...overall,
     text: [
-      deniedPremise(plan, metric, isLevel ? 0 : now - before),
+      deniedPremise(analysis, metric, isLevel ? 0 : now - before),
       overall.text,
       weekdays,
       largest &&
         !isReal(largest) &&
-        `The largest part, ${signed(largest.effect)}, ${plan.pasteReady && dimension ? `cannot be traced to one ${midSentence(dimensionOf(contract, dimension).label)}` : `is in ${largest.name}`}.`,
+        `The largest part, ${signed(largest.effect)}, ${analysis.forClient && dimension ? `cannot be traced to one ${midSentence(dimensionOf(contract, dimension).label)}` : `is in ${largest.name}`}.`,
       driver &&
         `The largest ${driver === largest ? "" : "named "}driver was ${driver.name}${driver.life ? `, which had ${lacked(driver.life)}` : ""}: ${signed(driver.effect)}, in a ${Math.abs(driver.effect) > Math.abs(now - before) ? "net " : ""}change of ${signed(now - before)}.`,
     ]
@@ -134,17 +146,30 @@ export async function why(asked: Plan, runner: QueryRunner): Promise<Content> {
       ? all.map((part) => ({ [dimension]: shownAs(part.name), ...rowOf(part, part.row) }))
       : [{ effect: now - before, [metric.name]: now, [previousOf(metric.name)]: before }],
     total: dimension ? totalRow : undefined,
-    choices: [
-      ...(weekdays ? ["vs last week"] : []),
+    offers: [
+      ...(weekdays ? [againstLastWeek(analysis)] : []),
       ...[...contract.dimensions.values()]
         .filter(
           ({ name, fromDate }) =>
-            !fromDate && name !== dimension && !(runner.attempt({ ...plan, dimensions: [name] }) instanceof AskBack),
+            !fromDate &&
+            name !== dimension &&
+            !(runner.attempt({ ...analysis, dimensions: [name] }) instanceof AskBack),
         )
         .slice(0, 3)
-        .map(({ label }) => `by ${midSentence(label)}`),
+        .map(({ name, label }) => ({ label: `by ${midSentence(label)}`, edit: { dimensions: [name] } })),
     ],
   };
+}
+
+function offeredMetrics(contract: Contract): Metric[] {
+  return metricLabels(contract).flatMap(
+    (label) => [...contract.metrics.values()].find((one) => one.label === label) ?? [],
+  );
+}
+
+function againstLastWeek(analysis: Analysis): Choice {
+  const steps = withStep(analysis, { kind: "compare", against: { kind: "earlier", unit: "week" } });
+  return { label: "vs last week", edit: { steps, premise: undefined } };
 }
 
 /** Weekdays differ by nature, so one day against another says which they were. */
@@ -182,15 +207,15 @@ function amountOf(value: number, { format }: Metric, contract: Contract): string
     : formatNumber(value, format, contract);
 }
 
-function deniedPremise({ job }: Plan, { label, better }: Metric, change: number): string | undefined {
+function deniedPremise({ premise }: Analysis, { label, better }: Metric, change: number): string | undefined {
   const improves = better === "higher" ? 1 : better === "lower" ? -1 : undefined;
   const premises: Partial<Record<string, [number | undefined, string]>> = {
-    why_up: [1, "go up"],
-    why_down: [-1, "go down"],
-    why_better: [improves, "improve"],
-    why_worse: [improves && -improves, "get worse"],
+    up: [1, "go up"],
+    down: [-1, "go down"],
+    better: [improves, "improve"],
+    worse: [improves && -improves, "get worse"],
   };
-  const [sign, verb] = premises[job ?? ""] ?? [];
+  const [sign, verb] = premises[premise ?? ""] ?? [];
   return sign && Math.sign(change) !== sign ? `${label} did not ${verb}.` : undefined;
 }
 

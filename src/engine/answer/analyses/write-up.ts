@@ -1,10 +1,10 @@
-import { AskBack } from "../../../lib/outcomes.ts";
 import { capitalised, listOf } from "../../../lib/text/english.ts";
 import type { Contract, Metric } from "../../contract/contract.ts";
 import { summaryOf } from "../../contract/labels.ts";
 import { forOutsiders } from "../../contract/outsiders.ts";
+import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
-import type { Plan } from "../../plan/plan.ts";
+import type { Analysis } from "../../plan/request.ts";
 import { headlineOf, type QueryOutput } from "../headline.ts";
 
 /** The trade's own abbreviations, for a contract that does not spell them out. */
@@ -29,27 +29,29 @@ function inPlainWords(metric: Metric): Metric {
 
 /** The same question as the client may hear it: no internal metric, and no abbreviation. */
 export function asForClient(
-  plan: Plan,
+  analysis: Analysis,
   context: ClientContext,
-): { plan: Plan; context: ClientContext; notes: string[] } {
+): { analysis: Analysis; context: ClientContext; notes: string[] } {
   const shown = forOutsiders(context.contract);
   const contract: Contract = {
     ...shown,
     metrics: new Map([...shown.metrics].map(([name, metric]) => [name, inPlainWords(metric)])),
   };
-  const hidden = plan.metrics.flatMap((name) =>
+  const hidden = analysis.metrics.flatMap((name) =>
     contract.metrics.has(name) ? [] : (context.contract.metrics.get(name)?.label ?? []),
   );
-  const metrics = plan.metrics.filter((name) => contract.metrics.has(name));
-  if (hidden.length > 0 && metrics.length === 0 && plan.job !== "summary")
-    throw new AskBack(
+  const metrics = analysis.metrics.filter((name) => contract.metrics.has(name));
+  if (hidden.length > 0 && metrics.length === 0 && analysis.kind !== "summary")
+    throw new Clarification(
       "not_in_contract",
       `${listOf(hidden)} is internal, so I will not write it for the client.`,
-      summaryOf(contract).slice(0, 3),
+      summaryOf(contract)
+        .slice(0, 3)
+        .map((name) => ({ label: name, edit: { metrics: [name] } })),
     );
   // The note does not name them, in case it is pasted too.
   return {
-    plan: { ...plan, metrics },
+    analysis: { ...analysis, metrics },
     context: { ...context, contract },
     notes: hidden.length > 0 ? ["Internal metrics are left out."] : [],
   };

@@ -1,4 +1,6 @@
-import { AskBack, type AskBackReason } from "../../../lib/outcomes.ts";
+import type { AskBackReason } from "../../../lib/outcomes.ts";
+import { Clarification } from "../choices.ts";
+import type { Choice } from "../request.ts";
 
 /** The fixed checks. An answer records which of them fired on the way to it. */
 export type Check =
@@ -25,14 +27,14 @@ export interface Finding {
 }
 
 /** A check that leaves no number to give. */
-export class FailedCheck extends AskBack {
+export class FailedCheck extends Clarification {
   constructor(
     readonly check: Check,
     reason: AskBackReason,
     message: string,
-    choices: string[] = [],
+    offers: Choice[] = [],
   ) {
-    super(reason, message, choices);
+    super(reason, message, offers);
   }
 }
 

@@ -96,11 +96,11 @@ function cannotAdd(query: Query, contract: Contract): FailedCheck {
     [...sources].flatMap(([measure, some]) => (isSingleRow(contract, measure) ? some : [])),
   );
   const [source] = sources;
-  const keys = [
-    ...(source?.date ? ["day"] : []),
-    ...[...(source?.dimensions.keys() ?? [])].filter((name) => !source?.constants.has(name)),
-  ];
+  const dimensions = [...(source?.dimensions.keys() ?? [])].filter((name) => !source?.constants.has(name));
+  const keys = [...(source?.date ? ["day"] : []), ...dimensions];
   const grain = `by ${listOf(keys.map((key) => key.replaceAll("_", " ")))}`;
   const text = `${listOf(culprits.map(({ metric }) => metric.label))} cannot be added up across rows, because the same things would be counted twice. I can show it as it is recorded: ${grain}.`;
-  return new FailedCheck("cannot_add", "cannot_split", text, [grain]);
+  return new FailedCheck("cannot_add", "cannot_split", text, [
+    { label: grain, edit: { dimensions, grain: source?.date ? "day" : null } },
+  ]);
 }

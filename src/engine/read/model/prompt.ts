@@ -3,7 +3,7 @@ import { shortened } from "../../../lib/text/english.ts";
 import { type Contract, type Dimension, type Metric, metricOf } from "../../contract/contract.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Budget } from "../../warehouse/budget/budget.ts";
-import type { Thread } from "../thread.ts";
+import type { PlanThread } from "../rules/plan-thread.ts";
 import { DAYS_VIEW, type View, viewsOf } from "./ad-hoc/views.ts";
 import type { Model, Turn } from "./provider/model.ts";
 import { byKeywords, metricsByKeywords, metricsByMeaning, namesByKeywords } from "./shortlist.ts";
@@ -103,7 +103,7 @@ function namesFor(text: string, context: ClientContext, withShortLists: boolean)
 /** The first request. What changes comes last: data, then the date, then the person's own words. */
 export async function openingTurns(
   message: string,
-  thread: Thread,
+  thread: PlanThread,
   context: ClientContext,
   model: Pick<Model, "embed">,
   budget: Budget,

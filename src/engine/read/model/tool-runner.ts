@@ -9,8 +9,8 @@ import type { Check, Finding } from "../../plan/verify/checks.ts";
 import type { Budget } from "../../warehouse/budget/budget.ts";
 import type { Warehouse } from "../../warehouse/warehouse.ts";
 import type { Sentence } from "../rules/grammar/sentence.ts";
+import type { PlanThread } from "../rules/plan-thread.ts";
 import { parse } from "../rules/read.ts";
-import type { Thread } from "../thread.ts";
 import { adHocColumns, composeAdHoc } from "./ad-hoc/compose.ts";
 import { guard } from "./ad-hoc/guard.ts";
 import { type AdHocResult, runAdHoc } from "./ad-hoc/run.ts";
@@ -27,7 +27,7 @@ const ROWS_SHOWN = 20;
 
 export interface Task {
   message: string;
-  thread: Thread;
+  thread: PlanThread;
   context: ClientContext;
   warehouse: Warehouse;
   budget: Budget;

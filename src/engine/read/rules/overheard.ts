@@ -1,6 +1,7 @@
 import type { ClientContext } from "../../plan/client-context.ts";
 import { SUBJECTS } from "../lexicon/spans.ts";
 import type { Thread } from "../thread.ts";
+import { toPlanThread } from "./plan-thread.ts";
 import { parse, readMessage } from "./read.ts";
 import { chosenBy } from "./reply.ts";
 
@@ -10,7 +11,8 @@ const SOUNDS_LIKE_A_REMARK =
   /\b(i|ill|im|ive|we ll|looks|looking|seems|is up|is down|are up|are down|was good|is good|is fine|is great)\b|!/;
 
 /** Whether a message in the bot's thread, with no mention, is a follow-up and not talk between people. */
-export function isForTheBot(message: string, thread: Thread, context: ClientContext): boolean {
+export function isForTheBot(message: string, remembered: Thread, context: ClientContext): boolean {
+  const thread = toPlanThread(remembered);
   if (thread.waiting && chosenBy(message, thread.waiting.choices)) return true;
   const { sentence } = parse(message, context);
   if (sentence.says(/\byour\b/)) return false;

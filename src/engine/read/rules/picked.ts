@@ -5,11 +5,11 @@ import { DATE, type Plan } from "../../plan/plan.ts";
 import type { Query } from "../../plan/query.ts";
 import type { Row } from "../../warehouse/warehouse.ts";
 import { SUBJECTS } from "../lexicon/spans.ts";
-import type { Thread } from "../thread.ts";
 import type { Sentence } from "./grammar/sentence.ts";
+import type { PlanThread } from "./plan-thread.ts";
 
 /** What a ranking or threshold picked out: some names, or one day, week or month. */
-export function pickedIn(query: Query, rows: Row[]): Pick<Thread, "picked" | "pickedDates"> {
+export function pickedIn(query: Query, rows: Row[]): Pick<PlanThread, "picked" | "pickedDates"> {
   const { order, thresholds, dimensions, grain, period } = query;
   const [dimension, ...others] = dimensions;
   const picks = (Boolean(order?.limit) || thresholds.length > 0) && rows.length > 0;
@@ -25,7 +25,7 @@ export function pickedIn(query: Query, rows: Row[]): Pick<Thread, "picked" | "pi
 }
 
 /** "How much did it spend?" after a ranking is about the winner, not about a new ranking by spend. So is "why?". */
-export function aboutPicked(sentence: Sentence, thread: Thread, asksWhy: boolean): Plan | undefined {
+export function aboutPicked(sentence: Sentence, thread: PlanThread, asksWhy: boolean): Plan | undefined {
   const { plan, picked } = thread;
   if (!plan || sentence.has("rank", "sort", "number", "again")) return undefined;
   if (!picked) return aboutPickedDates(sentence, thread);
@@ -46,7 +46,7 @@ export function aboutPicked(sentence: Sentence, thread: Thread, asksWhy: boolean
 }
 
 /** "What did we spend that day?", and "break that down by campaign". */
-function aboutPickedDates(sentence: Sentence, { plan, pickedDates }: Thread): Plan | undefined {
+function aboutPickedDates(sentence: Sentence, { plan, pickedDates }: PlanThread): Plan | undefined {
   if (!plan || !pickedDates || sentence.has("period")) return undefined;
   const units = sentence
     .all("unit")

@@ -6,7 +6,6 @@ import { EMPTY_PLAN, type Plan } from "../../plan/plan.ts";
 import { is, SUBJECTS } from "../lexicon/spans.ts";
 import { type Tagged, tag } from "../lexicon/tag.ts";
 import { Vocabulary } from "../lexicon/vocabulary.ts";
-import { followsOn, NEW_THREAD, type Thread } from "../thread.ts";
 import { withoutAsides } from "./asides.ts";
 import { type Cue, takeCue } from "./cues.ts";
 import { assemble } from "./grammar/assemble.ts";
@@ -14,13 +13,14 @@ import { readJob, startingPoint } from "./grammar/job.ts";
 import { Doubt, type Draft, Sentence } from "./grammar/sentence.ts";
 import { checkTense } from "./grammar/tense.ts";
 import { aboutPicked } from "./picked.ts";
+import { followsOn, NEW_THREAD, type PlanThread } from "./plan-thread.ts";
 import { chosenBy, fillingOf } from "./reply.ts";
 import { doubtAboutUnknown } from "./unknown-words.ts";
 
 export type Reading =
   | { kind: "plan"; plan: Plan; notes: string[]; guessedSpelling: boolean }
   /** `unread` is set when the rules could not follow the words, as opposed to finding them ambiguous. */
-  | { kind: "ask"; question: AskBack; thread: Thread; unread?: boolean }
+  | { kind: "ask"; question: AskBack; thread: PlanThread; unread?: boolean }
   | { kind: "definition"; metrics: string[] }
   | { kind: "help" }
   | { kind: "thanks" };
@@ -47,7 +47,7 @@ export function parse(message: string, { contract, catalogue, calendar }: Client
 }
 
 /** The rules route: a message, in its thread, becomes a Plan or a question back. No model, and no side effects. */
-export function readMessage(message: string, thread: Thread, context: ClientContext): Reading {
+export function readMessage(message: string, thread: PlanThread, context: ClientContext): Reading {
   const { waiting } = thread;
   const parsed = parse((waiting && chosenBy(message, waiting.choices)) ?? message, context);
   const { sentence } = parsed;
@@ -63,7 +63,7 @@ export function readMessage(message: string, thread: Thread, context: ClientCont
     return { kind: "ask", question, thread, unread: true };
   }
   const isWhole = sentence.has("metric") && sentence.has("period") && sentence.says(/\b(what|how|which)\b/);
-  const askAgain = (open: NonNullable<Thread["waiting"]>): Reading => ({
+  const askAgain = (open: NonNullable<PlanThread["waiting"]>): Reading => ({
     kind: "ask",
     question: new AskBack("ambiguous", open.question, open.choices),
     thread,
@@ -99,7 +99,11 @@ export function readMessage(message: string, thread: Thread, context: ClientCont
   return readParsed(parsed, thread, context);
 }
 
-function readParsed({ sentence, notes, guesses, cue: said }: Parsed, thread: Thread, context: ClientContext): Reading {
+function readParsed(
+  { sentence, notes, guesses, cue: said }: Parsed,
+  thread: PlanThread,
+  context: ClientContext,
+): Reading {
   const { contract, catalogue, calendar } = context;
   const cue = said?.isWeak && thread.plan?.metrics.length ? undefined : said;
   const aboutTheBot = cue ? undefined : readAboutTheBot(sentence);

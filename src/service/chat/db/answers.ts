@@ -1,8 +1,9 @@
 import type { Kysely } from "kysely";
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { Answer } from "../../../engine/answer/answer.ts";
+import { storedAnswerSchema } from "../../../engine/answer/public.ts";
 import type { Exchange } from "../../../engine/ask/ask.ts";
-import type { Thread } from "../../../engine/read/thread.ts";
+import { storedThreadSchema, type Thread } from "../../../engine/read/thread.ts";
 import type { Db } from "../../store/database.ts";
 import type { Question } from "./questions.ts";
 import type { ChatTables } from "./schema.ts";
@@ -22,10 +23,15 @@ export interface ChatTurn {
   vote: ChatTables["votes"]["vote"] | null;
 }
 
+export type StoredAnswer = Omit<Selectable<ChatTables["answers"]>, "answer" | "thread"> & {
+  answer: Answer;
+  thread: Thread | null;
+};
+
 const THREAD_KEPT = 6;
 const ANSWERS_COMPARED = 5;
 
-/** What has been answered, looked up by question, thread, Plan or result. */
+/** What has been answered, looked up by question, thread, Request or result. */
 export class Answers {
   private readonly db: Kysely<ChatTables>;
 
@@ -34,18 +40,20 @@ export class Answers {
   }
 
   /** The answer that a question follows on from: the one whose button asked it, or else the conversation's latest. */
-  remembered({
+  async remembered({
     conversation,
     follows,
   }: {
     conversation: string;
     follows?: string | null;
   }): Promise<RememberedAnswer | undefined> {
-    return this.lastRememberedIn(conversation)
+    const row = await this.lastRememberedIn(conversation)
       .select(["text as question", "answer", "thread", "external"])
       .$if(Boolean(follows), (query) => query.where("questions.id", "=", follows ?? ""))
-      .$narrowType<{ thread: Thread }>()
       .executeTakeFirst();
+    return (
+      row && { ...row, answer: storedAnswerSchema.parse(row.answer), thread: storedThreadSchema.parse(row.thread) }
+    );
   }
 
   /** The question whose answer was the thread's latest when this one was asked. */
@@ -54,20 +62,27 @@ export class Answers {
     return (await query.executeTakeFirst())?.id;
   }
 
-  latestTo(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
-    return this.db
+  async latestTo(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
+    const row = await this.db
       .selectFrom("answers")
       .select(["id", "final", "answer", "external"])
       .where("question_id", "=", id)
       .orderBy("id", "desc")
       .limit(1)
       .executeTakeFirst();
+    return row && { ...row, answer: storedAnswerSchema.parse(row.answer) };
   }
 
   /** The final answer as it was first given. */
-  firstTo(id: string): Promise<Selectable<ChatTables["answers"]> | undefined> {
+  async firstTo(id: string): Promise<StoredAnswer | undefined> {
     const query = this.db.selectFrom("answers").selectAll().where("question_id", "=", id).where("final", "=", true);
-    return query.where("amended_by", "is", null).executeTakeFirst();
+    const row = await query.where("amended_by", "is", null).executeTakeFirst();
+    if (!row) return undefined;
+    return {
+      ...row,
+      answer: storedAnswerSchema.parse(row.answer),
+      thread: storedThreadSchema.nullable().parse(row.thread),
+    };
   }
 
   /** The questions that got any of these results. */
@@ -96,16 +111,16 @@ export class Answers {
     return turns.reverse();
   }
 
-  /** The latest answers to a Plan in one place, newest first. */
+  /** The latest answers to a Request in one place, newest first. */
   async givenBefore(planKey: string, external: boolean): Promise<Answer[]> {
     const query = this.db.selectFrom("answers").select("answer").where("plan_key", "=", planKey);
     const rows = await query.where("external", "=", external).orderBy("id", "desc").limit(ANSWERS_COMPARED).execute();
-    return rows.map(({ answer }) => answer);
+    return rows.map(({ answer }) => storedAnswerSchema.parse(answer));
   }
 
   /** A conversation's questions in order, each with the answer that has been delivered for it. */
-  turnsOf(conversation: string, viewer = ""): Promise<ChatTurn[]> {
-    return this.db
+  async turnsOf(conversation: string, viewer = ""): Promise<ChatTurn[]> {
+    const rows = await this.db
       .selectFrom("questions")
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")
       .leftJoin("answers", "answers.id", "deliveries.shown_answer_id")
@@ -121,6 +136,7 @@ export class Answers {
       .where("conversation", "=", conversation)
       .orderBy("sequence")
       .execute();
+    return rows.map((row) => ({ ...row, answer: storedAnswerSchema.nullable().parse(row.answer) }));
   }
 
   private lastRememberedIn(conversation: string): SelectQueryBuilder<ChatTables, "questions" | "answers", object> {

@@ -7,7 +7,7 @@ import type { ChatTables } from "./schema.ts";
 import { IS_UNFINISHED } from "./schema.ts";
 
 /** A reply's progress, with its question, and whether anything has been answered yet. */
-export type Delivery = Selectable<ChatTables["deliveries"]> & Question & { hasAnswer: boolean };
+export type Delivery = Selectable<ChatTables["deliveries"]> & Omit<Question, "request"> & { hasAnswer: boolean };
 
 /** How far each question's reply has got. One worker at a time may move it on. */
 export class Deliveries {

@@ -5,6 +5,8 @@ import { type Answer, isGap } from "../../../engine/answer/answer.ts";
 import { planKey, resultKey } from "../../../engine/answer/keys.ts";
 import type { Platform } from "../../../engine/ask/access/principal.ts";
 import type { Outcome } from "../../../engine/ask/answer-question.ts";
+import { storedRequestSchema } from "../../../engine/plan/released.ts";
+import type { Request } from "../../../engine/plan/request.ts";
 import { storable } from "../../../lib/text/english.ts";
 import { inMs, json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
@@ -12,7 +14,16 @@ import type { Message, Venue } from "../chat.ts";
 import type { ChatTables } from "./schema.ts";
 import { IS_UNFINISHED } from "./schema.ts";
 
-export type Question = Selectable<ChatTables["questions"]>;
+type QuestionRow = Selectable<ChatTables["questions"]>;
+
+/** A schedule's question has the Request to run. */
+export type Question = Omit<QuestionRow, "plan"> & { request: Request | null };
+
+function decoded(row: QuestionRow | undefined): Question | undefined {
+  if (!row) return undefined;
+  const { plan, ...rest } = row;
+  return { ...rest, request: storedRequestSchema.nullable().parse(plan) };
+}
 
 /** One attempt's hold on a question, with what the attempt would otherwise have to look up. */
 export interface Claim {
@@ -30,7 +41,7 @@ export function questionId({ platform, key }: Pick<Message, "platform" | "key">)
   return `q${createHash("sha256").update(`${platform} ${key}`).digest("hex").slice(0, 31)}`;
 }
 
-export function venueOf({ platform, channel, conversation, reply_to }: Question): Venue {
+export function venueOf({ platform, channel, conversation, reply_to }: Omit<Question, "request">): Venue {
   return { platform, channel, conversation, replyTo: reply_to };
 }
 
@@ -47,7 +58,7 @@ export class Questions {
     id: string,
     message: Message,
     client: string | null,
-    scheduled?: Pick<Question, "origin" | "plan" | "preface">,
+    scheduled?: Pick<Question, "origin" | "request" | "preface">,
   ): Promise<boolean> {
     const { platform, channel, conversation, asker, text, replyTo, follows } = message;
     const added = await this.db
@@ -64,7 +75,7 @@ export class Questions {
             follows,
             text: storable(text),
             reply_to: json(replyTo),
-            ...(scheduled && { ...scheduled, plan: json(scheduled.plan) }),
+            ...(scheduled && { origin: scheduled.origin, preface: scheduled.preface, plan: json(scheduled.request) }),
           })
           .onConflict((conflict) => conflict.doNothing())
           .returning("id"),
@@ -77,16 +88,16 @@ export class Questions {
     return added !== undefined;
   }
 
-  find(id: string): Promise<Question | undefined> {
-    return this.db.selectFrom("questions").selectAll().where("id", "=", id).executeTakeFirst();
+  async find(id: string): Promise<Question | undefined> {
+    return decoded(await this.db.selectFrom("questions").selectAll().where("id", "=", id).executeTakeFirst());
   }
 
-  findByMessage(channel: string, messageId: string): Promise<Question | undefined> {
+  async findByMessage(channel: string, messageId: string): Promise<Question | undefined> {
     const query = this.db
       .selectFrom("questions")
       .innerJoin("deliveries", "deliveries.question_id", "questions.id")
       .selectAll("questions");
-    return query.where("channel", "=", channel).where("message_id", "=", messageId).executeTakeFirst();
+    return decoded(await query.where("channel", "=", channel).where("message_id", "=", messageId).executeTakeFirst());
   }
 
   /** The latest question in the side thread that a message is in, counting the one that it hangs from. */
@@ -181,7 +192,7 @@ export class Questions {
     const { id } = question;
     const { status, reason = null, cost_usd, ms } = answer;
     const triageDue = final && question.origin === "person" && isGap(answer) ? 1 : null;
-    const keys = shown ? [resultKey(shown, thread?.plan), planKey(shown, thread?.plan, question)] : [null, null];
+    const keys = shown ? [resultKey(shown, thread?.request), planKey(shown, thread?.request, question)] : [null, null];
     // A worker that outlived its claim matches no row in `own`, and so leaves the question to its successor.
     await sql`
       WITH tried AS (

@@ -2,9 +2,7 @@ import type { ColumnType, Generated } from "kysely";
 import { sql } from "kysely";
 import type { Answer } from "../../../engine/answer/answer.ts";
 import type { Platform } from "../../../engine/ask/access/principal.ts";
-import type { Plan } from "../../../engine/plan/plan.ts";
-import type { Thread } from "../../../engine/read/thread.ts";
-import type { Json } from "../../store/columns.ts";
+import type { Json, VersionedJson } from "../../store/columns.ts";
 import type { Address } from "../chat.ts";
 
 export type ChatTables = {
@@ -26,7 +24,7 @@ export type ChatTables = {
     /** A notice has no question: the bot began it. */
     origin: Generated<"person" | "notice" | "digest" | "alert" | "canary">;
     /** For a schedule: what to run, and what to say of where it came from. */
-    plan: ColumnType<Plan | null, string | undefined, string>;
+    plan: ColumnType<unknown, string | undefined, string>;
     preface: string | null;
     /** Counts changes to its votes that triage has not seen. */
     triage_due: Generated<number>;
@@ -50,13 +48,13 @@ export type ChatTables = {
     question_id: string;
     /** False for a notice that the question is being tried again. */
     final: boolean;
-    answer: Json<Answer>;
-    thread: Json<Thread | null>;
+    answer: VersionedJson;
+    thread: VersionedJson;
     /** Whether it is fit for people outside the agency. */
     external: boolean;
-    /** The same for the same Plan, dates and rows. */
+    /** The same for the same Request, dates and rows. */
     result_key: string | null;
-    /** The same for the same Plan in the same channel. */
+    /** The same for the same Request in the same channel. */
     plan_key: string | null;
     /** The verdict that made this new version of the answer. */
     amended_by: number | null;

@@ -5,10 +5,15 @@ import { inMs, json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
 import type { Cause } from "../cause.ts";
 import type { Evidence } from "../evidence.ts";
+import { storedEvidenceSchema } from "../evidence.ts";
 import type { ReviewTables } from "./schema.ts";
 
 export type ReviewItem = Selectable<ReviewTables["items"]>;
-export type Report = Selectable<ReviewTables["reports"]>;
+export type Report = Omit<Selectable<ReviewTables["reports"]>, "evidence"> & { evidence: Evidence };
+
+export function withEvidence<R extends { evidence: unknown }>(row: R): Omit<R, "evidence"> & { evidence: Evidence } {
+  return { ...row, evidence: storedEvidenceSchema.parse(row.evidence) };
+}
 
 /** An item, with enough of its reports for a list. */
 export interface ListedItem extends ReviewItem {
@@ -86,13 +91,15 @@ export class ReviewItems {
     return this.of(clients).selectAll().where("id", "=", id).executeTakeFirst();
   }
 
-  reportsOf(id: number): Promise<Report[]> {
-    return this.db.selectFrom("reports").selectAll().where("item_id", "=", id).orderBy("id").execute();
+  async reportsOf(id: number): Promise<Report[]> {
+    const rows = await this.db.selectFrom("reports").selectAll().where("item_id", "=", id).orderBy("id").execute();
+    return rows.map(withEvidence);
   }
 
-  latestReportOn(questionId: string): Promise<Report | undefined> {
+  async latestReportOn(questionId: string): Promise<Report | undefined> {
     const query = this.db.selectFrom("reports").selectAll().where("question_id", "=", questionId);
-    return query.orderBy("id", "desc").limit(1).executeTakeFirst();
+    const row = await query.orderBy("id", "desc").limit(1).executeTakeFirst();
+    return row && withEvidence(row);
   }
 
   /** Unresolved ones come first, flags before gaps and oldest first; then the rest, newest first. */

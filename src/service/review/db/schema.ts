@@ -1,10 +1,9 @@
 import type { Generated } from "kysely";
 import type { Answer } from "../../../engine/answer/answer.ts";
 import type { Flag } from "../../chat/db/votes.ts";
-import type { Json } from "../../store/columns.ts";
+import type { Json, VersionedJson } from "../../store/columns.ts";
 import type { Cause } from "../cause.ts";
 import type { Edit } from "../edits.ts";
-import type { Evidence } from "../evidence.ts";
 
 export type ReviewTables = {
   items: {
@@ -24,7 +23,7 @@ export type ReviewTables = {
     item_id: number;
     question_id: string;
     result_key: string | null;
-    evidence: Json<Evidence>;
+    evidence: VersionedJson;
     flags: Json<Flag[]>;
     withdrawn: Generated<boolean>;
     verdict_id: number | null;

@@ -2,7 +2,7 @@ import type { Kysely } from "kysely";
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { VerdictLookup } from "../../../engine/ask/verdict-marks.ts";
 import type { Db } from "../../store/database.ts";
-import { lockItem, type Report, updateState } from "./review-items.ts";
+import { lockItem, type Report, updateState, withEvidence } from "./review-items.ts";
 import type { ReviewTables } from "./schema.ts";
 
 export type Verdict = Selectable<ReviewTables["verdicts"]>;
@@ -37,7 +37,7 @@ export class Verdicts implements VerdictLookup {
         .where("withdrawn", "=", false)
         .orderBy("id")
         .execute();
-      const ids = choose(waiting, (await verdictsOn(itemId, db)).at(-1)).map(({ id }) => id);
+      const ids = choose(waiting.map(withEvidence), (await verdictsOn(itemId, db)).at(-1)).map(({ id }) => id);
       const verdict = await db
         .insertInto("verdicts")
         .values({ ...given, item_id: itemId })
@@ -64,17 +64,18 @@ export class Verdicts implements VerdictLookup {
   }
 
   /** The last word on whether a result is right. */
-  latestOn(resultKey: string): Promise<JudgedResult | undefined> {
-    return this.judged()
+  async latestOn(resultKey: string): Promise<JudgedResult | undefined> {
+    const row = await this.judged()
       .where("result_key", "=", resultKey)
       .where("verdict", "<>", "out_of_scope")
       .orderBy("verdicts.id", "desc")
       .limit(1)
       .executeTakeFirst();
+    return row && withEvidence(row);
   }
 
   /** Results whose last verdict is "right", newest first, that hold every one of these words. */
-  verified(clients: string[], words: string[], limit: number): Promise<JudgedResult[]> {
+  async verified(clients: string[], words: string[], limit: number): Promise<JudgedResult[]> {
     const lastOfEach = this.judged()
       .distinctOn("result_key")
       .where(sql<boolean>`client = ANY(${clients})`)
@@ -83,7 +84,7 @@ export class Verdicts implements VerdictLookup {
       .orderBy("result_key")
       .orderBy("verdicts.id", "desc");
     const text = sql`lower(concat_ws(' ', evidence ->> 'question', evidence -> 'answer' ->> 'text', note))`;
-    return this.db
+    const rows = await this.db
       .selectFrom(lastOfEach.as("last"))
       .selectAll()
       .where("verdict", "=", "right")
@@ -91,9 +92,14 @@ export class Verdicts implements VerdictLookup {
       .orderBy("given_at", "desc")
       .limit(limit)
       .execute();
+    return rows.map(withEvidence);
   }
 
-  private judged(): SelectQueryBuilder<ReviewTables, "verdicts" | "reports" | "items", JudgedResult> {
+  private judged(): SelectQueryBuilder<
+    ReviewTables,
+    "verdicts" | "reports" | "items",
+    Omit<JudgedResult, "evidence"> & { evidence: unknown }
+  > {
     return this.db
       .selectFrom("verdicts")
       .innerJoin("reports", "reports.verdict_id", "verdicts.id")

@@ -2,10 +2,11 @@ import type { Generated, Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
 import type { Platform } from "../../../engine/ask/access/principal.ts";
 import type { Cadence } from "../../../engine/calendar/cadence.ts";
-import type { Plan } from "../../../engine/plan/plan.ts";
+import { storedRequestSchema } from "../../../engine/plan/released.ts";
+import type { Request } from "../../../engine/plan/request.ts";
 import { storable } from "../../../lib/text/english.ts";
 import type { Venue } from "../../chat/chat.ts";
-import type { Json } from "../../store/columns.ts";
+import type { Json, VersionedJson } from "../../store/columns.ts";
 import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
 import type { Watch } from "../watch.ts";
@@ -16,13 +17,13 @@ type ScheduleTables = {
     key: string;
     kind: "digest" | "alert";
     client: string;
-    /** One made in chat has these, and a Plan. One from a contract has a recipient, and its title is its question. */
+    /** One made in chat has these, and a Request. One from a contract has a recipient, and its title is its question. */
     platform: Platform | null;
     owner: string | null;
     venue: Json<Venue | null>;
     recipient: string | null;
     title: string;
-    plan: Json<Plan | null>;
+    plan: VersionedJson;
     watch: Json<Watch | null>;
     cadence: Json<Cadence>;
     timezone: string;
@@ -32,9 +33,14 @@ type ScheduleTables = {
   };
 };
 
-export type Schedule = Selectable<ScheduleTables["schedules"]>;
-type Optional = "platform" | "owner" | "venue" | "recipient" | "plan" | "watch";
+type ScheduleRow = Selectable<ScheduleTables["schedules"]>;
+export type Schedule = Omit<ScheduleRow, "plan"> & { request: Request | null };
+type Optional = "platform" | "owner" | "venue" | "recipient" | "request" | "watch";
 type Owned = Schedule & { venue: Venue };
+
+function decoded<R extends ScheduleRow>({ plan, ...rest }: R): Omit<R, "plan"> & { request: Request | null } {
+  return { ...rest, request: storedRequestSchema.nullable().parse(plan) };
+}
 
 /** Digests and alerts. */
 export class Schedules {
@@ -47,7 +53,7 @@ export class Schedules {
   /** A `key` that is already there gives back the schedule that has it. */
   add({
     venue,
-    plan,
+    request,
     watch,
     cadence,
     episode,
@@ -56,7 +62,7 @@ export class Schedules {
   }: Omit<Schedule, "id" | Optional> & Partial<Pick<Schedule, Optional>>): Promise<Schedule> {
     const parts = {
       venue: json(venue ?? null),
-      plan: json(plan ?? null),
+      plan: json(request ?? null),
       watch: json(watch ?? null),
       cadence: json(cadence),
       episode: json(episode),
@@ -66,15 +72,25 @@ export class Schedules {
       .values({ ...rest, ...parts, title: storable(title) })
       .onConflict((conflict) => conflict.column("key").doUpdateSet({ key: rest.key }))
       .returningAll()
-      .executeTakeFirstOrThrow();
+      .executeTakeFirstOrThrow()
+      .then(decoded);
   }
 
   find(id: number): Promise<Schedule | undefined> {
-    return this.db.selectFrom("schedules").selectAll().where("id", "=", id).executeTakeFirst();
+    return this.db
+      .selectFrom("schedules")
+      .selectAll()
+      .where("id", "=", id)
+      .executeTakeFirst()
+      .then((row) => row && decoded(row));
   }
 
   all(): Promise<Schedule[]> {
-    return this.db.selectFrom("schedules").selectAll().execute();
+    return this.db
+      .selectFrom("schedules")
+      .selectAll()
+      .execute()
+      .then((rows) => rows.map(decoded));
   }
 
   dueBy(time: Date): Promise<Pick<Schedule, "id" | "next_at">[]> {
@@ -87,13 +103,21 @@ export class Schedules {
       .selectAll()
       .where("platform", "=", platform)
       .where("owner", "=", owner);
-    return query.$narrowType<{ venue: Venue }>().orderBy("id").execute();
+    return query
+      .$narrowType<{ venue: Venue }>()
+      .orderBy("id")
+      .execute()
+      .then((rows) => rows.map(decoded));
   }
 
   /** The one with this id, if a person made it for one of these clients. */
   madeInChat(id: number, clients: string[]): Promise<Owned[]> {
     const query = this.db.selectFrom("schedules").selectAll().where("id", "=", id).where("owner", "is not", null);
-    return query.where(sql<boolean>`client = ANY(${clients})`).$narrowType<{ venue: Venue }>().execute();
+    return query
+      .where(sql<boolean>`client = ANY(${clients})`)
+      .$narrowType<{ venue: Venue }>()
+      .execute()
+      .then((rows) => rows.map(decoded));
   }
 
   /** Does nothing if another worker has already moved it on. */

@@ -1,0 +1,63 @@
+import { AskBack } from "../../lib/outcomes.ts";
+import { Clarification } from "../plan/choices.ts";
+import type { ClientContext } from "../plan/client-context.ts";
+import type { Analysis, Request } from "../plan/request.ts";
+import type { Budget } from "../warehouse/budget/budget.ts";
+import type { Warehouse } from "../warehouse/warehouse.ts";
+import type { AnalysisDefinition } from "./analyses/analysis.ts";
+import { figuresAnalysis } from "./analyses/figures.ts";
+import { pacingAnalysis } from "./analyses/pacing.ts";
+import { summaryAnalysis } from "./analyses/summary.ts";
+import { unusualAnalysis } from "./analyses/unusual.ts";
+import { whyAnalysis } from "./analyses/why.ts";
+import { asForClient } from "./analyses/write-up.ts";
+import type { Content } from "./answer.ts";
+import { QueryRunner } from "./query-runner.ts";
+
+const ANALYSES: Partial<Record<Analysis["kind"], AnalysisDefinition>> = {
+  figures: figuresAnalysis,
+  summary: summaryAnalysis,
+  pacing: pacingAnalysis,
+  why: whyAnalysis,
+  unusual: unusualAnalysis,
+};
+
+/** The answer to any Analysis. It throws a question back, a refusal or a fault where there is no number. */
+export async function runAnalysis(
+  asked: Analysis,
+  own: ClientContext,
+  warehouse: Warehouse,
+  budget: Budget,
+): Promise<Content> {
+  const definition = definitionFor(asked);
+  const { analysis, context, notes } = asked.forClient
+    ? asForClient(asked, own)
+    : { analysis: asked, context: own, notes: [] };
+  const runner = new QueryRunner(context, warehouse, budget);
+  const content = await definition.run(analysis, runner);
+  return { ...content, notes: [...notes, ...(content.notes ?? [])], sql: runner.sql };
+}
+
+/** For callers that give one answer. Answering only the first of several parts would lose the others. */
+export function onlyPartOf({ parts: [first, ...others] }: Request): Analysis {
+  if (first && others.length === 0) return first;
+  throw new AskBack("not_understood", "Please ask one question at a time.");
+}
+
+function definitionFor({ kind, steps, without }: Analysis): AnalysisDefinition {
+  const definition = ANALYSES[kind];
+  if (!definition) throw new AskBack("not_understood", "I cannot answer that kind of question.");
+  const { does, takes, takesGaps } = definition;
+  const taken = steps.filter((step) => takes.includes(step.kind));
+  if (taken.length < steps.length)
+    throw new Clarification(
+      "ambiguous",
+      `I can ${does} only for plain figures, with no ranking, limit, share or average.`,
+      [{ label: "the plain figures", edit: { steps: taken } }],
+    );
+  if (without?.length && !takesGaps)
+    throw new Clarification("ambiguous", `I can ${does} only with no dates left out.`, [
+      { label: "with every day", edit: { without: [] } },
+    ]);
+  return definition;
+}
