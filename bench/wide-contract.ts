@@ -38,14 +38,14 @@ export async function wideContract(): Promise<void> {
     createLog("warn"),
     async ({ contracts, catalogues, ledger }) => {
       const contract = present(contracts.get("wide"), "contract");
-      const setting = {
+      const context = {
         contract,
         calendar: calendarOf(contract, new Date(), TODAY),
         ...(await catalogues.current(contract, TODAY)),
       };
       const time = (question: string): number => {
         const started = performance.now();
-        understand(question, NEW_THREAD, setting, contracts);
+        understand(question, NEW_THREAD, context, contracts);
         return performance.now() - started;
       };
       console.log(
@@ -55,7 +55,7 @@ export async function wideContract(): Promise<void> {
       for (const question of QUESTIONS) {
         const times = Array.from({ length: ROUNDS }, () => time(question)).sort((a, b) => a - b);
         const tokens = encode(
-          JSON.stringify([toolSpecsFor(contract), await openingTurns(question, NEW_THREAD, setting, {}, budget)]),
+          JSON.stringify([toolSpecsFor(contract), await openingTurns(question, NEW_THREAD, context, {}, budget)]),
         ).length;
         const figures = [times[ROUNDS / 2]?.toFixed(1), times[Math.floor(ROUNDS * 0.95)]?.toFixed(1), tokens];
         console.log(`${figures.map((figure) => String(figure).padStart(9)).join("")}   ${question}`);

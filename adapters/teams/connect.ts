@@ -40,7 +40,7 @@ export function connectTeams(settings: TeamsSettings): CloudAdapter {
   // The SDK takes an empty id to mean that nobody need sign their requests.
   if (!appId.trim() || !appPassword || !tenantId)
     throw new SetupError("Teams needs MicrosoftAppId, MicrosoftAppPassword and MicrosoftAppTenantId.");
-  // ClientContext any one of these discards the defaults of them all.
+  // Setting any one of these discards the defaults of them all.
   const addresses = openIdMetadataUrl && {
     ToBotFromChannelOpenIdMetadataUrl: openIdMetadataUrl,
     ToBotFromEmulatorOpenIdMetadataUrl: openIdMetadataUrl,

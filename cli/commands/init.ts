@@ -104,7 +104,7 @@ export async function init(client: string, options: InitOptions, settings: Setti
         say(`Metrics: ${listOf([...contract.metrics.keys()], "and", 40)}.`);
         const guesses = text.match(/# REVIEW/g)?.length ?? 0;
         if (guesses > 0) say(`It has ${counted(guesses, "guess")}, marked REVIEW.`);
-        // The contract is worth keeping without one.
+        // The contract is kept even if no golden set can be written.
         await writeGolden(contract, goldenDir, { count: FIRST_CASES, seed: "1" }, engine).then(
           ({ set }) =>
             say(`Wrote ${shortPath(goldenFileOf(goldenDir, client))}, with ${counted(set.cases.length, "case")}.`),

@@ -48,7 +48,7 @@ export function retry(ids: string[], { all }: { all?: boolean }, settings: Setti
   });
 }
 
-/** A failed question has had its last word, so it is asked again as a new one, in the same thread. */
+/** A failed question already has its final reply, so it is asked again as a new one, in the same thread. */
 async function startAgain({ id, kind }: Failure, db: Db): Promise<void> {
   const questions = new Questions(db);
   const question = await questions.find(id);
@@ -56,7 +56,7 @@ async function startAgain({ id, kind }: Failure, db: Db): Promise<void> {
   const { asker, text, client, origin, request, preface } = question;
   const message = { ...venueOf(question), key: `retry ${id}`, asker, text, addressed: true };
   const newId = questionId(message);
-  // The thread may have moved on. A question that follows itself starts afresh.
+  // The thread may have moved on, so name what this followed. Naming its own id means that it follows nothing.
   const follows = question.follows ?? (await new Answers(db).before(question)) ?? newId;
   await questions.record(newId, { ...message, follows }, client, { origin, request, preface });
   await questions.markRetried(id);

@@ -1,5 +1,4 @@
 import { identifier } from "../lib/sql/statement.ts";
-import type { MeasureColumn } from "./column-roles.ts";
 import type { Dataset, DatasetColumn, DatasetTable } from "./dataset.ts";
 import { slugOf } from "./draft-source.ts";
 
@@ -21,7 +20,7 @@ const LISTS: { name: string; table: RegExp; ids: RegExp[] }[] = [
   },
 ];
 
-export function countedIn(table: DatasetTable, measures: Map<string, MeasureColumn>): Counted | undefined {
+export function countedIn(table: DatasetTable, measures: ReadonlyMap<string, unknown>): Counted | undefined {
   const list = LISTS.find(({ name, table: pattern }) => pattern.test(table.name) && !measures.has(name));
   if (!list || measures.has("spend")) return undefined;
   const hasLines = table.columns.some(({ name }) => /(^|_)(line_?item|item|sku)(_|$)/.test(slugOf(name)));

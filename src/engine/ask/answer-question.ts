@@ -50,7 +50,7 @@ export async function answerQuestion(asked: Asked, engine: Engine): Promise<Outc
     if (error instanceof FailedCheck) attempt.checks.add(error.check);
     if (error instanceof AskBack) return finish(contentOf(error), waitingOn(error, attempt.thread));
     if (error instanceof Refusal) {
-      // A question that was only too dear can be narrowed by a follow-up. A forbidden one is forgotten.
+      // The thread keeps a question that was over budget, so that a follow-up can narrow it. It forgets other refused ones.
       const isKept = error.reason === "over_budget" && attempt.thread !== NEW_THREAD;
       return finish(contentOf(error), isKept ? attempt.thread : { ...asked.thread, waiting: null });
     }

@@ -10,7 +10,7 @@ export function budgetOf(question: string, contract: Contract, { ledger, now }: 
   return new Budget(ledger, account, seconds);
 }
 
-/** One question's worth, for work that nobody asked for. */
+/** A budget the size of one question's, for queries that are not questions, such as the doctor's. */
 export function budgetFor(contract: Contract, purpose: string, engine: Engine): Budget {
   return budgetOf(`${purpose}-${randomUUID()}`, contract, engine);
 }

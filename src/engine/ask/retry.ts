@@ -6,7 +6,7 @@ export const MAX_ATTEMPTS = 3;
 interface NextStep {
   /** What the asker should see now, if anything. */
   shown?: Answer;
-  /** Undefined when this is the last word. */
+  /** Undefined when there will be no further attempt. */
   retryInMs?: number;
 }
 
@@ -20,7 +20,7 @@ export function afterAttempt(
   budgetUsd = Number.POSITIVE_INFINITY,
 ): NextStep {
   const totalled = { ...answer, cost_usd: answer.cost_usd + earlierUsd };
-  // Failed attempts that used up the budget are a fault, not a question that was too dear.
+  // Earlier failures spent the budget, so this is reported as a fault: the question itself was not too expensive.
   if (answer.reason === "over_budget" && earlierUsd > 0) {
     return {
       shown: {

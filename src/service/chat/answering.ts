@@ -49,7 +49,7 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
     const last = hasThread ? await answers.remembered(question) : undefined;
     // These leave the thread as it was, so that the next message still follows on.
     const turnAway = (why: Refusal | Fault): Outcome => ({ ...outcomeOf(why), thread: null });
-    // Attempts beyond the usual ones were claimed by workers that died, perhaps of this very question.
+    // So many claims mean that workers keep dying on this question, and it may be what kills them.
     if (attempt > MAX_ATTEMPTS + 2)
       return { outcome: outcomeOf(new Fault("internal", "I was interrupted each time I tried that.")), external: true };
     if (askedInMinuteBefore >= perPersonPerMinute) {

@@ -64,7 +64,7 @@ export function delivering(deps: DeliveringDeps): Handler {
       // What is posted at the top of a channel starts a thread, in which people follow it up.
       const thread = question.origin === "person" ? undefined : chat.threadUnder?.(to, messageId);
       if (thread) await questions.moveTo(id, thread);
-      // An answer that comes later brings its own job.
+      // The answer worker queues another delivery job once there is an answer.
       if (!hasAnswer) return void (await deliveries.save(id, { message_id: messageId }));
       await deliveries.save(id, { message_id: messageId }, LEASE_MS);
     }
@@ -116,7 +116,7 @@ export function delivering(deps: DeliveringDeps): Handler {
     try {
       return await deliver(delivery);
     } catch (err) {
-      // Being told to wait uses up no tries, however often it happens.
+      // A rate limit does not count as a failure, however often it happens.
       const isWaiting = err instanceof RateLimited && Date.now() - delivery.received_at.getTime() < WAIT_OUT_LIMITS_MS;
       const failures = isWaiting ? Math.max(1, delivery.failures) : delivery.failures + 1;
       const isShown = delivery.state === "shown";

@@ -25,7 +25,7 @@ interface InteractionDeps {
   log: Log;
 }
 
-/** What people do to an answer. A button's value is only a claim, so each act checks the place and its access again. */
+/** What people do to an answer. A button's value can be forged, so each action checks the place and its access again. */
 export class Interactions {
   constructor(private readonly deps: InteractionDeps) {}
 
@@ -63,7 +63,7 @@ export class Interactions {
   async vote(target: Target, vote: Vote): Promise<boolean> {
     const { votes, queues, log } = this.deps;
     const found = await this.open(target).catch((err: unknown) => {
-      // A click is never sent again, and a vote shows the voter nothing.
+      // The platform will not resend the click, and counting a vote reveals nothing to the voter.
       log.warn({ err }, "Could not check who may vote here; counting the vote");
       return this.find(target);
     });

@@ -102,7 +102,7 @@ async function lineFor(contract: Contract, id: string, email: string, engine: En
   const hasBudget = Object.values(contract.targets).some(({ monthly, flights, by }) => monthly ?? flights ?? by);
   const pace =
     hasBudget && summary.status === "answered" ? await run(requestOf(figures({ kind: "pacing" }))) : undefined;
-  // Pacing says it better than the summary's share of the month does.
+  // Where pacing has run, its concern replaces the summary's rougher one about the month's plan.
   const own =
     summary.status === "answered"
       ? (summary.concerns ?? []).filter(({ code }) => !pace?.basis || code !== "off_plan").map(briefConcernText)

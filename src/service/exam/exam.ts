@@ -44,7 +44,7 @@ export class Outage extends Error {}
 const isOutage = (reason: string | undefined): boolean =>
   reason === "unavailable" || reason === "timeout" || reason === "model";
 
-/** Exams have a daily cap of the same size as staff's, and apart from it. */
+/** Charges exams to an account of their own, so that they cannot use up the daily cap for staff's questions. */
 export function examLedger(ledger: Ledger): Ledger {
   return {
     reserve: (account, usd, ttlMs) => ledger.reserve({ ...account, client: `${account.client} exams` }, usd, ttlMs),
@@ -52,7 +52,7 @@ export function examLedger(ledger: Ledger): Ledger {
   };
 }
 
-/** An engine as of a pinned day, with no model. Its catalogue must not stand in for the live one. */
+/** An engine with a fixed today and no model. It has its own catalogue, since one read as of that day would mislead live questions. */
 export function examEngine(service: Engine, today: Day): Engine {
   const ledger = examLedger(service.ledger);
   const nothing = async (): Promise<undefined> => undefined;

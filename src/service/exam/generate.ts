@@ -158,7 +158,7 @@ export function generateCases(
       ),
       ...(slice.filter ? [facts.valueOf(metric, { range: slice.range })] : []),
     ];
-    // With very little data every figure has a twin, and one weak case is better than no exam.
+    // With very little data every figure equals some other one. One weak case is still better than no exam.
     const isLastResort = cases.size === 0 && tries > (count * TRIES_PER_CASE) / 2;
     if (!figure || (!isLastResort && neighbours.some((other) => Math.abs(other - figure) <= Math.abs(figure) * 1e-9))) {
       discarded += 1;

@@ -4,7 +4,7 @@ import { formatProblems } from "../../lib/yaml/problem.ts";
 import { type CaseResult, type ExamOptions, shortfalls, sitExam } from "./exam.ts";
 import type { ReadGolden } from "./golden.ts";
 
-/** One sitting of one client's exam, as it is kept and as `eval --json` prints it. */
+/** One run of one client's exam, as it is kept and as `eval --json` prints it. */
 export interface Run {
   client: string;
   contract_version: string;

@@ -20,14 +20,14 @@ export async function writeGolden(
 ): Promise<{ set: GoldenSet; discarded: number }> {
   const { client } = contract;
   const calendar = calendarOf(contract, engine.now(), engine.today);
-  const setting = {
+  const context = {
     contract,
     calendar,
     catalogue: (await engine.catalogues.current(contract, calendar.today)).catalogue,
   };
   const { cases, discarded } = generateCases(
-    await Facts.fetch(contract, daysToFetch(setting), engine),
-    setting,
+    await Facts.fetch(contract, daysToFetch(context), engine),
+    context,
     count,
     seed,
   );

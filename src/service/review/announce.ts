@@ -50,7 +50,7 @@ export async function announce(verdict: Verdict, deps: AnnounceDeps): Promise<vo
   }
   const item = await items.find(verdict.item_id, [...engine.contracts.keys()]);
   if (item && isWrong) {
-    // Which reading led here is not recorded, and reading the others again costs only a model call each.
+    // We do not know which cached reading was at fault, so all the client's are dropped. Each costs one model call to redo.
     await engine.plans.forget(item.client);
     await proposeFromCorrection(item, verdict, deps);
   }

@@ -6,7 +6,7 @@ import { fingerprint } from "../../lib/fingerprint.ts";
 import { keyOf } from "../../lib/text/spelling.ts";
 import type { Evidence } from "./evidence.ts";
 
-/** What can be shown about an answer. It is never a guess at why someone disliked it. */
+/** What the evidence shows to be amiss with an answer. It is never a guess at why someone flagged it. */
 export interface Cause {
   kind: "vocabulary" | "restated" | "redefined" | "stale_source" | "check" | "fault" | "unread" | "unknown";
   text: string;

@@ -17,7 +17,7 @@ export interface ChaseDeps {
   log: Log;
 }
 
-/** A claim buys this many times as long, and no longer. */
+/** A claimed item waits this many times longer than an unclaimed one before it is escalated. */
 const CLAIM_FACTOR = 3;
 const LOOK_AGAIN_MS = 10 * 60_000;
 
@@ -34,7 +34,7 @@ export async function chase(
   if (claimed_by && ageMs < escalateMs * CLAIM_FACTOR)
     return items.chased(id, "chased", escalateMs * CLAIM_FACTOR - ageMs);
 
-  // An item that has started again is told of again.
+  // The key holds the opening time, so that a reopened item sends its messages afresh.
   const key = `item ${id} ${item.opened_at.getTime()}`;
   const isForLeads = !claimed_by && (stage === "new" || stage === "told");
   const leads = contract?.access.account_leads ?? [];

@@ -11,7 +11,7 @@ import { goldenFileOf, readGolden, type WrittenCase } from "../exam/golden.ts";
 import { namesAt, pathOf } from "./alias.ts";
 import { Declined } from "./declined.ts";
 
-/** What a change does. It is kept as a meaning and not as lines, so that it still applies after other edits. */
+/** What a change does. It is stored as data and not as a patch, so that it still applies after other edits to the file. */
 export type Edit = { alias: Alias } | { case: WrittenCase };
 
 export interface Rewrite {

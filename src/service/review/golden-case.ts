@@ -19,7 +19,7 @@ import { Declined } from "./declined.ts";
 import { diffOf, rewriteFor } from "./edits.ts";
 import type { Evidence } from "./evidence.ts";
 
-/** Live data restates, so a lead's figure is expected to within this. */
+/** Live data is revised after the fact, so a case allows this much either side of a lead's figure. */
 const TOLERANCE = 0.01;
 
 export interface GoldenCaseDeps {
@@ -63,7 +63,7 @@ async function caseFrom(
     // The gate's exam has no model, so such a case could only ever count against the contract.
     if (answer.route !== "rules")
       throw new Declined("A model read that question. Add its wording to the contract first.");
-    // Staff outside the agency are shown no SQL, so it is worked out again.
+    // An answer for outsiders is stored without its SQL, so the question is asked again to get it.
     const given =
       answer.sql || !answer.basis ? answer : await answerTo(messagesOf(evidence), evidence, contract, engine);
     return {
@@ -115,7 +115,7 @@ async function answerTo(messages: string[], { day }: Evidence, contract: Contrac
   return present(answer, "answer");
 }
 
-/** The answer's own query, frozen. It follows the data when that restates, and not the contract when that is edited. */
+/** Expects whatever the answer's own SQL returns. So revised data does not break the case, and a changed definition does. */
 function expectationOf({ sql, columns, rows, text }: Answer, isJob: boolean): Partial<WrittenCase> {
   if (!sql) return { says: text };
   if (rows.length === 0) return { status: "answered" };

@@ -31,7 +31,7 @@ async function startTesting(item: ReviewItem, alias: Alias, { changes, queues }:
   return change;
 }
 
-/** Where the cause is a word, and the correction names one thing in the contract, that is what the word may mean. */
+/** If the cause is an unknown word and the correction names one thing in the contract, proposes the word as its alias. */
 export async function proposeFromCorrection(item: ReviewItem, { note }: Verdict, deps: ProposeDeps): Promise<void> {
   const { phrase } = item.cause;
   const term = phrase && note ? termIn(note, await contextOf(item, deps.engine)) : undefined;

@@ -89,7 +89,7 @@ async function report(question: Question, given: Given, flags: Flag[], deps: Rep
   const day = calendarOf(contract, question.received_at, engine.today).today;
   let context: ClientContext | undefined;
   let again: Rerun | undefined;
-  // An outage delays nobody's reading for long: the item then says that the Plan could not be run.
+  // An outage must not keep the item from the leads, so after two tries it is filed without a rerun.
   for (let attempt = 1; !again; attempt++) {
     try {
       context = await contextOn(day, external ? forOutsiders(contract) : contract, engine);

@@ -47,7 +47,7 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
     // Nobody sees this answer. If it has news, the question is asked again below, for those who can read the venue.
     const principal = { kind: "operator", contract } as const;
     const { answer } = await ask({ id: `alert-${id}-${dueAt.getTime()}`, principal, input: request }, engine);
-    // An outage is waited out for an hour. After that, not being able to check is itself the news.
+    // An outage is retried for an hour. After that the alert fires, to say that it could not be checked.
     isUnchecked = answer.status === "error";
     if (isUnchecked && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
     episode = concernsIn(answer, schedule.watch);
@@ -80,7 +80,7 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
   return true;
 }
 
-/** A contract names a person or a channel, and where that is can change. */
+/** A digest from a contract names a person or a channel, which is looked up at each send. */
 async function venueOf(
   { venue, recipient }: Schedule,
   { chats, messenger, questions }: FireDeps,

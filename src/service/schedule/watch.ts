@@ -60,7 +60,7 @@ export function watching(
   };
 }
 
-/** What is wrong in an answer, by names that stay the same for as long as it is. */
+/** The problems in an answer. Each keeps the same name while it lasts, so that an alert fires once for it. */
 export function concernsIn(answer: Content, watch: Watch | null): string[] {
   // A ratio with nothing to divide has no value, which is neither over nor under.
   if (answer.status !== "answered") return answer.checks?.includes("all_null") ? [] : ["It cannot be checked"];

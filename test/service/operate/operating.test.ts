@@ -129,3 +129,9 @@ test("a body over the limit is refused", async () => {
     expect(status, path).toBe(413);
   }
 });
+
+test("a platform's path takes only its own method, and is not behind the pages' sign-in", async () => {
+  const paths = ["/slack/events", "/teams/messages", "/readyz", "/review"];
+  const statuses = await Promise.all(paths.map(async (path) => (await fetch(`${service.url}${path}`)).status));
+  expect(statuses).toEqual([404, 404, 200, 401]);
+});

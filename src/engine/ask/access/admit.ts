@@ -56,7 +56,7 @@ export function clientsNamedIn(message: string, clients: Contract[]): Contract[]
     : clients.filter(({ client, name }) => says(client) || says(wordsOf(name).find((word) => word !== "the") ?? name));
 }
 
-/** The only client, else the one named, else the one in use, else a question back. */
+/** Picks the only client, or the one that the message names, or the one that the thread is about. Otherwise it asks which. */
 export function chooseClient(message: string, clients: Contract[], inUse: string | null): Contract | AskBack {
   const named = clientsNamedIn(message, clients);
   const candidates = named.length > 0 ? named : clients;

@@ -8,11 +8,11 @@ export function clientOfChannel(platform: Platform, channel: string, contracts: 
   const [only, ...others] = [...contracts.values()].filter((contract) =>
     contract.access[`${platform}_channels`].includes(channel),
   );
-  // An older version that is still live may claim a channel that has moved. Then it is nobody's.
+  // If a channel has moved, an older live contract may still list it. A channel that two clients list belongs to neither.
   return others.length === 0 ? only : undefined;
 }
 
-/** The clients that every one of these people may ask about. Nobody at all may ask about none. */
+/** The clients that every one of these people may ask about. An empty list of people gets no clients. */
 export function clientsOfPeople(emails: (string | null)[], contracts: Contracts): Contract[] {
   const admits = ({ access }: Contract, email: string | null): boolean =>
     [...access.members, ...access.account_leads].some((listed) => listed.toLowerCase() === email?.toLowerCase());

@@ -14,7 +14,7 @@ export interface RememberedAnswer extends Exchange {
 
 export interface ChatTurn {
   id: string;
-  /** Empty for what nobody asked. */
+  /** Empty for a digest, alert or notice. */
   text: string;
   origin: Question["origin"];
   answer: Answer | null;

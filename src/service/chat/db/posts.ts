@@ -5,7 +5,7 @@ import type { Db } from "../../store/database.ts";
 import type { Venue } from "../chat.ts";
 import type { ChatTables } from "./schema.ts";
 
-/** What the bot says unasked. It is stored as an answer with no question, so that it is delivered as surely. */
+/** Messages that the bot starts. Each is stored as the answer to an empty question, so that delivery retries it like any answer. */
 export class Posts {
   private readonly db: Kysely<ChatTables>;
 

@@ -25,7 +25,7 @@ function decoded(row: QuestionRow | undefined): Question | undefined {
   return { ...rest, request: storedRequestSchema.nullable().parse(plan) };
 }
 
-/** One attempt's hold on a question, with what the attempt would otherwise have to look up. */
+/** A worker's lease on a question for one attempt. It carries two facts that would otherwise each cost a query. */
 export interface Claim {
   attempt: number;
   hasThread: boolean;
@@ -138,7 +138,7 @@ export class Questions {
   /**
    * Takes the question for one attempt. Undefined while another worker has it,
    * an earlier question in its thread is unsettled, or its client already has `perClient` questions running.
-   * In a private chat the client is not known yet, so the share is the asker's.
+   * In a private chat the client is not known yet, so the limit applies to the asker instead.
    */
   claim(
     { id, conversation, sequence, client, platform, asker, received_at }: Question,
@@ -193,7 +193,7 @@ export class Questions {
     const { status, reason = null, cost_usd, ms } = answer;
     const triageDue = final && question.origin === "person" && isGap(answer) ? 1 : null;
     const keys = shown ? [resultKey(shown, thread?.request), planKey(shown, thread?.request, question)] : [null, null];
-    // A worker that outlived its claim matches no row in `own`, and so leaves the question to its successor.
+    // If this worker's claim lapsed and another took the question, `own` matches no row and no answer is stored.
     await sql`
       WITH tried AS (
         INSERT INTO attempts (question_id, status, reason, detail, cost_usd, ms)

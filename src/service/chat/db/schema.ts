@@ -62,7 +62,7 @@ export type ChatTables = {
   };
   deliveries: {
     question_id: string;
-    /** "shown" has its text, and still needs its chart or CSV. */
+    /** "shown" means that the text is posted, and the chart or CSV is not yet. */
     state: Generated<"open" | "shown" | "delivered" | "withheld" | "undeliverable">;
     /** The placeholder, which becomes the answer. */
     message_id: string | null;

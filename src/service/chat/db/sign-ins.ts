@@ -34,7 +34,7 @@ export class SignIns {
     return (await query.where("kind", "=", kind).where("expires_at", ">", inMs(0)).executeTakeFirst())?.email;
   }
 
-  /** The same, and the token never works again. */
+  /** Like `holderOf`, but also deletes the token. */
   async useUp(kind: Kind, token: string): Promise<string | undefined> {
     const query = this.db.deleteFrom("sign_ins").returning("email").where("token_hash", "=", hashOf(token));
     return (await query.where("kind", "=", kind).where("expires_at", ">", inMs(0)).executeTakeFirst())?.email;

@@ -16,7 +16,7 @@ type CanaryTables = {
 
 export type Canary = Selectable<CanaryTables["canaries"]>;
 
-/** Each client's last test question. Every process looks after them, so each step is claimed by one. */
+/** Each client's last test question. Every process tends them, so each update is conditional and only one process wins it. */
 export class Canaries {
   private readonly db: Kysely<CanaryTables>;
 

@@ -16,7 +16,7 @@ export async function forgetOlderThan(days: number, db: Db): Promise<void> {
       AND NOT EXISTS (SELECT FROM changes WHERE item_id = items.id AND state IN ('testing', 'proposed', 'approved'))`.execute(
     db,
   );
-  // A gap that nobody was ever told of is waiting for no one.
+  // An unread question that never became worth a message has no lead waiting on it, so it can go too.
   await sql`
     DELETE FROM items WHERE stage = 'quiet' AND state = 'open'
       AND NOT EXISTS (SELECT FROM reports WHERE item_id = items.id AND reported_at >= ${before})`.execute(db);

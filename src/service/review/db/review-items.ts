@@ -177,8 +177,8 @@ export function lockItem(db: Kysely<ReviewTables>, id: number): Promise<ReviewIt
 }
 
 /**
- * Brings an item's state into line with its reports. A withdrawn item reopens where it was, so a vote that is toggled
- * tells nobody twice, unless its chasing has lapsed meanwhile. Then it starts again.
+ * Sets an item's state from its reports. A withdrawn item reopens at the stage that it had reached, so that toggling a
+ * vote does not message the leads twice. If its next reminder fell due while it was withdrawn, it starts from the top.
  */
 export async function updateState(db: Kysely<ReviewTables>, id: number): Promise<void> {
   const found = await lockItem(db, id);
@@ -207,7 +207,7 @@ export async function updateState(db: Kysely<ReviewTables>, id: number): Promise
     )
     .where("id", "=", id)
     .execute();
-  // A flag that was taken back must not hold its answer to an item that is over.
+  // Withdrawn reports are dropped from a resolved item, so that flagging those answers again opens a new one.
   if (changes.state === "resolved")
     await db.deleteFrom("reports").where("item_id", "=", id).where("verdict_id", "is", null).execute();
 }

@@ -63,7 +63,7 @@ export class Verdicts implements VerdictLookup {
     await this.db.updateTable("verdicts").set({ announced: true }).where("id", "=", id).execute();
   }
 
-  /** The last word on whether a result is right. */
+  /** The latest verdict on a result. "Out of scope" says nothing of the figures, so it is skipped. */
   async latestOn(resultKey: string): Promise<JudgedResult | undefined> {
     const row = await this.judged()
       .where("result_key", "=", resultKey)

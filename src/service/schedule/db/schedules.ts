@@ -28,7 +28,7 @@ type ScheduleTables = {
     cadence: Json<Cadence>;
     timezone: string;
     next_at: Date;
-    /** What an alert has already spoken of. */
+    /** The problems that an alert has already reported, and that still last. */
     episode: Json<string[]>;
   };
 };

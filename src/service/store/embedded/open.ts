@@ -8,7 +8,7 @@ import type { Worker } from "node:worker_threads";
 import { SetupError } from "../../../lib/outcomes.ts";
 import { startThread } from "../../../lib/worker-thread.ts";
 
-/** A service stays; a command may exit at any moment, taking the database with it. */
+/** What is opening the database. A service must not rely on one that a command owns, since the command may exit at any moment. */
 export type ProcessKind = "service" | "command";
 
 export interface Embedded {
@@ -88,7 +88,7 @@ async function aloneIn<T>(dir: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** Only a refusal proves that nobody is there. Any other error must not lead to a second owner. */
+/** Only a missing socket or a refused connection proves that there is no owner. After any other error, assume that there is. */
 function isListening(path: string): Promise<boolean> {
   return new Promise((settle) => {
     const socket = connect(path, () => {
