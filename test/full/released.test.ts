@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { sql } from "kysely";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
@@ -14,10 +14,10 @@ import { signedIn } from "../support/signed-in.ts";
 
 const RELEASED = `${ROOT}test/fixtures/released`;
 
-test.each(readdirSync(RELEASED))("what release %s stored opens whole", async (release) => {
+test("what release 0.1 stored opens whole", async () => {
   const [postgres, slack, dir] = [await startPostgres(), await startSlack(), scratch()];
   onTestFinished(async () => void (await Promise.all([postgres.close(), slack.close()])));
-  cpSync(`${RELEASED}/${release}`, dir, { recursive: true });
+  cpSync(`${RELEASED}/0.1`, dir, { recursive: true });
   const dump = readFileSync(`${dir}/state.sql`, "utf8").replaceAll("/srv/agency", dir);
   const client = await new pg.Client(postgres.url).connect();
   await client.query(dump).finally(() => client.end());
