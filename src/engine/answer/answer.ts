@@ -21,6 +21,8 @@ export interface Answer {
   client: string | null;
   /** Of the definitions that were used. */
   contract_version?: string;
+  /** On an answer for outsiders: all that they could ask about when it was made. */
+  open_to_outsiders?: string[];
   /** Who read the question: the rules, a model that filled in a Request, or a model that wrote SQL. */
   route: "rules" | "model" | "sql";
   /** The headline, or the question back, refusal or fault. */

@@ -6,7 +6,7 @@ import { planKey } from "../answer/keys.ts";
 import { withRestatement } from "../answer/restated.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Contracts } from "../contract/load.ts";
-import { forOutsiders } from "../contract/outsiders.ts";
+import { forOutsiders, openToOutsiders } from "../contract/outsiders.ts";
 import type { Request } from "../plan/request.ts";
 import type { Thread } from "../read/thread.ts";
 import { NEW_THREAD } from "../read/thread.ts";
@@ -74,7 +74,7 @@ export async function ask(inquiry: Inquiry, engine: Engine): Promise<Exchange> {
   );
 
   const next = outcome.thread ?? thread;
-  const shown = shownTo(principal, outcome.answer, contract);
+  const shown = shownTo(principal, outcome.answer, chosen);
   const key = history && planKey(shown, next.request, history.place);
   const [answer, earlier] = await Promise.all([
     isGated ? withVerdict(shown, next.request, external, engine.verdicts) : shown,
@@ -119,9 +119,11 @@ function chooseContract(
 }
 
 /** Outsiders get no SQL. A private chat can be about any client, so there the answer says which. */
-function shownTo(principal: Principal, answer: Answer, { name }: Contract): Answer {
+function shownTo(principal: Principal, answer: Answer, contract: Contract): Answer {
+  const { name } = contract;
   if (principal.kind !== "audience") return answer;
-  if (isExternal(principal.audience)) return { ...answer, sql: undefined };
+  if (isExternal(principal.audience))
+    return { ...answer, sql: undefined, open_to_outsiders: openToOutsiders(contract) };
   if (principal.audience.kind === "channel") return answer;
   return { ...answer, text: `${name}:${answer.text.includes("\n") ? "\n" : " "}${answer.text}` };
 }

@@ -12,12 +12,14 @@ export interface Layers {
   owns(path: Path): boolean;
 }
 
-export function readLayers(file: string, problems: Problem[]): Layers | undefined {
+/** Adds to `bases` each file that it looks for, even one that is missing or broken. */
+export function readLayers(file: string, problems: Problem[], bases: string[]): Layers | undefined {
   const own = readYamlFile(file, problems);
   if (!own) return undefined;
   const files: YamlFile[] = [own];
   for (let layer = own; typeof layer.data.extends === "string"; ) {
     const baseFile = resolve(dirname(layer.file), layer.data.extends);
+    bases.push(baseFile);
     const place = { file: layer.file, line: layer.find(["extends"]).line };
     if (files.some((seen) => seen.file === baseFile)) {
       problems.push({ ...place, message: "These files extend each other in a circle.", fix: 'Remove this "extends".' });

@@ -28,6 +28,8 @@ interface Inspected {
   /** There even when it has problems, for further checks only. */
   loaded?: LoadedContract;
   problems: Problem[];
+  /** The files that it extends. */
+  bases: string[];
 }
 
 /** Every client's contract, by client id. */
@@ -59,13 +61,19 @@ export function loadContracts(dir: string): Contracts {
 
 function inspect(file: string): Inspected {
   const problems: Problem[] = [];
-  const layers = readLayers(file, problems);
-  if (!layers) return { file, problems };
+  const bases: string[] = [];
+  const layers = readLayers(file, problems, bases);
+  if (!layers) return { file, bases, problems };
   const report: ReportProblem = (path, message, fix) => problems.push({ ...layers.locate(path), message, fix });
   const parsed = validate(contractSchema, layers.data, report);
-  if (!parsed) return { file, problems };
+  if (!parsed) return { file, bases, problems };
   const saved = { file: parsed, origin: layers.locate(["warehouse", "dir"]).file };
-  return { file, problems, loaded: { contract: buildContract(parsed, layers, report), saved, locate: layers.locate } };
+  return {
+    file,
+    bases,
+    problems,
+    loaded: { contract: buildContract(parsed, layers, report), saved, locate: layers.locate },
+  };
 }
 
 /** The channel decides whose data is shown, so it can belong to one client only. Either file may be the wrong one. */

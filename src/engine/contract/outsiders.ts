@@ -28,3 +28,15 @@ export function forOutsiders(contract: Contract): Contract {
   restricted.set(contract, view);
   return view;
 }
+
+/** Everything that outsiders can ask about. An answer keeps this list, to be held back if the list has since shrunk. */
+export function openToOutsiders(contract: Contract): string[] {
+  const { metrics, dimensions } = forOutsiders(contract);
+  return [
+    ...[...metrics.values()].flatMap(({ name, formula }) => [
+      `metric ${name}`,
+      ...(formula ? [`formula ${name}`] : []),
+    ]),
+    ...[...dimensions.keys()].map((name) => `dimension ${name}`),
+  ];
+}

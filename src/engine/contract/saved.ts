@@ -1,6 +1,7 @@
 import { buildContract } from "./build.ts";
 import type { Contract } from "./contract.ts";
 import { isAdditive } from "./formula.ts";
+import { type Narrowing, narrowed, narrowingOf } from "./narrowing.ts";
 import { type ContractFile, contractSchema } from "./schema.ts";
 
 /** A valid contract as plain data, from which it can be built again when its files have changed. */
@@ -8,19 +9,23 @@ export interface SavedContract {
   file: ContractFile;
   /** The file that the warehouse's folder is relative to. */
   origin: string;
+  /** Kept apart from `file`, so that the version stays the one that passed. */
+  narrowing?: Narrowing;
 }
 
-export function restoreContract({ file, origin }: SavedContract): Contract {
+export function restoreContract({ file, origin, narrowing }: SavedContract): Contract {
   const layers = { data: file, locate: () => ({ file: origin, line: 1 }), owns: () => false };
-  return buildContract(contractSchema.parse(file), layers, (_, message) => {
+  const contract = buildContract(contractSchema.parse(file), layers, (_, message) => {
     throw new Error(`The saved contract of ${file.client} is no longer valid: ${message}`);
   });
+  return narrowing ? narrowed(contract, narrowing) : contract;
 }
 
-/** One contract's definitions under another's access, targets, digests and budget, which need no exam. */
+/** One contract's definitions, under what needs no exam in another: access, targets, digests, budget, and what it hides. */
 export function withSettingsOf(current: SavedContract, definitions: SavedContract): SavedContract {
   const { access, targets, digests, budget } = current.file;
-  const { metrics, dimensions } = restoreContract(definitions);
+  const live = restoreContract(definitions);
+  const { metrics, dimensions } = live;
   const fits = ([name, { by = {}, monthly, flights }]: [string, ContractFile["targets"][string]]): boolean => {
     const metric = metrics.get(name);
     const hasAmount = Boolean(monthly ?? flights ?? Object.keys(by).length);
@@ -32,6 +37,7 @@ export function withSettingsOf(current: SavedContract, definitions: SavedContrac
   };
   return {
     ...definitions,
+    narrowing: narrowingOf(live, restoreContract(current), definitions.narrowing),
     file: {
       ...definitions.file,
       access,

@@ -2,7 +2,7 @@ import { type Answer, answerOf, clientsIn } from "../../engine/answer/answer.ts"
 import type { Charts } from "../../engine/answer/chart/charts.ts";
 import { chartOf } from "../../engine/answer/chart/spec.ts";
 import { isLong } from "../../engine/answer/csv.ts";
-import { mayStillRead } from "../../engine/ask/access/admit.ts";
+import { isWithdrawn, mayStillRead } from "../../engine/ask/access/admit.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
 import type { Log } from "../../lib/log.ts";
@@ -74,8 +74,8 @@ export function delivering(deps: DeliveringDeps): Handler {
     const { reason, link } = latest.answer;
     const saysNothingOfClients = clientsIn(latest.answer).length === 0 && reason !== "which_client" && !link;
     const audience = saysNothingOfClients ? undefined : await chat.audienceOf(to);
-    const isAllowed =
-      !audience || mayStillRead(question, { ...latest.answer, external: latest.external }, audience, contracts);
+    const made = { ...latest.answer, external: latest.external };
+    const isAllowed = !audience || (mayStillRead(question, made, audience, contracts) && !isWithdrawn(made, contracts));
     const reader = audience && personIn(audience);
     const signedLink =
       link && reader && isAllowed && platform !== "web" ? { ...link, url: await linkFor(reader, link.url) } : undefined;

@@ -1,5 +1,5 @@
 import type { Answer } from "../../engine/answer/answer.ts";
-import { mayStillRead } from "../../engine/ask/access/admit.ts";
+import { isWithdrawn, mayStillRead } from "../../engine/ask/access/admit.ts";
 import type { Place } from "../../engine/ask/access/principal.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
@@ -31,6 +31,11 @@ export class Interactions {
 
   /** The answer, if those who can read this place may still see it. */
   async open(target: Target): Promise<{ question: Question; answer: Answer } | undefined> {
+    const found = await this.findIfAdmitted(target);
+    return found && !isWithdrawn(found.answer, this.deps.contracts) ? found : undefined;
+  }
+
+  private async findIfAdmitted(target: Target): Promise<{ question: Question; answer: Answer } | undefined> {
     const { chats, contracts } = this.deps;
     const found = await this.find(target);
     if (!found) return undefined;
@@ -62,7 +67,7 @@ export class Interactions {
   /** False for a vote on an answer that the voter may not see. */
   async vote(target: Target, vote: Vote): Promise<boolean> {
     const { votes, queues, log } = this.deps;
-    const found = await this.open(target).catch((err: unknown) => {
+    const found = await this.findIfAdmitted(target).catch((err: unknown) => {
       // The platform will not resend the click, and counting a vote reveals nothing to the voter.
       log.warn({ err }, "Could not check who may vote here; counting the vote");
       return this.find(target);

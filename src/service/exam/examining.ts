@@ -35,11 +35,14 @@ export function examining(
     return runExam(readGolden(goldenDir, client, earlierIds), draft.valid.contract, engine, { stop });
   };
 
-  const tellLeads = async (runId: string, { client, failures, cases }: Run): Promise<void> => {
+  const tellLeads = async (runId: string, { client, failures, cases }: Run, isValid: boolean): Promise<void> => {
     const contract = engine.contracts.get(client);
+    const access = isValid
+      ? "Changes to access are in force. If the edit hides anything, that is hidden already, or external channels get no answers until a version passes."
+      : "The file is not valid, so access has not changed: anyone that the edit removes, and anything that it hides, is as before.";
     const effect =
       contract?.standing === "passed"
-        ? "The last version that passed is still in use."
+        ? `The last version that passed is still in use. ${access}`
         : "I am not answering about this client until one does.";
     const examples = cases.filter(({ verdict }) => verdict === "wrong" || verdict === "error").slice(0, 3);
     const notes = [...failures, ...examples.map(({ id, why }) => `${id}: ${why}`)];
@@ -62,7 +65,7 @@ export function examining(
       if (!(await exams.find(client, draft.version, goldenVersion))) await exams.record(await examine(candidate));
       const sat = await exams.find(client, draft.version, goldenVersion);
       if (!sat || sat.run.passed || sat.leads_told) return undefined;
-      await tellLeads(sat.id, sat.run);
+      await tellLeads(sat.id, sat.run, draft.valid !== undefined);
       return void (await exams.markLeadsTold(sat.id));
     } catch (err) {
       engine.log.warn(

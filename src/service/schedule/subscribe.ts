@@ -118,9 +118,9 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: Su
       : []),
     `As of now: ${outcome.answer.text}`,
   ];
-  const { cost_usd, ms, route } = outcome.answer;
+  const { cost_usd, ms, route, open_to_outsiders } = outcome.answer;
   const { answer } = replyWith({ text, notes, route, choices: [`Stop ${kind} ${schedule.id}`] }, contract.client);
-  return { answer: { ...answer, cost_usd, ms }, thread: null };
+  return { answer: { ...answer, cost_usd, ms, open_to_outsiders }, thread: null };
 }
 
 function unlessUndeliverable(error: unknown): undefined {

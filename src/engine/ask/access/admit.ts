@@ -3,6 +3,7 @@ import { wordsOf } from "../../../lib/text/spelling.ts";
 import { type Answer, clientsIn } from "../../answer/answer.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { Contracts } from "../../contract/load.ts";
+import { openToOutsiders } from "../../contract/outsiders.ts";
 import { clientOfChannel, clientsOfPeople } from "./channels.ts";
 import type { Audience, Place } from "./principal.ts";
 
@@ -44,6 +45,16 @@ export function mayStillRead(
   const clients = clientsFor(place, audience, contracts);
   if (clients instanceof Refusal || (isExternal(audience) && !made.external)) return false;
   return clientsIn(made).every((id) => clients.some(({ client }) => client === id));
+}
+
+/** Whether the contract has since taken away something that an answer may show. */
+export function isWithdrawn({ client, route, open_to_outsiders: before }: Answer, contracts: Contracts): boolean {
+  const contract = contracts.get(client ?? "");
+  if (!contract) return false;
+  if (route === "sql" && !contract.ad_hoc) return true;
+  if (!before) return false;
+  const now = new Set(openToOutsiders(contract));
+  return before.some((one) => !now.has(one));
 }
 
 /** The clients that a message names. A full name outranks an id or a first word, which two clients may share. */

@@ -9,25 +9,28 @@ export interface Draft {
   fileName: string;
   /** The definitions' version, or for an invalid file a name for what is wrong with it. */
   version: string;
+  /** The files that it extends, which may be in any folder. */
+  bases: string[];
   valid?: LoadedContract;
   problems?: string;
 }
 
 export function readDrafts(dir: string): Draft[] {
-  return inspectContracts(dir).files.map(({ file, loaded, problems }): Draft => {
+  return inspectContracts(dir).files.map(({ file, bases, loaded, problems }): Draft => {
     if (loaded && problems.length === 0)
-      return { fileName: basename(file), version: loaded.contract.version, valid: loaded };
+      return { fileName: basename(file), bases, version: loaded.contract.version, valid: loaded };
     const text = formatProblems(problems);
     return {
       fileName: basename(file),
+      bases,
       version: `invalid-${createHash("sha256").update(text).digest("hex").slice(0, 12)}`,
       problems: text,
     };
   });
 }
 
-/** Changes when any YAML file in these folders does. */
-export function stampOf(...dirs: string[]): string {
+/** Changes when any YAML file in these folders does, or one of `others`. */
+export function stampOf(dirs: string[], others: string[]): string {
   const files = dirs.flatMap((dir) =>
     statSync(dir, { throwIfNoEntry: false })
       ? readdirSync(dir)
@@ -35,5 +38,7 @@ export function stampOf(...dirs: string[]): string {
           .map((name) => join(dir, name))
       : [],
   );
-  return JSON.stringify(files.map((file) => [file, statSync(file, { throwIfNoEntry: false })?.ctimeMs]));
+  return JSON.stringify(
+    [...new Set([...files, ...others])].map((file) => [file, statSync(file, { throwIfNoEntry: false })?.ctimeMs]),
+  );
 }

@@ -41,7 +41,7 @@ export class Gate {
   /** Reads the files if they have changed, serves what has passed, and asks for an exam of what has not. */
   async refresh(): Promise<void> {
     const { contractsDir, goldenDir, exams, queues, model, ungated } = this.dependencies;
-    const stamp = stampOf(contractsDir, goldenDir);
+    const stamp = stampOf([contractsDir, goldenDir], this.read?.drafts.flatMap(({ bases }) => bases) ?? []);
     // Only an edit or an exam can change what is served, and looking at every contract takes a while.
     const state = `${stamp} ${await exams.count()}`;
     if (state === this.settledAt) return;
