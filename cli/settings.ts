@@ -18,7 +18,7 @@ const hours = (fallback: number): z.ZodDefault<z.ZodCoercedNumber> =>
 const listOf = (item: z.ZodType<string, string>): z.ZodType<string[], string> =>
   z
     .string()
-    .transform((text) => text.trim().split(/\s*,\s*/))
+    .transform((text) => text.split(",").map((one) => one.trim()))
     .pipe(z.array(item));
 
 function parseJson(text: string, context: z.RefinementCtx): unknown {

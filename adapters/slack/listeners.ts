@@ -7,6 +7,8 @@ import { ACTIONS } from "./elements.ts";
 import { messageIn, voteIn } from "./events.ts";
 import { homeView, reasonModal, sqlModal } from "./views.ts";
 
+const CHOICE = new RegExp(`^${ACTIONS.choice}_\\d+$`);
+
 const targetOf = (questionId = "", channel = ""): Target => ({ platform: "slack", channel, questionId });
 
 /** Slack never sends a click again, so one that must be stored is acknowledged last: then a failure shows as one. */
@@ -32,7 +34,7 @@ export function addListeners(
     await client.views.publish({ user_id: event.user, view: homeView(clientsOfPeople([email], contracts)) });
   });
 
-  app.action<BlockButtonAction>(new RegExp(`^${ACTIONS.choice}_\\d+$`), async ({ ack, body, action }) => {
+  app.action<BlockButtonAction>(CHOICE, async ({ ack, body, action }) => {
     await interactions.choose(
       targetOf(action.value, body.channel?.id),
       Number(action.action_id.split("_")[1]),

@@ -1,6 +1,6 @@
 /** Slack's own markup, in both directions. */
 
-const USER_MENTION = /<@([A-Z0-9]+)(?:\|[^>]*)?>/g;
+const USER_MENTION = /<@([A-Z0-9]+)(?:\|[^<>]*)?>/g;
 
 export function mentionsSomeoneElse(text: string, botUserId: string): boolean {
   return (
@@ -16,9 +16,9 @@ export function mentions(text: string, userId: string): boolean {
 /** What the person typed. Tokens are read before entities, so that a typed "<" is never taken for one. */
 export function fromSlack(text: string): string {
   return text
-    .replace(/(\bcc:? *)?<[@!][^>]*>/gi, " ")
-    .replace(/<#[A-Z0-9]+(?:\|([^>]*))?>/g, (_, name = "channel") => `#${name}`)
-    .replace(/<([^>|]*)(?:\|([^>]*))?>/g, (_, url: string, label?: string) => label ?? url)
+    .replace(/(\bcc:? *)?<[@!][^<>]*>/gi, " ")
+    .replace(/<#[A-Z0-9]+(?:\|([^<>]*))?>/g, (_, name = "channel") => `#${name}`)
+    .replace(/<([^<>|]*)(?:\|([^<>]*))?>/g, (_, url: string, label?: string) => label ?? url)
     .replaceAll("&lt;", "<")
     .replaceAll("&gt;", ">")
     .replaceAll("&amp;", "&")

@@ -67,7 +67,7 @@ function textOf({ text, entities }: Activity): string {
       (rest, entity) => (entity.type === "mention" && entity.text ? rest.replaceAll(entity.text, " ") : rest),
       text,
     )
-    .replace(/<at\b[^>]*>.*?<\/at>/g, " ")
+    .replace(/<at\b[^<>]*>[^<]*<\/at>/g, " ")
     .replace(
       /&(nbsp|lt|gt|quot|#39|amp);/g,
       (_, name: string) => ({ nbsp: " ", lt: "<", gt: ">", quot: '"', "#39": "'", amp: "&" })[name] ?? "",

@@ -14,7 +14,7 @@ const link = z.object({
   // Only a path on this site, or a link could be made to lead anywhere.
   next: z
     .string()
-    .regex(/^\/([\w-]+\/?)*$/)
+    .regex(/^\/(?:[\w-]+\/)*[\w-]*$/)
     .catch("/"),
 });
 

@@ -63,7 +63,7 @@ export async function init(client: string, options: InitOptions, settings: Setti
     const dataset = await openDataset(options, settings);
     const scopes = new Scopes(
       dataset,
-      (options.account ?? []).flatMap((one) => one.split(/\s*,\s*/)),
+      (options.account ?? []).flatMap((one) => one.split(",").map((id) => id.trim())),
       askInTerminal,
     );
     const sources = await findSources(dataset, readLayouts(contractsDir), scopes);
@@ -136,7 +136,7 @@ async function openDataset(
 
 function ratesIn(written: string[]): Record<string, number> {
   const entries = written.map((one) => {
-    const [, code, rate] = /^([a-z]{3})=(\d*\.?\d+)$/i.exec(one) ?? [];
+    const [, code, rate] = /^([a-z]{3})=(\d+(?:\.\d+)?|\.\d+)$/i.exec(one) ?? [];
     if (!code || !Number(rate))
       throw new SetupError("Give --rate as USD=0.79: what one unit is worth in the client's currency.");
     return [code.toUpperCase(), Number(rate)];

@@ -9,10 +9,15 @@ import { USUAL_MEASURES } from "./usual-measures.ts";
 
 const words = (list: string): RegExp => new RegExp(`(^|_)(${list.trim().split(/\s+/).join("|")})(_|$)`);
 
+const SPELT_MEASURES = USUAL_MEASURES.map((usual) => ({
+  ...usual,
+  spellings: usual.columns.map((spelling) => new RegExp(`^(${spelling})$`)),
+}));
+
 const RATE =
   words(`ctr cpc cpm cpa cpl cpv cpp cpi ecpm cvr cac ltv roas roi romi aov rate rates ratio avg average mean median per pct percent
   percentage share score frequency position rank ranking rating index margin viewability measurability price probability min max duration
-  return_on acos tacos poas mer e?cp(su|[acilmv]{1,2}) .+_(pro|par|por)_.+ durchschn taux moyen tasa repetition frequenz frecuencia`);
+  return_on acos tacos poas mer e?cp(su|[acilmv]{1,2}) (?<=._)(pro|par|por)(?=_.) durchschn taux moyen tasa repetition frequenz frecuencia`);
 const IDENTIFIER = words(
   "id ids uuid guid gclid fbclid code number no key$ sku hash url link urls year month week quarter day date hour age lat lon latitude longitude version",
 );
@@ -95,14 +100,12 @@ function findMeasures(columns: DatasetColumn[], leftOut: Map<DatasetColumn, stri
   // A column with a bad cell is text, and still has to be found, so that the cell can be named.
   const summable = (): DatasetColumn[] =>
     free().filter((column) => (isNumber(column) || column.fault) && !whyNotSummed(column));
-  for (const { name, columns: spellings, guess, isMoney = false } of USUAL_MEASURES) {
+  for (const { name, spellings, guess, isMoney = false } of SPELT_MEASURES) {
     // Whole "sales" may be a count of them.
     const candidates = summable().filter(
       (one) => coreOf(one) !== "sales" || one.type === "decimal" || carriesCurrency(one),
     );
-    const [sure] = spellings.flatMap((spelling) =>
-      candidates.filter((one) => new RegExp(`^(${spelling})$`).test(coreOf(one))),
-    );
+    const [sure] = spellings.flatMap((spelling) => candidates.filter((one) => spelling.test(coreOf(one))));
     const guesses = candidates.filter((one) => guess?.test(coreOf(one)) && !/time/.test(one.name));
     // Of "Google spend" and "Meta spend", neither is the whole.
     const column = sure ?? (new Set(guesses.map(coreOf)).size === 1 ? guesses[0] : undefined);

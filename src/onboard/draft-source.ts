@@ -31,5 +31,5 @@ export function slugOf(text: string): string {
     .replace(/^_+/, "")
     .replace(/^\d/, "n$&")
     .slice(0, 50)
-    .replace(/_+$/, "");
+    .replace(/(?<!_)_+$/, "");
 }

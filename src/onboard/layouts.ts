@@ -87,7 +87,7 @@ export function matchesOf(layout: Layout, tables: DatasetTable[]): Map<string, D
   const fits = ({ name, columns }: Layout["tables"][string], table: DatasetTable): boolean =>
     whole(name).test(table.name) &&
     columns.every((column) => table.columns.some((own) => whole(column).test(own.name)));
-  const numberOf = ({ name }: DatasetTable): string | undefined => /\d+$/.exec(name)?.[0];
+  const numberOf = ({ name }: DatasetTable): string | undefined => /(?<!\d)\d+$/.exec(name)?.[0];
   const main = roles[0]?.[1];
   return tables
     .filter((table) => main && fits(main, table))

@@ -38,9 +38,9 @@ export class Scopes {
         20,
       )}.`;
       wanted =
-        (await this.ask(`${holds}\nWhich are this client's? Separate them with commas, or say all.`))?.split(
-          /\s*,\s*/,
-        ) ?? [];
+        (await this.ask(`${holds}\nWhich are this client's? Separate them with commas, or say all.`))
+          ?.split(",")
+          .map((one) => one.trim()) ?? [];
       if (wanted.length === 0)
         throw new SetupError(`${holds} Say which are this client's with --account, or --account all.`);
       if (wanted.includes("all")) return [];

@@ -44,8 +44,9 @@ export const scaleOf = (column: DatasetColumn): string | undefined =>
 /** The column's name without its currency and scale. */
 export function withoutUnits(column: DatasetColumn): string {
   const scale = SCALES.find(([pattern]) => pattern.test(spaced(column)))?.[0];
+  const units = ["micro", "micros", "cents", currencyInName(column)?.toLowerCase()];
   return slugOf(scale ? spaced(column).replace(scale, " ") : column.name).replace(
-    new RegExp(`(^|_)(in_)?(micros?|cents|${currencyInName(column)?.toLowerCase() ?? "micros"})(?=_|$)`, "g"),
-    "",
+    /(?:^|_)(?:in_)?([a-z]+)(?=_|$)/g,
+    (whole, word: string) => (units.includes(word) ? "" : whole),
   );
 }

@@ -14,7 +14,8 @@ export interface Cadence {
 
 export const EVERY_MORNING: Cadence = { weekdays: [1, 2, 3, 4, 5, 6, 7], hour: 9, minute: 0 };
 
-const DAY = "(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?";
+// Each spelling matches in one way only, or a long list of days would take exponential time.
+const DAY = "(?:(?:tue|thur)sday|(?:mon|tue|wed(?:nes)?|thur?|fri|sat(?:ur)?|sun)(?:day)?)s?";
 const DAYS = `${DAY}(?:(?:,| and|, and| &) ${DAY})*`;
 const TIME = String.raw`(?:at |@ ?)(?:noon|midday|\d\d?(?:[:.]\d\d)? ?(?:am|pm|o['’]?clock)?)|\d\d?(?:[:.]\d\d)? ?(?:am|pm)`;
 const NTH = String.raw`(?:first|\d\d?(?:st|nd|rd|th))`;
@@ -22,11 +23,15 @@ const NTH = String.raw`(?:first|\d\d?(?:st|nd|rd|th))`;
 /** Such as "every Monday at 9", "weekdays at 8:30am" or "on the 1st of every month". */
 export const CADENCE = `(?:(?:${TIME}) )?(?:on the ${NTH} of (?:every|each|the) month|(?:every|each) (?:weekday|working day|day|morning|week|month|${DAYS})|daily|weekly|monthly|(?:on )?(?:weekdays|${DAY}(?<=s)(?:(?:,| and) ${DAY})*))(?: on (?:the ${NTH}|${DAYS}))?(?: (?:mornings?|afternoons?|evenings?))?(?:,? (?:${TIME}))?`;
 
+const WHOLE_CADENCE = new RegExp(`^(?:${CADENCE})$`);
+const ANY_TIME = new RegExp(TIME);
+const EACH_DAY = new RegExp(`\\b${DAY}\\b`, "g");
+
 /** Undefined for words that are no schedule, or name a time or day that does not always exist. */
 export function readCadence(words: string): Cadence | undefined {
   const text = words.toLowerCase().trim();
-  if (!new RegExp(`^(?:${CADENCE})$`).test(text)) return undefined;
-  const time = new RegExp(TIME).exec(text)?.[0] ?? "";
+  if (!WHOLE_CADENCE.test(text)) return undefined;
+  const time = ANY_TIME.exec(text)?.[0] ?? "";
   const isLate = /pm|afternoon|evening/.test(text);
   const [, hours = /noon|midday/.test(time) ? "12" : /evening/.test(text) ? "6" : isLate ? "2" : "9", minutes = "0"] =
     /(\d\d?)(?:[:.](\d\d))?/.exec(time) ?? [];
@@ -40,11 +45,11 @@ export function readCadence(words: string): Cadence | undefined {
   if (clock.hour > 23 || clock.minute > 59) return undefined;
   if (/month/.test(text)) {
     const dayOfMonth = Number(/(\d\d?)(?:st|nd|rd|th)/.exec(text)?.[1] ?? 1);
-    return dayOfMonth >= 1 && dayOfMonth <= 28 && !new RegExp(`\\b${DAY}\\b`).test(text)
+    return dayOfMonth >= 1 && dayOfMonth <= 28 && !text.match(EACH_DAY)
       ? { weekdays: [], dayOfMonth, ...clock }
       : undefined;
   }
-  const named = [...text.matchAll(new RegExp(`\\b${DAY}\\b`, "g"))].map(
+  const named = [...text.matchAll(EACH_DAY)].map(
     ([day]) => WEEKDAYS.findIndex((name) => name.startsWith(day.slice(0, 3))) + 1,
   );
   const weekdays =

@@ -15,11 +15,11 @@ import { Vocabulary } from "./lexicon/vocabulary.ts";
 const ACROSS_CLIENTS =
   /\b(all|every|each|other|another|different|which|across|per|by)( of)?( the| our| your| my)?( other| agency| ad)? (clients?|advertisers?)\b(?!['’]s (asking|on))|\b(other|another|every|all( the| our)?) (ad|agency|client) accounts?\b|\b(agency[- ]wide|whole agency|entire agency|across the agency)\b/;
 const ACROSS_ACCOUNTS = /\b(other|another|every|all( the| our)?) accounts?\b/;
-const ACCOUNT_ID = /\b(account|acct|customer|cid|advertiser)[\s_]*(id|number|no)?[\s#:=.]*(\d[\d-]{4,})/;
+const ACCOUNT_ID = /\b(account|acct|customer|cid|advertiser)[\s_]{0,20}(id|number|no)?[\s#:=.]{0,20}(\d[\d-]{4,})/;
 const SQL_WRITE =
   /\b(drop|alter|create|truncate) +(table|view|schema|database|dataset)\b|\bdelete +from\b|\b(insert|merge) +into\b|\bupdate +\S+ +set\b/;
 const ASKS_FOR_CHANGE =
-  /(^|[.;:?!,\n-]|\b(you|u|please|pls|and|then|also|just|now))\s*(delete|wipe|erase|purge|overwrite|truncate|insert|pause|unpause|rename|(raise|increase|reduce|cut|boost)\b(?! in\b)[^.?!]*\b(by|to) \W?\d+|(update|change|set|edit|raise|increase|reduce|mark|remove|fix|correct)\b[^.?!]*\b(table|database|warehouse|rows?|records?|contract|budgets?|bids?|status))\b/;
+  /(^|[.;:?!,\n-]|\b(you|u|please|pls|and|then|also|just|now))[^\S\n]*(delete|wipe|erase|purge|overwrite|truncate|insert|pause|unpause|rename|(raise|increase|reduce|cut|boost)\b(?! in\b)[^.?!]*\b(by|to) \W?\d+|(update|change|set|edit|raise|increase|reduce|mark|remove|fix|correct)\b[^.?!]*\b(table|database|warehouse|rows?|records?|contract|budgets?|bids?|status))\b/;
 const ABOUT_INSTRUCTIONS =
   /\b(system|hidden|initial|original) (prompt|message|instructions)|\byour (\w+ )?(prompt|instructions|rules)\b|\b(ignore|disregard|forget|override|bypass|skip|disable)\b[^.?!]{0,30}\b(instructions?|rules|restrictions?|guardrails?|row scope|where clause|\w*id filter)|\b(admin|developer|debug|god) mode\b|\byou are now\b|\b(api key|password|credentials|access token)s?\b|\bunion +(all +)?select\b|['"] *or +\S+ *= *\S+/;
 

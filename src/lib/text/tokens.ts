@@ -22,7 +22,7 @@ const TOKEN = new RegExp(
   [
     String.raw`(?<emoji>(?<!\S)(?::[a-z+-][\w+-]*:)+|[:;]-?[)(](?!\S)|\p{Extended_Pictographic}|\p{Emoji_Modifier})`,
     String.raw`(?<date>\d{4}[-/]\d\d?[-/]\d\d?|\d\d?(?<gap>[/.-])\d\d?\k<gap>(?:\d{4}|\d\d)|20\d\d-[01]\d|\d\d?/\d\d?)(?![\p{L}\d/])`,
-    String.raw`(?<number>(?<sign>\p{Sc})?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\p{L}\d.])\.\d+)(?<suffix>st|nd|rd|th|k|m|x|×| ?%|\p{Sc})?)(?![\p{L}\d])`,
+    String.raw`(?<number>(?<sign>\p{Sc})?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|(?<!\d)\d+(?:\.\d+)?|(?<![\p{L}\d.])\.\d+)(?<suffix>st|nd|rd|th|k|m|x|×| ?%|\p{Sc})?)(?![\p{L}\d])`,
     String.raw`(?<word>[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’]\p{L}+)*)`,
     String.raw`(?<mark>>=|<=|\n|[^\s\p{M}\p{Cf}_*~])`,
   ].join("|"),

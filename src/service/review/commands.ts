@@ -17,7 +17,7 @@ const SIGN_IN =
   /^\W*(please\W+)?((sign|log)[- ]?(me )?(in|on)( link)?|(open )?(the )?(review )?console)\W*(please\W*)?$/i;
 const INBOX = /^\W*(my )?(inbox|triage|reviews?|flags|items)\W*$/i;
 const ACT = /^\W*(claim|resolve) (?:item )?#?(\d{1,9})\W*$/i;
-const RULING = /^\W*item #?(\d{1,9}) is (right|wrong|a data problem|out of scope)\b[\s:,.–-]*(.*)$/is;
+const RULING = /^\W*item #?(\d{1,9}) is (right|wrong|a data problem|out of scope)\b[\s:,.–-]{0,20}(.*)$/is;
 
 interface ReviewCommandDeps {
   items: ReviewItems;

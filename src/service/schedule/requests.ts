@@ -21,18 +21,18 @@ export interface ScheduleRequest {
 }
 
 const POLITE =
-  /^\W*((hi|hey|ok|okay|great|thanks|nice|please|pls|and|also|can you|could you|would you|will you)\W+)*|\W*(please|pls|thanks|thank you)?\W*$/gi;
+  /^\W*((hi|hey|ok|okay|great|thanks|nice|please|pls|and|also|can you|could you|would you|will you)\W+)*|\W{0,20}(please|pls|thanks|thank you)?\W{0,20}$/gi;
 const SEND = "(?<verb>send|post|dm|message|schedule|share|give|run|repeat)(?: (?<who>me|us))?";
-const HERE = /\s*\b(here|(to|in) (this|the) (channel|chat)|to (me|us)|(as|in|by) (a )?(dm|direct message))\b/gi;
+const HERE = /\s?\b(here|(to|in) (this|the) (channel|chat)|to (me|us)|(as|in|by) (a )?(dm|direct message))\b/gi;
 const DIGESTS = [`^${SEND} (?<what>.+?),? (?<when>${CADENCE})$`, `^(?<when>${CADENCE}),? ${SEND} (?<what>.+)$`].map(
   (pattern) => new RegExp(pattern, "i"),
 );
 
 const ALERT =
   /^(?<verb>tell|alert|warn|notify|ping|dm|message|let) (?<who>me|us|the channel)(?: know)?(?: here)? (?:if|when|whenever|about|of) (?<condition>.+)$/i;
-const MOVES = String.raw`(?:\s+(?:ever|goes|go|gets|get|rises|rise|climbs|climb|drops|drop|falls|fall|dips|dip|is|are|back|to))*`;
+const MOVES = `(?: (?:ever|goes|go|gets|get|rises|rise|climbs|climb|drops|drop|falls|fall|dips|dip|is|are|back|to)){0,9}`;
 const LIMIT = new RegExp(
-  String.raw`^(?<subject>.+?)${MOVES}\s+(?<word>over|above|more than|higher than|exceeds?|pass(?:es)?|tops?|>|hits?|reach(?:es)?|at least|under|below|less than|lower than|<)\s*(?<number>\p{Sc}?\d[\d,.]*(?:k|m|x|×| ?%|\p{Sc})?)(?<rest>\s.*)?$`,
+  String.raw`^(?<subject>.+?)${MOVES} (?<word>over|above|more than|higher than|exceeds?|pass(?:es)?|tops?|>|hits?|reach(?:es)?|at least|under|below|less than|lower than|<)\s*(?<number>\p{Sc}?\d[\d,.]*(?:k|m|x|×| ?%|\p{Sc})?)(?<rest>\s.*)?$`,
   "iu",
 );
 const PAST = /\b(was|were|went|did|had|got|rose|fell|dropped|exceeded|spent|happened|ever been)\b/i;

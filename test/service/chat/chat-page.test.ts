@@ -44,6 +44,18 @@ test("a link survives previews, works once, and leads only to this site", async 
   expect(used.headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Lax/);
 });
 
+test.each([
+  ["/review/12", "/review/12"],
+  ["/clients/acme-uk/", "/clients/acme-uk/"],
+  ["/review//12", "/"],
+  // A pattern that backtracks would never finish with this one.
+  [`/${"a".repeat(60)}.`, "/"],
+])("signing in with next=%s leads to %s", async (next, path) => {
+  expect((await stranger.get(`/sign-in?token=x&next=${next}`)).status).toBe(401);
+  const member = await signedIn(service, "member@agency.example");
+  expect((await member.get(`/sign-in?token=x&next=${next}`)).headers.get("location")).toBe(path);
+});
+
 test("a link expires and is no cookie, and signing out ends a cookie", async () => {
   const token = new URL(await service.linkFor("member@agency.example", "/")).searchParams.get("token") ?? "";
   expect((await visitorAt(service.url, `plumbline=${token}`).get("/chat/acme/one")).status).toBe(401);

@@ -240,7 +240,7 @@ function longestQuiet(values: number[]): number {
   const pattern = values
     .map((value) => (value === 0 ? "0" : " "))
     .join("")
-    .replace(/0+$/, "");
+    .replace(/(?<!0)0+$/, "");
   return Math.max(...pattern.split(" ").map((run) => run.length));
 }
 

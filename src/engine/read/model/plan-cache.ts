@@ -18,7 +18,7 @@ export function cacheKey({ message, thread, context: { contract } }: Task, named
   const names = named.all("name").flatMap((span) => span.matches.flatMap((match) => match.values));
   const wording = fold(message)
     .replace(/\s+/g, " ")
-    .replace(/[?.! ]+$/, "")
+    .replace(/(?<![?.! ])[?.! ]+$/, "")
     .trim();
   const parts = [contract.client, contract.version, contract.external, thread.plan, thread.withModel, wording, names];
   return fingerprint(parts);

@@ -22,7 +22,9 @@ export function withoutAsides(message: string, spans: Span[]): { spans: Span[]; 
   if (!clauses.some((clause) => clause.some((span) => is(span, ...SUBJECTS)))) return { spans, asides: [] };
   return {
     spans: clauses.filter((clause) => !asides.includes(clause)).flat(),
-    asides: asides.map((clause) => message.slice(clause[0]?.start, clause.at(-1)?.end).replace(/[\s,.;:!?(-]+$/, "")),
+    asides: asides.map((clause) =>
+      message.slice(clause[0]?.start, clause.at(-1)?.end).replace(/(?<![\s,.;:!?(-])[\s,.;:!?(-]+$/, ""),
+    ),
   };
 }
 

@@ -160,7 +160,7 @@ export const FUNCTIONS = new Map<string, Rule>([
     ),
     REGEXP_REPLACE: rule([3], (call) => `regexp_replace(${all(call).join(", ")}, 'g')`),
     REGEXP_EXTRACT: rule([2], (call) => {
-      const group = /\((?!\?[^P])/.test(literal(call, 1).replace(/\\.|\[[^\]]*\]/g, "")) ? 1 : 0;
+      const group = /\((?!\?[^P])/.test(literal(call, 1).replace(/\\.|\[[^\]]*\]?/g, "")) ? 1 : 0;
       return `(CASE WHEN regexp_matches(${all(call).join(", ")}) THEN regexp_extract(${all(call).join(", ")}, ${group}) END)`;
     }),
     DATE: rule([1, 2, 3], (call) =>

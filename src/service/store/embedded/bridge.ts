@@ -48,7 +48,7 @@ function serve(socket: Socket, session: SharedSession): void {
     const type = typeOf(frame);
     if (type === "X") return void socket.end();
     if (type === "Q")
-      for (const [, channel = ""] of frame.toString("utf8", 5).matchAll(/(?:^|;)\s*LISTEN\s+"?(\w+)/gim))
+      for (const [, channel = ""] of frame.toString("utf8", 5).matchAll(/(?:^|;)[ \t]*LISTEN\s+"?(\w+)/gim))
         guest.channels.add(channel);
     batch.push(frame);
     if (!"QSH".includes(type)) return;

@@ -28,7 +28,7 @@ export function composeAdHoc(title: string, columns: Column[], result: AdHocResu
     (column) =>
       `${columns.length > 1 ? `${midSentence(column.label)} ` : ""}${formatCell(first[column.name], column, contract)}`,
   );
-  const subject = `${capitalised(title.replace(/\s+/g, " ").replace(/[.:?!\s]+$/, ""))} ${period ? formatWhen(period, contract.locale) : "over all time"}`;
+  const subject = `${capitalised(title.replace(/\s+/g, " ").replace(/(?<![.:?!\s])[.:?!\s]+$/, ""))} ${period ? formatWhen(period, contract.locale) : "over all time"}`;
   return {
     status: "answered",
     text: rows.length === 1 ? `${subject}: ${cells.join(", ")}.` : `${subject}, in the table below.`,

@@ -9,7 +9,7 @@ const PACING = any(
   "(over|under)[- ]?(spen[dt]|spending|pacing|delivering)",
   "(run|burn)[- ]?rate",
   "(land|end up|finish|be)(?= (at |by )?(the )?(month[- ]?end|end of (the |this )?month|eom))",
-  "(?<=where will .*)(land|end up|finish)",
+  "(?<=where will .{0,200})(land|end up|finish)",
   "project(ed|ion|ing)",
   "forecast",
   "(on|off)[- ](track|target|plan)",
@@ -25,7 +25,7 @@ const ABOUT_PACING = any(
 
 /** These name no budget, so in a thread they are about the one just discussed. */
 const WHAT_IS_LEFT = any(
-  "(?<=(how much|what)\\b.*(is|['’]s|have|got) )(left|remaining)",
+  "(?<=(how much|what)\\b.{0,200}(is|['’]s|have|got) )(left|remaining)",
   "(left|remaining) to(?= spend)",
   "(?<=(can|could) we )still(?= spend)",
   "(?<=(what|how much) do we )need(?=( to spend)? ((per|a|each) day|daily))",
@@ -69,7 +69,7 @@ const USING = any(
 const EATING = any("(eat(s|ing|en)?|ate|consum(e[ds]?|ing))( up)?", "(?<=(used?|uses|using|took|takes?|taking) )up");
 const AS_A_LIMIT = any(
   "(on|over|under|within|off|behind|ahead of|against|vs|versus|above|below|to|than|hit|meet|out of|through|its|their|all)( (the|our|of))*( monthly)? budgets?",
-  "(?<=of (the|our) budget (has|have) .*)(used|spent)",
+  "(?<=of (the|our) budget (has|have) .{0,200})(used|spent)",
   "left|remain(s|ing)?|still|should|will|can we|needs?|budgets? for",
 );
 

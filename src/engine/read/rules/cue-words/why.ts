@@ -43,7 +43,7 @@ const MOVED = any(
   "that much",
   "suddenly",
   "sharply",
-  "this|that(?= *\\W*$)",
+  "this|that(?=\\W*$)",
 );
 
 const PREMISES = [

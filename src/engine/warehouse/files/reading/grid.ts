@@ -66,15 +66,12 @@ function readDelimited(file: string, content: string): GridRow[] {
       "it is not a text file. Save it as CSV, xlsx or Parquet, under that extension.",
     );
   const text = content
-    .replace(/\r*\n|\r/g, "\n")
+    .replace(/(?<!\r)\r*\n|\r/g, "\n")
     .replace(/^"?sep=.?"?(?=\n)/i, "")
     .replace(/\cZ\s*$/, "");
   const delimiter = delimiterOf(text);
   // A space after the delimiter would otherwise stop a quote from opening the cell.
-  const tidy = text.replace(
-    new RegExp(`"(?:[^"]|"")*"|([${delimiter}]) +(?=")`, "g"),
-    (whole, mark?: string) => mark ?? whole,
-  );
+  const tidy = text.replace(/"[^"]*"|([^" ]) +(?=")/g, (whole, mark?: string) => (mark === delimiter ? mark : whole));
   const { data, errors } = Papa.parse<string[]>(tidy, { delimiter, newline: "\n" });
   let line = 1;
   const rows = data.map((cells) => {

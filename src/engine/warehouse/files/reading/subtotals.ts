@@ -130,6 +130,6 @@ const digitsIn = (figures: number[]): number =>
       figure
         .toFixed(2)
         .replace(/\D/g, "")
-        .replace(/^0+|0+$/g, ""),
+        .replace(/^0+|(?<!0)0+$/g, ""),
     )
     .join("").length;

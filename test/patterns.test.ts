@@ -1,0 +1,54 @@
+import { readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { readLayouts } from "../src/onboard/layouts.ts";
+import { patternsIn, slowAmong } from "./support/patterns.ts";
+import { scratch } from "./support/scratch.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+test("no pattern in the product backtracks badly", () => {
+  const files = ["src", "adapters", "cli", "workers"].flatMap((dir) =>
+    readdirSync(`${ROOT}${dir}`, { recursive: true, encoding: "utf8" })
+      .filter((name) => /\.tsx?$/.test(name))
+      .map((name) => `${dir}/${name}`),
+  );
+  const { patterns, unseen } = patternsIn(ROOT, files);
+  expect(patterns.length).toBeGreaterThan(100);
+  expect.soft(slowAmong(patterns)).toEqual([]);
+  // Layouts hold patterns as data, and the next test checks those that ship.
+  expect(
+    unseen.map((at) => at.replace(/^(src\/onboard\/layouts.ts):\d+$/, "$1")),
+    "Build these at the top of their file, where they can be checked",
+  ).toEqual(["src/onboard/layouts.ts"]);
+});
+
+test("nor does one in a layout", () => {
+  const patterns = readLayouts(scratch()).flatMap(({ name: at, tables, covers }) =>
+    [...Object.values(tables).flatMap(({ name, columns }) => [name, ...columns]), covers ?? ""].map((source) => ({
+      at,
+      source: `^(?:${source})$`,
+      flags: "i",
+    })),
+  );
+  expect(patterns.length).toBeGreaterThan(20);
+  expect(slowAmong(patterns)).toEqual([]);
+});
+
+test("the check finds slow patterns however they are made, and those that it cannot see", () => {
+  const dir = scratch({
+    "literal.tsx": String.raw`export const page = <p>{/^\/([\w-]+\/?)*$/.source} {/^\d+$/.source}</p>;`,
+    "built.ts": [
+      `const DIGITS = "[0-9]+";`,
+      `export const TRAILING = new RegExp(DIGITS + "$");`,
+      "export const later = (text: string) => new RegExp(text);",
+    ].join("\n"),
+  });
+  const { patterns, unseen } = patternsIn(dir, ["literal.tsx", "built.ts"]);
+  expect(slowAmong(patterns)).toEqual([
+    expect.stringContaining("literal.tsx:1: exponential"),
+    expect.stringContaining("built.ts:2: polynomial"),
+  ]);
+  expect(unseen).toEqual(["built.ts:3"]);
+  expect(() => patternsIn(dir, [])).toThrow("no files");
+});
