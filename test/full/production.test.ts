@@ -1,3 +1,4 @@
+import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { sql } from "kysely";
 import { afterAll, describe, expect, test } from "vitest";
@@ -81,6 +82,15 @@ test("emptying Redis loses no question", async () => {
   const worker = await serviceWith(env, { dir, role: "worker", sweepEveryMs: 200 });
   expect((await answersIn(slack, payload.event.ts))[0].text).toBe("Leads were 5 in October 2026.");
   await Promise.all([receiver.close(), worker.close()]);
+});
+
+test("a scheduler that version 0.1 left in Redis is cleared", async () => {
+  const queue = new Queue("schedules", { connection: inspector });
+  await queue.upsertJobScheduler("schedule-1", { pattern: "0 9 * * 1" }, { data: { id: "1" } });
+  expect(await queue.getJobSchedulers()).toHaveLength(1);
+  const worker = await serviceWith(env, { dir, role: "worker" });
+  await expect.poll(() => queue.getJobSchedulers()).toEqual([]);
+  await Promise.all([queue.close(), worker.close()]);
 });
 
 test("without Redis, the queue runs on Postgres", async () => {

@@ -4,7 +4,7 @@ import { type Answer, answerOf, type Content, contentOf } from "../answer/answer
 import { calendarOf } from "../contract/contract.ts";
 import { FailedCheck } from "../plan/verify/checks.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../read/thread.ts";
-import { type Asked, Attempt } from "./attempt.ts";
+import { Attempt, type AttemptInput } from "./attempt.ts";
 import { budgetOf } from "./budget-for.ts";
 import type { Engine } from "./engine.ts";
 import { withOffers } from "./offers.ts";
@@ -20,7 +20,7 @@ export interface Outcome {
 }
 
 /** One attempt at one question. Only `ask` calls it. It never throws: whatever happens becomes an answer of some status. */
-export async function answerQuestion(asked: Asked, engine: Engine): Promise<Outcome> {
+export async function answerQuestion(asked: AttemptInput, engine: Engine): Promise<Outcome> {
   const started = performance.now();
   const { contract } = asked;
   const budget = budgetOf(asked.id, contract, engine);

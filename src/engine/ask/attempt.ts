@@ -22,7 +22,7 @@ import { fromRequest, type Understanding, understand } from "./understand.ts";
 const RULES_ONLY = "No language model is in use here, so I read questions by fixed rules only.";
 const MESSAGES_REMEMBERED = 3;
 
-export interface Asked {
+export interface AttemptInput {
   id: string;
   contract: Contract;
   text: string;
@@ -40,7 +40,7 @@ export class Attempt {
   private readonly caveats = new Set<string>();
 
   constructor(
-    private readonly asked: Asked,
+    private readonly asked: AttemptInput,
     private readonly calendar: Calendar,
     private readonly engine: Engine,
     private readonly budget: Budget,

@@ -50,7 +50,7 @@ export interface Dimension {
   fromDate?: { sql(date: string): string; values: string[] };
 }
 
-export type Standing = "examining" | "failed" | "passed";
+export type GateStatus = "examining" | "failed" | "passed";
 
 /** One client's definitions, checked and ready to use. */
 export interface Contract
@@ -62,7 +62,7 @@ export interface Contract
   /** Set on the cut-down contract that an external channel gets. */
   external?: boolean;
   /** Set by the gate: whether this version, and the configured model, have passed the client's exam. */
-  standing?: Standing;
+  standing?: GateStatus;
   modelPassed?: boolean;
   sources: Source[];
   metrics: Map<string, Metric>;

@@ -5,7 +5,7 @@ import { inspectContracts, type LoadedContract } from "../../../engine/contract/
 import { formatProblems } from "../../../lib/yaml/problem.ts";
 
 /** What a client's file says now, whether or not it is valid or has passed. */
-export interface Draft {
+export interface ContractDraft {
   fileName: string;
   /** The definitions' version, or for an invalid file a name for what is wrong with it. */
   version: string;
@@ -15,8 +15,8 @@ export interface Draft {
   problems?: string;
 }
 
-export function readDrafts(dir: string): Draft[] {
-  return inspectContracts(dir).files.map(({ file, bases, loaded, problems }): Draft => {
+export function readDrafts(dir: string): ContractDraft[] {
+  return inspectContracts(dir).files.map(({ file, bases, loaded, problems }): ContractDraft => {
     if (loaded && problems.length === 0)
       return { fileName: basename(file), bases, version: loaded.contract.version, valid: loaded };
     const text = formatProblems(problems);

@@ -1,15 +1,15 @@
-import type { Contract, Standing } from "../../../engine/contract/contract.ts";
+import type { Contract, GateStatus } from "../../../engine/contract/contract.ts";
 import { restoreContract, type SavedContract, withSettingsOf } from "../../../engine/contract/saved.ts";
 import type { Log } from "../../../lib/log.ts";
 import type { Queues } from "../../store/queue/queues.ts";
 import type { Exams, LiveContract } from "../db/exams.ts";
 import { readGolden } from "../golden.ts";
-import { type Draft, readDrafts, stampOf } from "./drafts.ts";
+import { type ContractDraft, readDrafts, stampOf } from "./drafts.ts";
 
 /** A draft that has not passed, and the golden set that it is to be examined on. */
 export interface Candidate {
   client: string;
-  draft: Draft;
+  draft: ContractDraft;
   goldenDir: string;
   goldenVersion: string;
 }
@@ -32,7 +32,7 @@ export class Gate {
   /** By exam job id. */
   readonly candidates = new Map<string, Candidate>();
   private settledAt?: string;
-  private read?: { stamp: string; drafts: Draft[]; goldenVersions: Map<string, string> };
+  private read?: { stamp: string; drafts: ContractDraft[]; goldenVersions: Map<string, string> };
   /** What each served contract was built from, so that an unchanged one keeps its warehouse and catalogue. */
   private readonly builtFrom = new Map<string, string>();
 
@@ -60,7 +60,7 @@ export class Gate {
         (ungated === true && draft.valid !== undefined) ||
         own.some((pass) => pass.model === null && pass.contract_version === draft.version);
       const last = stored && (hasPassed || this.canRestore(stored)) ? stored : undefined;
-      let standing: Standing = "passed";
+      let standing: GateStatus = "passed";
       if (!hasPassed) {
         const goldenVersion = goldenVersions.get(client) ?? readGolden(goldenDir, client).hash;
         goldenVersions.set(client, goldenVersion);
@@ -104,7 +104,7 @@ export class Gate {
 
   /** A draft that has passed; else the last that did, under the draft's settings if it is valid; else the draft, closed. */
   private async choose(
-    { valid, fileName }: Draft,
+    { valid, fileName }: ContractDraft,
     hasPassed: boolean,
     last: LiveContract | undefined,
   ): Promise<SavedContract | undefined> {
@@ -116,7 +116,7 @@ export class Gate {
     return saved;
   }
 
-  private serve(saved: SavedContract, standing: Standing, modelPassed: boolean): void {
+  private serve(saved: SavedContract, standing: GateStatus, modelPassed: boolean): void {
     const { model, log } = this.dependencies;
     const { client } = saved.file;
     const [before, text] = [this.contracts.get(client), JSON.stringify(saved)];
