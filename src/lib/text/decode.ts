@@ -1,4 +1,7 @@
-/** Text as editors and spreadsheets save it: UTF-8 or UTF-16 with or without a mark, else Windows-1252. */
+/**
+ * Text as editors and spreadsheets save it: UTF-8 or UTF-16 with or without a mark, else Windows-1252.
+ * The detection libraries (chardet, jschardet, encoding-sniffer) all misread some UTF-16 that has no mark.
+ */
 export function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0))
