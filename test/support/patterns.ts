@@ -2,6 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseRegExpLiteral, visitRegExpAST } from "@eslint-community/regexpp";
+import { check } from "recheck";
 import { analyse } from "scslre";
 import { parseAst } from "vitest/node";
 
@@ -48,8 +50,42 @@ export function patternsIn(root: string, files: string[]) {
   };
 }
 
-/** Each pattern on which some text takes exponential or polynomial time, with the character to repeat. */
-export function slowAmong(patterns: Pattern[]) {
+/** What is wrong with each pattern that takes more than linear time. */
+export async function slowAmong(patterns: Pattern[]) {
+  return [...slowOnOneCharacter(patterns), ...(await ambiguousLoops(patterns))];
+}
+
+/** The groups that can repeat many times, without their assertions, which recheck's exact method cannot read. */
+function loopsIn({ source, flags }: Pattern) {
+  const loops: string[] = [];
+  visitRegExpAST(parseRegExpLiteral(new RegExp(source, flags)), {
+    onQuantifierEnter: ({ element, max }) => {
+      if (max <= 10 || !element.type.endsWith("Group")) return;
+      const characters = element.raw.split("");
+      visitRegExpAST(element, {
+        onAssertionEnter: ({ start, end }) => characters.fill("", start - element.start, end - element.start),
+      });
+      loops.push(`^${characters.join("")}*$`);
+    },
+  });
+  return loops;
+}
+
+/** A loop that can match the same words in two ways is exponential. Whole patterns would take recheck a minute. */
+async function ambiguousLoops(patterns: Pattern[]) {
+  const found = [];
+  for (const pattern of patterns) {
+    for (const loop of loopsIn(pattern)) {
+      const flags = pattern.flags.replace(/[^su]/g, "");
+      const result = await check(loop, flags, { checker: "automaton", timeout: null, recallTimeout: -1 });
+      if (result.status === "unknown") found.push(`${pattern.at}: cannot be checked (${result.error.kind}): ${loop}`);
+      if (result.status === "vulnerable") found.push(`${pattern.at}: ${result.complexity.summary} in ${loop}`);
+    }
+  }
+  return found;
+}
+
+function slowOnOneCharacter(patterns: Pattern[]) {
   return patterns.flatMap(({ at, source, flags }) => {
     // A sticky pattern is tried at one place only, so it cannot be slow by being tried at every place.
     const { reports } = analyse({ source, flags }, { reportTypes: { Move: !flags.includes("y") } });
