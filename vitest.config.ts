@@ -8,7 +8,7 @@ const shared = {
   setupFiles: ["test/support/setup.ts"],
   unstubEnvs: true,
   // Optimising the embedded Postgres's WebAssembly takes longer than a test file uses it for.
-  execArgv: ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"],
+  execArgv: ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering", "--max-semi-space-size=64"],
   // Google's SDK otherwise probes the cloud metadata address for credentials.
   env: { METADATA_SERVER_DETECTION: "none" },
   expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
