@@ -1,13 +1,10 @@
 import { readdirSync, readFileSync, truncateSync } from "node:fs";
-import { describe, expect, test } from "vitest";
-import { layoutSuite } from "../suites/layouts.ts";
+import { expect, test } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { drafted } from "../support/drafting.ts";
 import { scratch } from "../support/scratch.ts";
 
 const ADS = "Date,Campaign,Spend,Clicks\n2026-10-01,Brand,10.50,2\n2026-10-02,Brand,20,3\n2026-10-02,Generic,9.50,5\n";
-
-describe("known layouts, as files", () => layoutSuite(drafted));
 
 test("from an export to an answer and a passed exam, with nothing overwritten", async () => {
   const cwd = scratch({ "exports/Ad report (1).v2.csv": ADS });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drafted } from "../support/drafting.ts";
+import { drafted } from "../../support/drafting.ts";
 
 const HEAD = "Month,Channel,Spend,Clicks";
 const JAN = ["Jan 2026,Google,101.25,31", "Jan 2026,Meta,52.5,12"];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { runCli } from "../support/cli.ts";
-import { drafted } from "../support/drafting.ts";
+import { runCli } from "../../support/cli.ts";
+import { drafted } from "../../support/drafting.ts";
 
 const tracker = (heading: string, dates: string[]) =>
   drafted({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drafted } from "../support/drafting.ts";
+import { drafted } from "../../support/drafting.ts";
 
 const USD = { currency: "USD" };
 const oneDay = (headings: string, cells: string) => ({ "a.csv": `Date,${headings}\n2026-10-01,${cells}` });

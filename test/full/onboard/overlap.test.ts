@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drafted } from "../support/drafting.ts";
+import { drafted } from "../../support/drafting.ts";
 
 const daily = (head: string, ...rows: string[]): string =>
   [`Date,${head}`, ...rows.map((row, i) => `2026-10-0${i + 1},${row}`)].join("\n");
