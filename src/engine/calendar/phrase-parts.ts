@@ -58,7 +58,8 @@ export function readUnit(cursor: Cursor): { unit: Unit; fiscal: boolean } | unde
   return cursor.attempt(() => {
     cursor.take("full", "whole", "complete");
     const fiscal = cursor.take("fiscal", "financial", "fin", "fy");
-    if (!fiscal) cursor.take("calendar");
+    // Without one of these words, "the last half year" would mean six months.
+    if ((fiscal || cursor.take("calendar")) && cursor.take("half", "halves")) return { unit: "half", fiscal };
     const unit = cursor.read(({ text }) => UNIT_WORDS.get(text)) ?? (fiscal ? "year" : undefined);
     return unit && { unit, fiscal };
   });
