@@ -51,8 +51,8 @@ test("the client stays live on the same contract version, with no new exam", asy
   expect((await ask("spend in September")).text).toContain("£1,050.00");
   const { stdout } = await cli("ask", "--client", "acme", "--json", "spend in September 2026");
   expect(JSON.parse(stdout)).toMatchObject({ contract_version: CONTRACT_VERSION, rows: [{ spend: 1050 }] });
-  expect(await rowsOf("SELECT contract_version, passed FROM exam_runs")).toEqual([
-    { contract_version: CONTRACT_VERSION, passed: true },
+  expect(await rowsOf("SELECT id::int, contract_version, passed FROM exam_runs")).toEqual([
+    { id: 1, contract_version: CONTRACT_VERSION, passed: true },
   ]);
 });
 
