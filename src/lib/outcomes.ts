@@ -1,6 +1,9 @@
 /** The three ways in which a question ends without a number. Each message is fit to show to the asker. */
 
 export type AskBackReason =
+  /** The words were not read for sure, and `choices` are guesses at them. */
+  | "confirm"
+  | "no_question"
   | "not_understood"
   | "ambiguous"
   | "not_in_contract"

@@ -1,83 +1,118 @@
 import { AskBack } from "../../lib/outcomes.ts";
 import type { Content } from "../answer/answer.ts";
 import { explainMetrics, help } from "../answer/explain.ts";
-import { onlyPartOf } from "../answer/run-analysis.ts";
 import { add } from "../calendar/days.ts";
-import type { Contracts } from "../contract/load.ts";
 import type { ClientContext } from "../plan/client-context.ts";
 import { behind } from "../plan/coverage.ts";
-import type { Query } from "../plan/query.ts";
-import { fromReleasedPlan } from "../plan/released.ts";
-import { type Analysis, type Request, requestOf } from "../plan/request.ts";
+import type { Analysis, Request } from "../plan/request.ts";
 import { resolve } from "../plan/resolve.ts";
-import { fromPlanThread, toPlanThread } from "../read/rules/plan-thread.ts";
-import { readMessage } from "../read/rules/read.ts";
-import { screen } from "../read/screen.ts";
-import { NEW_THREAD, type Thread, waitingOn } from "../read/thread.ts";
+import type { Intent, Read, Reading } from "../read/reading.ts";
+import { NEW_THREAD, type Thread } from "../read/thread.ts";
+import { confirmation } from "./confirm.ts";
 
-/** What a message turned out to be, before any query of its own. */
+/** What only a chat can carry out, since it needs somewhere to post or an earlier answer. */
+export type ChatIntent = Extract<Intent, { kind: "digest" | "alert" }> | { kind: "sql" | "csv" };
+
+/** What to do about a message, before any query of its own. */
 export type Understanding = {
   /** What the thread should remember. */
   thread: Thread;
   /** Whether a fresher catalogue could change this. */
   leansOnCatalogue: boolean;
 } & (
-  | { kind: "query"; analysis: Analysis; query: Query; notes: string[] }
-  | { kind: "job"; analysis: Analysis; notes: string[] }
-  | { kind: "ask"; question: AskBack; unread?: boolean }
+  | { kind: "run"; request: Request; notes: string[] }
+  /** `isUnread` is set where a model may do better. */
+  | { kind: "ask"; question: AskBack; isUnread: boolean }
   | { kind: "reply"; content: Content }
+  | { kind: "command"; intent: ChatIntent }
 );
 
-export function understand(
-  message: string,
-  thread: Thread,
-  context: ClientContext,
-  contracts: Contracts,
-): Understanding {
-  screen(message, context, contracts);
-  const reading = readMessage(message, toPlanThread(thread), context);
-  const reply = (content: Content): Understanding => ({ kind: "reply", content, thread, leansOnCatalogue: false });
-  switch (reading.kind) {
+/** Turns what a reader made of a message into what happens next. Only a sure reading is acted on. */
+export function understand(read: Read, message: string, thread: Thread, context: ClientContext): Understanding {
+  if (read.kind === "sure") return fromReading(read.reading, thread, context);
+  const question = read.kind === "guess" ? confirmation(read.readings, context, read.question) : read.question;
+  const { reason, choices } = question;
+  const asking = {
+    kind: "ask" as const,
+    question,
+    leansOnCatalogue: /^(?:no_such_name|not_in_contract|confirm)$/.test(reason),
+  };
+  const waiting = { message, question: question.message, choices, gap: read.gap ?? null };
+
+  if (read.kind === "guess") {
+    // A follow-up edits the guess, and is then only a guess itself.
+    const [{ intent, setAside }] = read.readings as [Reading];
+    const request = "request" in intent ? intent.request : thread.request;
+    const follows = thread.waiting?.setAside ? thread.waiting.follows : thread.request;
+    return {
+      ...asking,
+      isUnread: true,
+      thread: { ...NEW_THREAD, request, waiting: { ...waiting, setAside, follows } },
+    };
+  }
+  const isUnread = !read.isFullyRead;
+  // Small talk leaves the thread as it was.
+  if (reason === "no_question")
+    return {
+      ...asking,
+      isUnread,
+      thread: isUnread ? thread : { ...NEW_THREAD, request: thread.waiting?.follows ?? null },
+    };
+  if (read.partial)
+    return {
+      ...asking,
+      isUnread,
+      thread: { ...NEW_THREAD, request: read.partial, waiting: { ...waiting, message: "" } },
+    };
+  const earlier = thread.waiting?.setAside ? (thread.waiting.follows ?? null) : thread.request;
+  return {
+    ...asking,
+    isUnread,
+    thread: { request: earlier, picked: thread.picked, waiting: { ...waiting, message: read.message } },
+  };
+}
+
+function fromReading({ intent, respelt, notes }: Reading, thread: Thread, context: ClientContext): Understanding {
+  const unchanged = { thread, leansOnCatalogue: false };
+  switch (intent.kind) {
+    case "request":
+      return fromRequest(
+        intent.request,
+        [...notes, ...respelt.map(({ typed, read }) => `I read "${typed}" as "${read}".`)],
+        respelt.length > 0,
+        context,
+      );
     case "help":
-      return reply(help(context.contract));
+      return { ...unchanged, kind: "reply", content: help(context.contract) };
     case "thanks":
-      return reply({ status: "answered", text: "Any time." });
-    case "definition":
-      return reply(explainMetrics(reading.metrics, context.contract));
-    case "ask":
-      return {
-        ...reading,
-        thread: fromPlanThread(reading.thread),
-        leansOnCatalogue: reading.question.reason === "no_such_name" || reading.question.reason === "not_in_contract",
-      };
-    case "plan":
-      return fromRequest(requestOf(fromReleasedPlan(reading.plan)), reading.notes, reading.guessedSpelling, context);
+      return { ...unchanged, kind: "reply", content: { status: "answered", text: "Any time." } };
+    case "define":
+      return { ...unchanged, kind: "reply", content: explainMetrics(intent.metrics, context.contract) };
+    default:
+      return { ...unchanged, kind: "command", intent: intent as ChatIntent };
   }
 }
 
 export function fromRequest(
   request: Request,
   notes: string[],
-  guessed: boolean,
+  isRespelt: boolean,
   context: ClientContext,
 ): Understanding {
-  const thread = { ...NEW_THREAD, request };
-  const analysis = onlyPartOf(request);
+  const leansOnCatalogue = isRespelt || request.parts.some((part) => mayChangeWithCatalogue(part, context));
+  return { kind: "run", request, notes, thread: { ...NEW_THREAD, request }, leansOnCatalogue };
+}
+
+function mayChangeWithCatalogue(analysis: Analysis, context: ClientContext): boolean {
   if (analysis.kind !== "figures" || analysis.forClient) {
     const yesterday = add(context.calendar.today, -1, "day");
-    const isBehind = behind(context.contract.sources, { from: yesterday, to: yesterday }, context).length > 0;
-    return { kind: "job", analysis, notes, thread, leansOnCatalogue: guessed || isBehind };
+    return behind(context.contract.sources, { from: yesterday, to: yesterday }, context).length > 0;
   }
   try {
-    const query = resolve(analysis, context);
-    return { kind: "query", analysis, query, notes, thread, leansOnCatalogue: guessed || query.leansOnCatalogue };
+    return resolve(analysis, context).leansOnCatalogue;
   } catch (error) {
-    if (!(error instanceof AskBack)) throw error;
-    return {
-      kind: "ask",
-      question: error,
-      thread: waitingOn(error, thread),
-      leansOnCatalogue: error.reason === "no_data",
-    };
+    // Running it asks the same question back.
+    if (error instanceof AskBack) return error.reason === "no_data";
+    throw error;
   }
 }

@@ -80,3 +80,16 @@ export function describeCadence({ weekdays, dayOfMonth, hour, minute }: Cadence,
   const time = [hour, minute].map((part) => String(part).padStart(2, "0")).join(":");
   return `${dayOfMonth ? `on day ${dayOfMonth} of every month` : `every ${names}`} at ${time} (${timeZone})`;
 }
+
+/** In words that `readCadence` reads back. */
+export function writeCadence({ weekdays, dayOfMonth, hour, minute }: Cadence): string {
+  const time = `${hour % 12 || 12}${minute ? `:${String(minute).padStart(2, "0")}` : ""}${hour < 12 ? "am" : "pm"}`;
+  const suffix = { one: "st", two: "nd", few: "rd" }[
+    new Intl.PluralRules("en", { type: "ordinal" }).select(dayOfMonth ?? 1) as string
+  ];
+  if (dayOfMonth) return `on the ${dayOfMonth}${suffix ?? "th"} of every month at ${time}`;
+  const days =
+    { "1234567": "day", "12345": "weekday" }[weekdays.join("")] ??
+    listOf(weekdays.map((day) => capitalised(WEEKDAYS[day - 1] ?? "")));
+  return `every ${days} at ${time}`;
+}

@@ -3,7 +3,7 @@ import type { AskBack } from "../../lib/outcomes.ts";
 import { periodSchema } from "../calendar/period.ts";
 import { storedRequestSchema } from "../plan/released.ts";
 import { choiceSchema, filterSchema, requestSchema } from "../plan/request.ts";
-import type { Gap } from "./rules/grammar/sentence.ts";
+import type { Gap } from "./reading.ts";
 
 const threadSchema = z.object({
   /** The last Request, which a follow-up edits. */
@@ -14,7 +14,17 @@ const threadSchema = z.object({
   pickedDates: periodSchema.optional(),
   /** The question back that is waiting for a reply. With a gap, the reply completes `message`. */
   waiting: z
-    .object({ message: z.string(), question: z.string(), choices: z.array(z.string()), gap: z.custom<Gap | null>() })
+    .object({
+      /** The message that has not been read yet. Empty where the question back is about `request`. */
+      message: z.string(),
+      question: z.string(),
+      choices: z.array(z.string()),
+      gap: z.custom<Gap | null>(),
+      /** Set while `request` is only a guess: the words that it leaves out. */
+      setAside: z.array(z.string()).optional(),
+      /** The Request from before the guess. */
+      follows: requestSchema.nullable().optional(),
+    })
     .nullable(),
   /** The last reply's choices that have a whole Request. A message equal to a label runs it without being read. */
   offered: z.array(choiceSchema).optional(),

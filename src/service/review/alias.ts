@@ -2,9 +2,10 @@ import type { Alias, Term } from "../../engine/contract/alias.ts";
 import { type Contract, dimensionOf, metricOf } from "../../engine/contract/contract.ts";
 import { restoreContract, type SavedContract } from "../../engine/contract/saved.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
-import { is } from "../../engine/read/lexicon/spans.ts";
+import type { NameMatch } from "../../engine/read/lexicon/spans.ts";
 import { Vocabulary } from "../../engine/read/lexicon/vocabulary.ts";
-import { parse } from "../../engine/read/rules/read.ts";
+import { is } from "../../engine/read/rules/elements.ts";
+import { elementsIn } from "../../engine/read/rules/words.ts";
 import { keyOf } from "../../lib/text/spelling.ts";
 
 /** Where a contract lists the term's other names. */
@@ -37,19 +38,17 @@ export function withAlias({ phrase, term }: Alias, saved: SavedContract): Contra
 export function termIn(words: string, context: ClientContext): Term | undefined {
   const { terms, names } = Vocabulary.of(context.contract, context.catalogue);
   const whole = terms.get(keyOf(words));
-  const exact = names.exact(keyOf(words));
-  const meanings = whole
-    ? [whole]
-    : exact.length > 0
-      ? [{ kind: "name" as const, matches: exact }]
-      : parse(words, context).sentence.spans.filter((span) => is(span, "metric", "dimension", "name"));
-  const found = meanings.flatMap((meaning): Term[] => {
-    if (meaning.kind === "metric") return [{ metric: meaning.name }];
-    if (meaning.kind === "dimension") return [{ dimension: meaning.name }];
-    return meaning.kind === "name"
-      ? meaning.matches.map(({ dimension, values: [value] }) => ({ dimension, value }))
-      : [];
+  if (whole?.kind === "metric") return { metric: whole.name };
+  if (whole?.kind === "dimension") return { dimension: whole.name };
+  const valuesOf = (matches: NameMatch[]): Term[] =>
+    matches.map(({ dimension, values: [value] }) => ({ dimension, value }));
+  const exact = valuesOf(names.exact(keyOf(words)));
+  const inside = elementsIn(words, context).flatMap((element): Term[] => {
+    if (is(element, "metric")) return [{ metric: element.name }];
+    if (is(element, "rows")) return element.key.dimension ? [{ dimension: element.key.dimension }] : [];
+    return is(element, "name") ? valuesOf(element.mention.matches) : [];
   });
+  const found = exact.length > 0 ? exact : inside;
   // In "the Bondi store", the dimension only labels the value.
   const isLabel = (term: Term): boolean =>
     "dimension" in term &&

@@ -1,7 +1,6 @@
 import { isGap } from "../../engine/answer/answer.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
-import { parse } from "../../engine/read/rules/read.ts";
-import { unknownPhrase } from "../../engine/read/rules/unknown-words.ts";
+import { unknownWordsIn } from "../../engine/read/rules/words.ts";
 import { fingerprint } from "../../lib/fingerprint.ts";
 import { keyOf } from "../../lib/text/spelling.ts";
 import type { Evidence } from "./evidence.ts";
@@ -21,8 +20,7 @@ export function causeOf(
   context: ClientContext | undefined,
 ): [key: string, Cause] {
   const { question, answer, rerun } = evidence;
-  const parsed = context && parse(question, context);
-  const phrase = parsed && (unknownPhrase(parsed.sentence)?.typed ?? parsed.guesses[0]?.typed);
+  const phrase = context && unknownWordsIn(question, context);
   const vocabulary = (typed: string): [string, Cause] => [
     `word ${keyOf(typed) || typed}`,
     { kind: "vocabulary", text: `"${typed}" is not in the contract.`, phrase: typed },

@@ -2,7 +2,8 @@ import type { Engine } from "../../engine/ask/engine.ts";
 import type { Alias } from "../../engine/contract/alias.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
-import { parse } from "../../engine/read/rules/read.ts";
+import { is } from "../../engine/read/rules/elements.ts";
+import { elementsIn, unknownWordsIn } from "../../engine/read/rules/words.ts";
 import { present } from "../../lib/collections.ts";
 import { messageOf } from "../../lib/outcomes.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
@@ -125,13 +126,16 @@ class Trial {
 
   /** The phrase without the dates, splits and pleasantries of one question, which an alias would silently swallow. */
   private coreOf(phrase: string): string {
-    const { spans } = parse(phrase, this.context).sentence;
-    const kept = spans.filter(({ kind }) => kind === "unknown" || kind === "metric" || kind === "dimension");
-    const [first, last] = [kept[0], kept.at(-1)];
-    const swallows = spans.some(({ kind }) => ["period", "vague_period", "grain", "by", "versus"].includes(kind));
-    const namesPart = spans.some((span) => span.kind === "name" && span.matches.some((match) => match.exact));
-    if (!first || !last || !(swallows || namesPart)) return phrase;
-    return kept.find(({ kind }) => kind === "unknown")?.text ?? phrase.slice(first.start, last.end);
+    const elements = elementsIn(phrase, this.context);
+    const swallows = elements.some(
+      (one) =>
+        is(one, "period", "vaguePeriod", "versus") ||
+        (is(one, "rows") && one.lead !== "bare") ||
+        (is(one, "name") && one.mention.matches.some((match) => match.exact)),
+    );
+    if (!swallows) return phrase;
+    const term = elements.find((one) => is(one, "metric", "rows"));
+    return unknownWordsIn(phrase, this.context) ?? (term ? phrase.slice(term.start, term.end) : phrase);
   }
 
   private setOf(cases: WrittenCase[]): GoldenSet {

@@ -7,6 +7,7 @@ import type { NameMatch } from "./spans.ts";
 
 const COMMON = 500;
 const MOST_REMEMBERED = 50;
+const NEGATIONS = new Set(["non", "not", "no", "ex", "excl", "excluding", "without"]);
 
 interface Entry {
   dimension: string;
@@ -18,6 +19,9 @@ interface Entry {
 function stemsOf(words: readonly string[]): string[] {
   return words.filter((word) => word !== "and").map((word) => (word.length > 3 ? singularOf(word) : word));
 }
+
+/** "NonBrand" is typed as "non brand" as often as not. */
+const splitNegation = (name: string): string => name.replace(/(?<![a-z])(Non|non)(?=[A-Z])/g, "$1 ");
 
 /** One client's real dimension values, and the contract's other names for them. */
 export class NameIndex {
@@ -33,11 +37,14 @@ export class NameIndex {
   constructor(contract: Contract, catalogue: Catalogue) {
     for (const dimension of contract.dimensions.values()) {
       const aliases = new Map(Object.entries(dimension.values).map(([value, others]) => [keyOf(value), others]));
-      for (const [key, values] of groupBy(dimension.fromDate?.values ?? catalogue.valuesOf(dimension.name), keyOf)) {
+      const all = dimension.fromDate?.values ?? catalogue.valuesOf(dimension.name);
+      for (const values of groupBy(all, (value) => value.trim().toLowerCase()).values()) {
         const [value = ""] = values;
+        const target = { dimension: dimension.name, values };
         const hasParts = !dimension.fromDate && value !== NOT_SET;
-        this.add(value, { dimension: dimension.name, values }, hasParts);
-        for (const alias of aliases.get(key) ?? []) this.add(alias, { dimension: dimension.name, values }, false);
+        this.add(value, target, hasParts);
+        if (splitNegation(value) !== value) this.add(splitNegation(value), target, hasParts);
+        for (const alias of aliases.get(keyOf(value)) ?? []) this.add(alias, target, false);
       }
     }
   }
@@ -52,6 +59,7 @@ export class NameIndex {
     if (hasParts) for (const stem of new Set(entry.stems)) addTo(this.byStem, stem, entry);
   }
 
+  /** Names that are this key once case, accents and punctuation are ignored. */
   exact(key: string): NameMatch[] {
     return distinct(this.byKey.get(key) ?? []).map(({ dimension, values }) => ({ dimension, values, exact: true }));
   }
@@ -62,10 +70,11 @@ export class NameIndex {
     const key = stems.join(" ");
     const remembered = this.common.get(key);
     if (remembered) return remembered;
+
     const rarest = stems.map((stem) => this.byStem.get(stem) ?? []).sort((a, b) => a.length - b.length)[0] ?? [];
-    const matches = rarest
-      .filter((entry) => holdsInOrder(entry.stems, stems))
-      .map(({ dimension, values, stems: all }) => ({ dimension, values, exact: all.length === stems.length }));
+    const matches = distinct(rarest.filter((entry) => holdsInOrder(entry.stems, stems))).map(
+      ({ dimension, values, stems: all }) => ({ dimension, values, exact: all.length === stems.length }),
+    );
     if (rarest.length > COMMON) this.common.set(key, matches);
     if (this.common.size > MOST_REMEMBERED) this.common.clear();
     return matches;
@@ -73,9 +82,13 @@ export class NameIndex {
 }
 
 function distinct(entries: Entry[]): Entry[] {
-  return entries.filter((entry, i) => entries.findIndex((other) => other.values === entry.values) === i);
+  return [...new Map(entries.map((entry) => [entry.values, entry])).values()];
 }
 
+/** A word's negation is not the word: "brand" is not in "Non-Brand", though "non brand" is. */
 function holdsInOrder(all: string[], some: string[]): boolean {
-  return all.reduce((found, word) => (word === some[found] ? found + 1 : found), 0) === some.length;
+  const isNegated = (at: number, found: number): boolean =>
+    NEGATIONS.has(all[at - 1] ?? "") && some[found - 1] !== all[at - 1];
+  const count = all.reduce((found, word, at) => (word === some[found] && !isNegated(at, found) ? found + 1 : found), 0);
+  return count === some.length;
 }

@@ -1,99 +1,67 @@
-import type { Quantity } from "../../../lib/text/tokens.ts";
-import type { Grain } from "../../calendar/days.ts";
+import type { Token } from "../../../lib/text/tokens.ts";
+import type { Cadence } from "../../calendar/cadence.ts";
 import type { Period } from "../../calendar/period.ts";
 import type { Earlier } from "../../calendar/phrases.ts";
-import type { Order, Threshold } from "../../plan/plan.ts";
 
-/** Real values that a typed name could mean. Values that differ only in case or punctuation are one name. */
+/** Real values that a typed name could mean. Values that differ only in case or outer spaces are one name. */
 export interface NameMatch {
   dimension: string;
   values: string[];
   exact: boolean;
 }
 
-/** The grammar's words, by the job that they do. */
-export type Role =
-  | "again"
-  | "all"
-  | "also"
-  | "and"
-  | "average"
-  | "by"
-  | "comma"
-  | "compare"
-  | "count"
-  | "define"
-  | "exclude"
-  | "excluded"
-  | "forget"
-  | "money"
-  | "swap"
-  | "cutoff"
-  | "help"
-  | "include"
-  | "link"
+/** What else a name's words could be. The grammar decides from their place in the sentence. */
+export type NameRival =
+  /** Nothing: they can only be the name. */
   | "none"
-  | "only"
-  | "or"
-  | "out"
-  | "pronoun"
-  | "share"
-  | "sort"
-  | "split"
-  | "stop"
-  | "total"
-  | "trend"
-  | "versus"
-  | "which"
-  | "with"
-  | "between";
+  /** One everyday word that is part of a longer name, such as "brand". */
+  | "everyday"
+  /** Like `everyday`, but more often not a name: "high", or "state" for United States. */
+  | "chance"
+  | "grammar"
+  | "term"
+  | "period";
 
-export type Meaning =
-  | { kind: "metric"; name: string; singular?: boolean; verb?: boolean }
+/** What the contract calls something. */
+export type ContractWord =
+  | { kind: "metric"; name: string; form: "noun" | "singular" | "verb" }
   | { kind: "dimension"; name: string; plural: boolean }
-  | { kind: "name"; matches: NameMatch[]; doubtful?: boolean }
-  | { kind: "period"; period: Period }
-  | { kind: "vague_period"; choices: string[] }
-  | ({ kind: "earlier" } & Earlier)
-  | { kind: "over_time"; unit: "week" | "month" | "quarter" | "year" }
-  | { kind: "grain"; unit: Grain }
-  | { kind: "unit"; unit: Grain; plural: boolean }
-  | ({ kind: "number" } & Quantity)
-  | { kind: "rank"; direction: Order["direction"]; price?: boolean; onlySorts?: boolean }
-  | { kind: "comparative"; direction: Order["direction"] }
-  | { kind: "change"; direction?: Order["direction"] }
-  | { kind: "operator"; operator: Threshold["operator"]; trailing?: boolean }
-  | { kind: Role }
-  | { kind: "filler" }
-  | { kind: "unknown" };
+  | { kind: "client" }
+  | { kind: "currency" };
 
-/** A stretch of the message and what it means. */
-export type Span = Meaning & {
-  /** As typed. */
-  text: string;
-  /** Folded words, joined by spaces. */
-  words: string;
-  start: number;
-  end: number;
-  /** Joined to the span before it by a hyphen. */
-  hyphenated?: boolean;
+export type Tag =
+  | ContractWord
+  | { kind: "name"; matches: NameMatch[]; rival: NameRival }
+  | { kind: "period"; period: Period }
+  | ({ kind: "earlier" } & Earlier)
+  | { kind: "cadence"; cadence: Cadence };
+
+/** Some tokens, from `from` up to and not including `to`, and one thing that they may mean. Spans may overlap. */
+export type Span = Tag & {
+  from: number;
+  to: number;
+  /** Inside a longer span, which is tried first: "clicks" in "link clicks". */
+  isInner?: boolean;
 };
 
-export type Kind = Span["kind"];
-export type SpanOf<K extends Kind> = Span & { kind: K };
+export type SpanOf<K extends Tag["kind"]> = Span & { kind: K };
 
-export function is<K extends Kind>(span: Span | undefined, ...kinds: K[]): span is SpanOf<K> {
-  return span !== undefined && (kinds as Kind[]).includes(span.kind);
+/** A message with every meaning that the lexicon finds in it. */
+export interface Tagged {
+  message: string;
+  tokens: Token[];
+  /** By the token that they start at. */
+  spans: Span[][];
+  /** Tokens inside a term or whole name of several words, as "top" is in "Top Sellers". */
+  claimed: Set<number>;
+  respelt: Respelling[];
 }
 
-/** The kinds that say what to count, of what, or when. */
-export const SUBJECTS = [
-  "metric",
-  "dimension",
-  "name",
-  "period",
-  "vague_period",
-  "earlier",
-  "over_time",
-  "grain",
-] as const;
+export interface Respelling {
+  typed: string;
+  read: string;
+}
+
+export function textOf({ message, tokens }: Tagged, from: number, to: number): string {
+  return message.slice(tokens[from]?.start, tokens[to - 1]?.end);
+}

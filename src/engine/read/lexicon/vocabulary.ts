@@ -1,41 +1,28 @@
-import { groupBy } from "../../../lib/collections.ts";
-import { isEnglishWord } from "../../../lib/text/dictionary.ts";
+import { cached, groupBy } from "../../../lib/collections.ts";
 import { pluralOf, singularOf } from "../../../lib/text/english.ts";
-import { editDistance, keyOf, wordsOf } from "../../../lib/text/spelling.ts";
-import type { Grain } from "../../calendar/days.ts";
+import { keyOf, wordsOf } from "../../../lib/text/spelling.ts";
 import { MONTHS, WEEKDAYS } from "../../calendar/days.ts";
-import { UNIT_WORDS } from "../../calendar/phrase-parts.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { Catalogue } from "../../warehouse/catalogue/catalogue.ts";
-import { KEYWORDS, PAYING } from "./keywords.ts";
 import { NameIndex } from "./names.ts";
-import { CHATTER, FUNCTION_WORDS } from "./small-talk.ts";
-import type { Meaning } from "./spans.ts";
+import type { ContractWord } from "./spans.ts";
 
-const phrasesIn = (list: string): string[] => list.split(",").map((phrase) => wordsOf(phrase).join(" "));
-
-export const GLUE = new Set(phrasesIn(FUNCTION_WORDS));
-
-/** By words joined with spaces. Later entries win. */
-export const ENGLISH = new Map<string, Meaning>([
-  ...[...GLUE, ...phrasesIn(CHATTER)].map((phrase): [string, Meaning] => [phrase, { kind: "filler" }]),
-  ...[...UNIT_WORDS].map(([word, unit]): [string, Meaning] => [
-    word,
-    { kind: "unit", unit: unit as Grain, plural: word !== unit },
-  ]),
-  ...KEYWORDS.flatMap(([meaning, list]) => phrasesIn(list).map((phrase): [string, Meaning] => [phrase, meaning])),
-]);
-
-const DATE_WORDS = [...MONTHS, ...WEEKDAYS, "yesterday", "previous", "financial", "fiscal", "since", "weekend"];
+/** Ways of saying that money went out. They mean whichever metric the contract calls spend or cost. */
+const PAYING = `spend, spent, spending, spends, spender, spenders, cost, costs, costing, pay, paying, we paid, put into,
+  putting into, put behind, invest, invested, investing, burn, burned, burnt, burn through, burned through`.split(",");
+const DATE_WORDS = [...MONTHS, ...WEEKDAYS, "yesterday", "previous", "financial", "fiscal", "quarter", "weekend"];
 
 const built = new WeakMap<Catalogue, WeakMap<Contract, Vocabulary>>();
 
-/** Everything that one client's questions can be made of. */
+/** One client's own words: its metrics, its dimensions and the names in its data. */
 export class Vocabulary {
-  /** The contract's metrics and dimensions, by `keyOf`. */
-  readonly terms = new Map<string, Meaning>();
+  /** By `keyOf`. */
+  readonly terms = new Map<string, ContractWord>();
   readonly names: NameIndex;
-  private readonly spellings: Map<string, string[]>;
+  /** The words that a slip is corrected to, by first letter. */
+  readonly spellings: Map<string, string[]>;
+  /** The metric that "spent" and "paid" refer to. */
+  readonly payment: string | undefined;
 
   static of(contract: Contract, catalogue: Catalogue): Vocabulary {
     const byContract = built.get(catalogue) ?? new WeakMap<Contract, Vocabulary>();
@@ -46,87 +33,58 @@ export class Vocabulary {
 
   private constructor(contract: Contract, catalogue: Catalogue) {
     this.names = new NameIndex(contract, catalogue);
-    const phrases = [...contract.metrics.values(), ...contract.dimensions.values()].flatMap(({ name, label, aka }) =>
-      [name, label, ...aka].map((phrase) => ({
-        name,
-        phrase,
-        key: keyOf(phrase),
-        isMetric: contract.metrics.has(name),
-      })),
-    );
+    const phrasesOf = (things: Iterable<{ name: string; label: string; aka: string[] }>): [string, string][] =>
+      [...things].flatMap(({ name, label, aka }) => [name, label, ...aka].map((one): [string, string] => [name, one]));
+    const [metrics, dimensions] = [phrasesOf(contract.metrics.values()), phrasesOf(contract.dimensions.values())];
+
     // What the contract says comes before any form derived from it.
-    for (const { name, key, isMetric } of phrases) {
-      this.learn(key, isMetric ? { kind: "metric", name } : { kind: "dimension", name, plural: /^days/.test(key) });
-    }
-    for (const { name, key, isMetric } of phrases) {
-      if (key !== singularOf(key) && isMetric)
-        this.learn(singularOf(key), { kind: "metric", name, singular: true }, true);
-      else
-        this.learn(
-          pluralOf(key),
-          isMetric ? { kind: "metric", name } : { kind: "dimension", name, plural: true },
-          true,
-        );
-    }
-    const paid = PAYING.nouns.map((noun) => this.terms.get(noun)).find((meaning) => meaning?.kind === "metric");
-    const [onlyCost, ...otherCosts] = [...contract.costMeasures].filter((name) => contract.metrics.has(name));
-    const payment = paid?.name ?? (otherCosts.length === 0 ? onlyCost : undefined);
-    for (const phrase of payment ? phrasesIn(PAYING.phrases) : []) {
-      this.learn(keyOf(phrase), { kind: "metric", name: payment as string, verb: true });
-    }
-    // "Billed" is the verb of "billings", and "refunded" of "refunds".
-    for (const { name, key, isMetric } of phrases) {
-      if (isMetric && key.endsWith("s"))
-        this.learn(`${singularOf(key).replace(/(ing|e)$/, "")}ed`, { kind: "metric", name, verb: true }, true);
-    }
+    for (const [name, phrase] of metrics) this.learn(keyOf(phrase), { kind: "metric", name, form: "noun" });
+    for (const [name, phrase] of dimensions)
+      this.learn(keyOf(phrase), { kind: "dimension", name, plural: /^days /i.test(phrase) });
+    for (const [name, phrase] of metrics) this.learnForms(name, keyOf(phrase));
+    for (const [name, phrase] of dimensions)
+      this.learn(pluralOf(keyOf(phrase)), { kind: "dimension", name, plural: true });
+
+    this.payment = this.paymentIn(contract);
+    for (const phrase of PAYING)
+      if (this.payment) this.learn(keyOf(phrase), { kind: "metric", name: this.payment, form: "verb" });
+
     // The client's own name and currency change nothing. Another currency would, so that stays unknown.
+    for (const name of [contract.name, contract.client, wordsOf(contract.name)[0] ?? ""])
+      this.learn(keyOf(name), { kind: "client" });
     const currency =
       wordsOf(new Intl.DisplayNames("en", { type: "currency" }).of(contract.currency) ?? "").at(-1) ?? "";
-    for (const key of [contract.name, contract.client, wordsOf(contract.name)[0] ?? ""].map(keyOf)) {
-      if (!ENGLISH.has(key)) this.learn(key, { kind: "filler" });
-    }
-    for (const key of [keyOf(contract.currency), pluralOf(currency), currency]) this.learn(key, { kind: "money" });
+    for (const key of [keyOf(contract.currency), pluralOf(currency), currency]) this.learn(key, { kind: "currency" });
+
+    const termWords = [...metrics, ...dimensions].flatMap(([, phrase]) => wordsOf(phrase));
     const words = new Set([
-      ...phrases.flatMap(({ phrase }) => wordsOf(phrase).flatMap((word) => [word, pluralOf(singularOf(word))])),
+      ...termWords.flatMap((word) => [word, pluralOf(singularOf(word))]),
       ...this.names.words,
       ...DATE_WORDS,
-      ...[...ENGLISH].flatMap(([phrase, meaning]) =>
-        meaning.kind !== "filler" && /^\w{5,}$/.test(phrase) ? phrase : [],
-      ),
     ]);
     this.spellings = groupBy(
-      [...words].filter((word) => word.length >= 5 && !/\d/.test(word)),
+      [...words].filter((word) => !/\d/.test(word)),
       (word) => word.charAt(0),
     );
   }
 
-  private learn(key: string, meaning: Meaning, derived = false): void {
-    if (!this.terms.has(key) && !(derived && (GLUE.has(key) || key.length < 3))) this.terms.set(key, meaning);
+  private learn(key: string, term: ContractWord): void {
+    if (key) cached(this.terms, key, () => term);
   }
 
-  /**
-   * The one known word that this is a slip for, or the place that it is the adjective of ("Canadian").
-   * A short real word is never taken for a slip: "median" is not "media".
-   */
-  respell(word: string): string | undefined {
-    const known = this.spellings.get(word.charAt(0)) ?? [];
-    if (word.length < 4 || /\d/.test(word) || known.includes(word)) return undefined;
-    const root = /^(.{4,}?)(ian|an|ish|ese)$/.exec(word)?.[1];
-    const places = root
-      ? known.filter(
-          (other) =>
-            other.startsWith(root) &&
-            /^(a|o|y|e|ia|en)?$/.test(other.slice(root.length)) &&
-            this.names.exact(other).length > 0,
-        )
-      : [];
-    if (places.length === 1) return places[0];
-    const near = known.filter((other) => Math.abs(other.length - word.length) <= 1 && editDistance(word, other) === 1);
-    const [spelling] = near;
-    const isClear = spelling && near.every((other) => singularOf(other) === singularOf(spelling));
-    const isLongName = word.length >= 8 && this.names.words.has(spelling ?? "");
-    // Both "enrolments" and "enrollments" are English.
-    const isVariant = word.length >= 8 && word.replaceAll("ll", "l") === spelling?.replaceAll("ll", "l");
-    return isClear && (isLongName || isVariant || !isEnglishWord(word)) ? spelling : undefined;
+  /** "Refunds" gives "refund" and the verb "refunded". A short key gives none: "ROAS" has no singular worth having. */
+  private learnForms(name: string, key: string): void {
+    const singular = singularOf(key);
+    if (singular === key) this.learn(pluralOf(key), { kind: "metric", name, form: "noun" });
+    else if (singular.length >= 3) {
+      this.learn(singular, { kind: "metric", name, form: "singular" });
+      this.learn(`${singular.replace(/(ing|e)$/, "")}ed`, { kind: "metric", name, form: "verb" });
+    }
+  }
+
+  private paymentIn({ costMeasures, metrics }: Contract): string | undefined {
+    const named = ["spend", "cost"].map((noun) => this.terms.get(noun)).find((term) => term?.kind === "metric");
+    const [only, ...others] = [...costMeasures].filter((name) => metrics.has(name));
+    return named?.name ?? (others.length === 0 ? only : undefined);
   }
 }

@@ -1,182 +1,137 @@
-import { unique } from "../../../lib/collections.ts";
+import { fingerprint } from "../../../lib/fingerprint.ts";
 import { AskBack } from "../../../lib/outcomes.ts";
+import { exampleQuestions } from "../../answer/explain.ts";
 import { metricLabels } from "../../contract/labels.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
-import { EMPTY_PLAN, type Plan } from "../../plan/plan.ts";
-import { is, SUBJECTS } from "../lexicon/spans.ts";
-import { type Tagged, tag } from "../lexicon/tag.ts";
-import { Vocabulary } from "../lexicon/vocabulary.ts";
-import { withoutAsides } from "./asides.ts";
-import { type Cue, takeCue } from "./cues.ts";
-import { assemble } from "./grammar/assemble.ts";
-import { readJob, startingPoint } from "./grammar/job.ts";
-import { Doubt, type Draft, Sentence } from "./grammar/sentence.ts";
-import { checkTense } from "./grammar/tense.ts";
-import { aboutPicked } from "./picked.ts";
-import { followsOn, NEW_THREAD, type PlanThread } from "./plan-thread.ts";
-import { chosenBy, fillingOf } from "./reply.ts";
-import { doubtAboutUnknown } from "./unknown-words.ts";
+import { stepOf } from "../../plan/request.ts";
+import type { Intent, Read, Reading } from "../reading.ts";
+import { NEW_THREAD, type Thread } from "../thread.ts";
+import { isAllQuestion } from "./clauses.ts";
+import { guess } from "./guess.ts";
+import { Unclear } from "./meaning/question.ts";
+import { type Interpretation, interpret, isUnfinished, parse } from "./parse.ts";
+import { COST } from "./parser.ts";
+import { chosenBy, fillingOf, opensWithYes, saysNo } from "./reply.ts";
 
-export type Reading =
-  | { kind: "plan"; plan: Plan; notes: string[]; guessedSpelling: boolean }
-  /** `unread` is set when the rules could not follow the words, as opposed to finding them ambiguous. */
-  | { kind: "ask"; question: AskBack; thread: PlanThread; unread?: boolean }
-  | { kind: "definition"; metrics: string[] }
-  | { kind: "help" }
-  | { kind: "thanks" };
+/** The rules: a message, in its thread, becomes a sure reading, a guess or a question back. No side effects. */
+export function readByRules(message: string, thread: Thread, context: ClientContext): Read {
+  const { waiting, offered } = thread;
+  if (!waiting) return readMessage(message, thread, context);
 
-interface Parsed {
-  sentence: Sentence;
-  notes: string[];
-  guesses: Tagged["guesses"];
-  cue?: Cue;
-}
-
-export function parse(message: string, { contract, catalogue, calendar }: ClientContext): Parsed {
-  const vocabulary = Vocabulary.of(contract, catalogue);
-  const whole = tag(message, vocabulary, calendar);
-  const { cue, rest, notes: ofCue } = takeCue(message, whole.spans);
-  const tagged = rest === message ? whole : tag(rest, vocabulary, calendar);
-  const { spans, asides } = withoutAsides(message, tagged.spans);
-  const notes = [
-    ...ofCue,
-    ...tagged.guesses.map(({ typed, read }) => `I read "${typed}" as "${read}".`),
-    ...asides.map((aside) => `I did not treat "${aside}" as part of the question.`),
-  ];
-  return { sentence: new Sentence(message, spans), notes, guesses: tagged.guesses, cue };
-}
-
-/** The rules route: a message, in its thread, becomes a Plan or a question back. No model, and no side effects. */
-export function readMessage(message: string, thread: PlanThread, context: ClientContext): Reading {
-  const { waiting } = thread;
-  const parsed = parse((waiting && chosenBy(message, waiting.choices)) ?? message, context);
-  const { sentence } = parsed;
-  if (
-    thread.withModel &&
-    (parsed.cue ? leansOnThread(parsed.cue) : !readAboutTheBot(sentence)) &&
-    followsOn(sentence, waiting !== null)
-  ) {
+  const isGuess = waiting.setAside !== undefined;
+  const choice = chosenBy(message, waiting.choices, isGuess);
+  const request = offered?.find(({ label }) => label === choice)?.request;
+  if (request)
+    return { kind: "sure", reading: { intent: { kind: "request", request }, setAside: [], respelt: [], notes: [] } };
+  if (!choice && saysNo(message)) {
     const question = new AskBack(
-      "not_understood",
-      "I could not follow that on from the last message. Please ask it as a whole question.",
+      "no_question",
+      "Please put it another way. Questions like these work.",
+      exampleQuestions(context.contract).slice(0, 3),
     );
-    return { kind: "ask", question, thread, unread: true };
+    return { kind: "question", question, message, isFullyRead: true };
   }
-  const isWhole = sentence.has("metric") && sentence.has("period") && sentence.says(/\b(what|how|which)\b/);
-  const askAgain = (open: NonNullable<PlanThread["waiting"]>): Reading => ({
-    kind: "ask",
-    question: new AskBack("ambiguous", open.question, open.choices),
-    thread,
+
+  const reply = waiting.gap && fillingOf(waiting.gap, choice ?? message, choice !== undefined, context);
+  if (waiting.gap && reply) {
+    const completed = `${waiting.message.slice(0, waiting.gap.start)} ${reply.filling} ${waiting.message.slice(waiting.gap.end)}`;
+    const read = readMessage(
+      completed,
+      { ...thread, request: waiting.follows ?? (isGuess ? null : thread.request), waiting: null },
+      context,
+    );
+    const asksMore =
+      reply.rest && read.kind === "sure" && read.reading.intent.kind === "request"
+        ? read.reading.intent.request
+        : undefined;
+    return asksMore ? readMessage(reply.rest, { ...NEW_THREAD, request: asksMore }, context) : read;
+  }
+  // A guess's label is a whole question, whatever came before it. "Yes, but for July" accepts the guess and edits it.
+  if (isGuess && choice) return readMessage(choice, NEW_THREAD, context);
+  return readMessage(
+    choice ?? message,
+    isGuess && opensWithYes(message) ? { ...thread, waiting: null } : thread,
+    context,
+  );
+}
+
+/** Sure only when the whole message parses, and every parse that makes sense means the same. */
+function readMessage(message: string, thread: Thread, context: ClientContext): Read {
+  const { parses, respelt } = parse(message, context);
+  const said = { message, thread, context };
+  const whole = parses
+    .filter(({ cost, elements }) => cost < COST.doubtful && isAllQuestion(elements, message))
+    .map(({ cost, elements }) => ({ cost, ...interpret(elements, said) }));
+  const clear = whole.filter(({ intent, doubts }) => intent && doubts.isSure && !isUnfinished(intent));
+  const best = clear.filter(({ cost }) => cost === clear[0]?.cost);
+  const readingOf = ({ intent, doubts }: Interpretation): Reading => ({
+    intent: intent as Intent,
+    setAside: [],
+    respelt,
+    notes: doubts.notes,
   });
-  // "And leads?" goes on from a question that has not been read yet, and would lose its names and dates.
-  const goesOn = parsed.cue
-    ? parsed.cue.job === null
-    : sentence.has("metric") && is(sentence.spans[0], "and", "again", "also");
-  if (
-    waiting &&
-    !thread.plan &&
-    goesOn &&
-    !isWhole &&
-    !waiting.gap?.wants.includes("metric") &&
-    !sentence.has("period")
-  )
-    return askAgain(waiting);
-  if (!waiting?.gap || isWhole || (parsed.cue && !parsed.cue.isWeak)) return readParsed(parsed, thread, context);
+  const readings = [...new Map(best.map((one) => [fingerprint(one.intent), readingOf(one)])).values()];
 
-  const { gap } = waiting;
-  const reply = sentence.has("metric") && !gap.wants.includes("metric") ? undefined : fillingOf(gap, sentence);
-  // After a word that was not understood, only a bare replacement is taken to stand in for it.
-  const bringsMore = gap.wants.length > 2 && sentence.all(...SUBJECTS).length > 1;
-  if (reply && !bringsMore) {
-    const completed = `${waiting.message.slice(0, gap.start)} ${reply.filling} ${waiting.message.slice(gap.end)}`;
-    const reading = readParsed(parse(completed, context), { ...thread, waiting: null }, context);
-    const rest = parse(reply.rest, context);
-    const asksMore = reading.kind === "plan" && (rest.sentence.has(...SUBJECTS) || rest.sentence.has("total"));
-    return asksMore ? readParsed(rest, { ...NEW_THREAD, plan: reading.plan }, context) : reading;
+  const [first] = whole;
+  const unanswered = (best[0] ?? first) && pendingBehind(best[0] ?? (first as Interpretation), thread);
+  if (unanswered) return unanswered;
+  // A dearer parse is no way round a question about the likelier one: "Invisalign" is not settled by reading it as two words.
+  const isOverruled =
+    first?.question &&
+    first.cost < (clear[0]?.cost ?? Number.POSITIVE_INFINITY) &&
+    first.question instanceof Unclear &&
+    first.question.gap;
+  const [reading] = readings;
+  if (reading && !isOverruled) {
+    const isUnconfirmed = best[0]?.leansOnThread && (thread.waiting?.setAside || thread.withModel);
+    if (readings.length === 1 && !isUnconfirmed) return { kind: "sure", reading };
+    const setAside = isUnconfirmed ? (thread.waiting?.setAside ?? thread.withModel?.slice(-1) ?? []) : [];
+    return { kind: "guess", readings: readings.sort(schedulesFirst).map((one) => ({ ...one, setAside })) };
   }
-  // A fragment cannot go on without the part that was asked about.
-  if (!thread.plan && !sentence.has("metric") && sentence.has(...SUBJECTS)) return askAgain(waiting);
-  return readParsed(parsed, thread, context);
-}
 
-function readParsed(
-  { sentence, notes, guesses, cue: said }: Parsed,
-  thread: PlanThread,
-  context: ClientContext,
-): Reading {
-  const { contract, catalogue, calendar } = context;
-  const cue = said?.isWeak && thread.plan?.metrics.length ? undefined : said;
-  const aboutTheBot = cue ? undefined : readAboutTheBot(sentence);
-  if (aboutTheBot) return aboutTheBot;
-
-  const saysSomething =
-    cue !== undefined ||
-    sentence.spans.some((span) => !is(span, "stop", "comma", "link", "pronoun", "and", "with", "only", "out"));
-  const isUnfinished = thread.plan?.metrics.length === 0 && !thread.plan.job;
-  const earlier =
-    thread.plan && saysSomething && (!cue || leansOnThread(cue)) && followsOn(sentence, isUnfinished)
-      ? (aboutPicked(sentence, thread, Boolean(cue?.job?.startsWith("why"))) ?? thread.plan)
-      : null;
-  const previous = earlier && cue ? startingPoint(earlier, cue) : earlier;
-  const ask = (question: AskBack, plan: Plan | null, unread: boolean): Reading => {
-    const gap = question instanceof Doubt ? (question.gap ?? null) : null;
-    const waiting = { message: sentence.message, question: question.message, choices: question.choices, gap };
-    return { kind: "ask", question, unread, thread: { plan, picked: previous ? thread.picked : null, waiting } };
-  };
-  try {
-    const doubt = doubtAboutUnknown(
-      sentence,
-      contract,
-      catalogue,
-      sentence.has("metric") ||
-        Boolean(previous?.metrics.length || previous?.job) ||
-        (cue !== undefined && !cue.job?.startsWith("why")),
-    );
-    if (doubt) throw doubt;
-    const draft: Draft = {
-      sentence,
-      contract,
-      calendar,
-      previous,
-      plan: structuredClone(previous ?? EMPTY_PLAN),
-      sideBySide: [],
-      labels: new Set(),
-      asksWhy: Boolean((cue?.job ?? previous?.job)?.startsWith("why")),
+  if (first?.question) {
+    const gap = first.question instanceof Unclear ? first.question.gap : undefined;
+    return {
+      kind: "question",
+      question: first.question,
+      gap,
+      message,
+      isFullyRead: first.question.reason !== "not_understood",
     };
-    const plan = assemble(draft);
-    const ofJob = readJob(draft, cue);
-    checkTense(draft);
-    if (plan.metrics.length > 0 || plan.job)
-      return { kind: "plan", plan, notes: [...notes, ...ofJob], guessedSpelling: guesses.length > 0 };
-    const question = plan.order ? "Ranked by which metric?" : "Which metric would you like?";
-    return ask(
-      new AskBack("ambiguous", question, metricLabels(contract).slice(0, 5)),
-      saysSomething ? plan : thread.plan,
-      !plan.order,
-    );
-  } catch (error) {
-    if (error instanceof AskBack)
-      return ask(error, previous && thread.plan, sentence.has("unknown") || error.reason === "not_understood");
-    throw error;
   }
+  if (
+    first?.intent?.kind === "request" &&
+    isUnfinished(first.intent) &&
+    first.doubts.isSure &&
+    !thread.waiting?.setAside
+  ) {
+    const { request } = first.intent;
+    const isRanking = request.parts.some((part) => stepOf(part, "rank"));
+    const question = new AskBack(
+      "ambiguous",
+      isRanking ? "Ranked by which metric?" : "Which metric would you like?",
+      metricLabels(context.contract).slice(0, 5),
+    );
+    return { kind: "question", question, message, partial: request, isFullyRead: true };
+  }
+  const guessed = guess(said);
+  if (guessed.kind !== "guess" || !thread.waiting?.setAside) return guessed;
+  const earlier = whole.some(({ leansOnThread }) => leansOnThread) ? thread.waiting.setAside : [];
+  return { ...guessed, readings: guessed.readings.map((one) => ({ ...one, setAside: [...earlier, ...one.setAside] })) };
 }
 
-/** "Why?" and "write that up" are about the last answer. The other jobs start afresh, unless their words point back. */
-function leansOnThread({ job, isWeak, leans }: Cue): boolean {
-  return job === null || job.startsWith("why") || isWeak === true || leans === true;
-}
+const schedulesFirst = (a: Reading, b: Reading): number =>
+  Number(b.intent.kind === "digest") - Number(a.intent.kind === "digest");
 
-/** Messages that ask for no number: help, thanks, and what a metric means. */
-function readAboutTheBot(sentence: Sentence): Reading | undefined {
-  const metrics = unique(sentence.all("metric").map((span) => span.name));
-  const asksMeaning =
-    sentence.all("define").some((span) => span.words !== "calculate" || sentence.says(/\bhow\b/)) ||
-    sentence.says(/\bmean( here| exactly)?\W*$|\bmean by\b|\bhow do (we|you) (count|measure|work out)\b/);
-  if (metrics.length > 0 && asksMeaning && !sentence.has("period", "name", "change", "unknown"))
-    return { kind: "definition", metrics };
-  if (sentence.has(...SUBJECTS, "unknown", "rank", "total")) return undefined;
-  if (sentence.says(/\b(thanks|thank you|cheers|thx|ty|ta)\b/) && !sentence.says(/\?/)) return { kind: "thanks" };
-  return sentence.has("help") || sentence.says(/^(\W|hi|hey|hello|hiya|yo|there|good|morning|help|me|can|you|please)*$/)
-    ? { kind: "help" }
-    : undefined;
+/** "And in September?" goes on from a question that has not been read yet, and would lose its names and words. */
+function pendingBehind({ leansOnThread }: Interpretation, { waiting }: Thread): Read | undefined {
+  if (!leansOnThread || !waiting?.message || waiting.setAside) return undefined;
+  const question = new AskBack("ambiguous", waiting.question, waiting.choices);
+  return {
+    kind: "question",
+    question,
+    gap: waiting.gap ?? undefined,
+    message: waiting.message,
+    isFullyRead: waiting.gap !== null,
+  };
 }

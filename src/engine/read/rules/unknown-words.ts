@@ -1,78 +1,95 @@
+import { isEnglishWord } from "../../../lib/text/dictionary.ts";
 import { listOf, midSentence, pluralOf } from "../../../lib/text/english.ts";
-import { closest } from "../../../lib/text/spelling.ts";
-import { type Contract, dimensionOf } from "../../contract/contract.ts";
+import { closest, keyOf } from "../../../lib/text/spelling.ts";
+import { dimensionOf } from "../../contract/contract.ts";
 import { dimensionLabels, metricLabels } from "../../contract/labels.ts";
-import type { Catalogue } from "../../warehouse/catalogue/catalogue.ts";
-import { is, type Span } from "../lexicon/spans.ts";
-import { Doubt, gapAt, type Sentence } from "./grammar/sentence.ts";
+import type { ClientContext } from "../../plan/client-context.ts";
+import { clausesOf } from "./clauses.ts";
+import { type Element, type Extent, is } from "./elements.ts";
+import { GRAMMAR_WORDS } from "./grammar/grammar.ts";
+import { gapAt, Unclear } from "./meaning/question.ts";
 
-/** The first word that was not understood, with whatever runs on from it. */
-export function unknownPhrase(sentence: Sentence): { run: Span[]; first: Span; last: Span; typed: string } | undefined {
-  const [first] = sentence.all("unknown");
-  if (!first) return undefined;
-  const run: Span[] = [first];
-  for (
-    let next = sentence.after(first);
-    is(next, "unknown", "name", "number") && sentence.touching(run.at(-1), next);
-    next = sentence.after(next)
-  )
-    run.push(next);
-  const last = run.at(-1) ?? first;
-  return { run, first, last, typed: sentence.message.slice(first.start, last.end) };
+const MOST_COMPARED = 2000;
+
+/** Words of the question that neither the contract nor the grammar knows. */
+export interface UnknownPhrase extends Extent {
+  typed: string;
+  /** The word before it, in lower case. */
+  lead: string;
+  after: Element | undefined;
 }
 
-/** Says what was not understood. Where it stands tells whether it was meant as a name, a breakdown or a metric. */
-export function doubtAboutUnknown(
-  sentence: Sentence,
-  contract: Contract,
-  catalogue: Catalogue,
-  hasMetric: boolean,
-): Doubt | undefined {
-  const phrase = unknownPhrase(sentence);
-  if (!phrase) return undefined;
-  const { run, first, last, typed } = phrase;
-  const unknown = sentence.all("unknown");
-  const place = { start: first.start, end: last.end };
-  const [before, after] = [sentence.before(first), sentence.after(last)];
+/** The unknown phrases in the clauses that ask. Those in remarks are nobody's gap. */
+export function unknownPhrases(elements: Element[], message: string): UnknownPhrase[] {
+  const isUnknown = (one: Element | undefined): boolean =>
+    is(one, "skipped") &&
+    /^[\p{L}\d]/u.test(message.slice(one.start)) &&
+    !GRAMMAR_WORDS.has(keyOf(message.slice(one.start, one.end)));
+  const clauses = clausesOf(elements, message);
+  const asking = clauses.some(
+    ({ role, elements: own }) => role === "question" && own.some((one) => !is(one, "break", "courtesy")),
+  )
+    ? clauses.filter(({ role }) => role === "question")
+    : clauses;
+  return asking.flatMap(({ elements: clause }) =>
+    clause.flatMap((first, at): UnknownPhrase[] => {
+      if (!isUnknown(first) || isUnknown(clause[at - 1])) return [];
+      const length = clause.slice(at).findIndex((one) => !isUnknown(one));
+      const to = length < 0 ? clause.length : at + length;
+      const { start } = first;
+      const end = clause[to - 1]?.end ?? start;
+      const lead =
+        message
+          .slice(Math.max(0, start - 20), start)
+          .trim()
+          .toLowerCase()
+          .split(/\s+/)
+          .at(-1) ?? "";
+      return [{ start, end, typed: message.slice(start, end), lead, after: clause[to] }];
+    }),
+  );
+}
 
-  if (is(after, "dimension") && sentence.touching(last, after)) {
-    const noun = midSentence(dimensionOf(contract, after.name).label);
-    const values = catalogue.valuesOf(after.name);
-    const guess = closest(typed, values.slice(0, 2000));
-    const offer = guess ? `Did you mean ${guess}?` : `The ${pluralOf(noun)} are ${listOf(values)}.`;
-    return new Doubt(
+/** Says what the contract lacks, where a phrase's place shows that it was meant as a name or a breakdown. */
+export function whatIsMissing(phrase: UnknownPhrase, { contract, catalogue }: ClientContext): Unclear | undefined {
+  const { typed, lead, after } = phrase;
+  const isIntroduced = /^(?:for|on|in|from|at|excluding|without|except)$/.test(lead);
+  const dimension =
+    is(after, "rows") && after.lead === "bare" && (isIntroduced || lead === "the") ? after.key.dimension : undefined;
+  if (dimension) {
+    const noun = midSentence(dimensionOf(contract, dimension).label);
+    const values = catalogue.valuesOf(dimension);
+    const near = closest(typed, values.slice(0, MOST_COMPARED));
+    const offer = near ? `Did you mean ${near}?` : `The ${pluralOf(noun)} are ${listOf(values)}.`;
+    return new Unclear(
       "no_such_name",
       `I found no ${noun} called "${typed}" for ${contract.name}. ${offer}`,
-      guess ? [guess] : values.slice(0, 5),
-      gapAt(place, "name"),
+      near ? [near] : values.slice(0, 5),
+      gapAt(phrase, "name"),
     );
   }
-  if (is(before, "by") && hasMetric) {
+  if (lead === "by" || lead === "per") {
     const labels = dimensionLabels(contract);
-    return new Doubt(
+    const options = listOf([...labels, "day", "week", "month"], "or", 12);
+    return new Unclear(
       "not_in_contract",
-      `I cannot split by "${typed}". I can split by ${listOf([...labels, "day", "week", "month"], "or", 12)}.`,
-      labels.slice(0, 5),
-      gapAt(place, "dimension", "unit"),
+      `I cannot split by "${typed}". I can split by ${options}.`,
+      labels.slice(0, 4),
+      gapAt(phrase, "rows"),
     );
   }
-  if (!hasMetric) {
-    const labels = metricLabels(contract);
-    return new Doubt(
-      "not_in_contract",
-      `"${typed}" is not a metric that I know for ${contract.name}. I have ${listOf(labels, "and", 15)}.`,
-      labels.slice(0, 5),
-      gapAt(place, "metric"),
-    );
-  }
-  const words = [typed, ...unknown.filter((span) => !run.includes(span)).map((span) => span.text)].map(
-    (word) => `"${word}"`,
-  );
-  const text = `I did not understand ${listOf(words, "or", 4)}, and found no such name or metric for ${contract.name}. It might change the number, so please reword it or leave it out.`;
-  return new Doubt(
+  const looksLikeName = /^\p{Lu}/u.test(typed) || !isEnglishWord(keyOf(typed.split(" ")[0] ?? ""));
+  if (!isIntroduced || !looksLikeName) return undefined;
+  return new Unclear(
     "no_such_name",
-    text,
+    `I found nothing called "${typed}" for ${contract.name}.`,
     [],
-    gapAt(place, "name", "period", is(before, "and", "comma") ? "metric" : "grain"),
+    gapAt(phrase, "name", "period"),
   );
+}
+
+export function notAMetric(phrase: UnknownPhrase, { contract }: ClientContext): Unclear {
+  const labels = metricLabels(contract);
+  const text = `"${phrase.typed}" is not a metric that I know for ${contract.name}. I have ${listOf(labels, "and", 15)}.`;
+  return new Unclear("not_in_contract", text, labels.slice(0, 5), gapAt(phrase, "metric"));
 }

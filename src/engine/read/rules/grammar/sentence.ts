@@ -1,127 +1,179 @@
-import { AskBack, type AskBackReason } from "../../../../lib/outcomes.ts";
-import type { Calendar } from "../../../calendar/days.ts";
-import type { Contract } from "../../../contract/contract.ts";
-import type { Plan } from "../../../plan/plan.ts";
-import { is, type Kind, type Span, type SpanOf } from "../../lexicon/spans.ts";
+import type { Sense } from "../elements.ts";
+import { ahead, isJoiningHyphen, meaning, NO_PAUSE, oneOf, PAUSE, seq, span, token, words } from "../parser.ts";
+import { AT_START, type Production, phrase } from "../production.ts";
 
-/** A tagged message. Each rule marks the spans that it has honoured, so that none can be dropped unnoticed. */
-export class Sentence {
-  /** Without fillers. */
-  readonly spans: Span[];
-  private readonly used = new Set<Span>();
+/** The words that hold a question together. Each is allowed only in its own place, where it cannot narrow a figure. */
 
-  constructor(
-    readonly message: string,
-    private readonly everySpan: Span[],
-  ) {
-    this.spans = everySpan.filter((span) => span.kind !== "filler");
-  }
+const POLITE: Sense = { kind: "courtesy", isThanks: false };
+const REQUEST: Sense = { kind: "ask", how: "request" };
+const AGAIN: Sense = { kind: "again" };
 
-  /** Spans of these kinds that no rule has used yet. */
-  unused<K extends Kind>(...kinds: K[]): SpanOf<K>[] {
-    return this.all(...kinds).filter((span) => !this.used.has(span));
-  }
+export const CAN_YOU = "can you|could you|would you|will you|can you please|could you please|would you please";
+const FETCH = `show|give|tell|get|pull|pull up|provide|confirm|check|fetch|grab|find|find out|look up|remind|calculate|
+  work out|run|rerun|re run|let me know|let us know|gimme`;
+const ADDRESSEE = "there|team|all|everyone|folks|plumbline|bot";
+const BREAK = /^[.,;:?!\n()…•·/|-]$/;
 
-  all<K extends Kind>(...kinds: K[]): SpanOf<K>[] {
-    return this.spans.filter((span) => is(span, ...kinds));
-  }
+/** A word with no meaning of its own here, such as a colleague's name. */
+const SOMEONE = token(({ kind }, { input, from }) => (kind === "word" && !input.spans[from]?.length) || undefined);
+/** The number of an item in a list of questions: "2)". */
+const ITEM_NUMBER = seq(
+  token(({ kind, text }) => (kind === "number" && /^[1-9]$/.test(text)) || undefined),
+  ")|.",
+  NO_PAUSE,
+);
 
-  has(...kinds: Kind[]): boolean {
-    return this.all(...kinds).length > 0;
-  }
+export const COURTESIES: Production[] = [
+  phrase(
+    ["hi|hey|hello|hiya|heya|yo|good morning|good afternoon|good evening|dear", `?${ADDRESSEE}`],
+    POLITE,
+    AT_START,
+  ),
+  // On their own these are greetings and reactions. Before a noun they would narrow it: "morning leads", "good leads".
+  phrase(["morning|afternoon|evening", oneOf(words(ADDRESSEE), PAUSE)], POLITE, AT_START),
+  phrase(
+    ["great|nice|cool|good|perfect|lovely|right|well|got it|interesting|sorry|yes|yeah|plumbline", PAUSE],
+    POLITE,
+    AT_START,
+  ),
+  phrase(["ok|okay|so|oh|ah|um|hmm|quick one|quick question|quick q|one more|one more thing|btw"], POLITE, AT_START),
+  phrase(["please|pls|plz|kindly|for me|asap|no rush|if possible|if you can|when you can"], POLITE),
+  phrase(["when you get a|when you have a", "sec|second|chance|minute|moment"], POLITE),
+  phrase(["thanks|thank you|many thanks|thx|ty|ta|cheers", "?so much|a lot|again|in advance"], {
+    kind: "courtesy",
+    isThanks: true,
+  }),
+  phrase(
+    ["for the|for my|for our", "?weekly|monthly|quarterly|annual|client", "report|deck|meeting|call|review"],
+    POLITE,
+  ),
+  phrase(
+    [
+      token(({ kind, text }, { input, from }) =>
+        kind === "mark" && BREAK.test(text) && !isJoiningHyphen(input.tokens, from) ? text : undefined,
+      ),
+    ],
+    ([mark]) => ({ kind: "break", mark }),
+  ),
+];
 
-  use(...spans: (Span | undefined)[]): void {
-    for (const span of spans) if (span) this.used.add(span);
-  }
+export const SENTENCE: Production[] = [
+  ...COURTESIES,
+  phrase([ITEM_NUMBER], { kind: "break", mark: "." }),
 
-  /** The nearest span before this one, looking through fillers and any `skipping` kinds. */
-  before(span: Span, ...skipping: Kind[]): Span | undefined {
-    return this.spans.slice(0, this.spans.indexOf(span)).findLast((other) => !skipping.includes(other.kind));
-  }
+  // Asking.
+  phrase([`?${CAN_YOU}`, FETCH, "?me|us"], REQUEST, AT_START),
+  phrase([CAN_YOU, "share|help me with"], REQUEST, AT_START),
+  phrase(
+    [
+      CAN_YOU,
+      ahead((input, at) =>
+        /^(?:split|break|compare|rank|sort|list|plot|chart|graph|draw|write|add|exclude|do|make|put|turn|export|explain|summari[sz]e|forecast)$/.test(
+          input.tokens[at]?.text ?? "",
+        ),
+      ),
+    ],
+    [],
+    AT_START,
+  ),
+  phrase(["can i|could i|may i|can we|could we|let", "?please", "get|have|see|look at"], REQUEST, AT_START),
+  phrase(
+    ["need|i need|we need|i want|id like|i would like|wed like|im after|looking for", "?to know|to see"],
+    REQUEST,
+    AT_START,
+  ),
+  phrase(["do you know|do you have|any idea"], REQUEST, AT_START),
+  // Whoever wants a figure cannot narrow it.
+  phrase(
+    ["?the", oneOf(SOMEONE, words("client")), "needs|wants|is asking|asks|asked|would like", "?for|about|to know"],
+    REQUEST,
+    AT_START,
+  ),
+  phrase(["what|whats"], { kind: "ask", how: "what" }),
+  phrase(["which|who", "?one|ones|of them|of those|of these"], { kind: "ask", how: "which" }),
+  phrase(["how much"], { kind: "ask", how: "much" }),
+  phrase(["how many"], { kind: "ask", how: "many" }),
+  phrase(["how|hows"], { kind: "ask", how: "how" }),
+  phrase(["where"], { kind: "ask", how: "where" }, AT_START),
+  phrase(["if|whether"], { kind: "ask", how: "whether" }, ["ask"]),
+  phrase(
+    ["?just|only", "a|one", "single figure|single number|figure|number|combined figure|total", "?is fine|will do"],
+    { kind: "total" },
+  ),
 
-  after(span: Span, ...skipping: Kind[]): Span | undefined {
-    return this.spans.slice(this.spans.indexOf(span) + 1).find((other) => !skipping.includes(other.kind));
-  }
+  // Subjects and verbs.
+  phrase(["we|weve|the account"], { kind: "we" }),
+  phrase(["?for|at|of|on", span("client")], { kind: "we" }),
+  phrase(["there"], [], ["verb"]),
+  phrase(["that|which|where|when"], [], ["rows", "streak", "metric", "period"]),
+  phrase(["it|they|its|their|them|those|these|that|this|that one|those ones"], ([word]) => ({
+    kind: "pronoun",
+    isSubject: word !== "that" && word !== "this",
+  })),
+  phrase(["for|of|on|from", "it|them|those|these|that|this|that one"], { kind: "pronoun", isSubject: true }),
+  phrase(
+    [
+      meaning([
+        ["past", "was|were|did|had|has|have|has been|have been|been"],
+        ["present", "is|are|do|does|do we have|have we got"],
+      ]),
+    ],
+    ([tense]) => ({ kind: "verb", tense }),
+  ),
+  // Verbs of having, after whoever has. After a metric some of them would narrow it: "orders delivered".
+  phrase(
+    [
+      `get|gets|got|getting|bring in|bring|brought|brought in|brings in|bringing in|generate|generates|generated|
+      generating|drive|drives|drove|driven|driving|make|makes|made|making|receive|received|see|saw|seen|seeing|take|took|
+      pick up|picked up|pull in|pulled in|produce|produced|achieve|achieved|earn|earned|deliver|give|gave|contribute|
+      contributed|account for|accounted for|accounts for|make up|made up|makes up|record|recorded|run|ran`,
+      "?us",
+    ],
+    { kind: "verb", tense: "none" },
+    ["we", "name", "rows", "pronoun", "ask"],
+  ),
+  phrase(["delivered|delivers"], { kind: "verb", tense: "none" }, ["rows", "we"]),
+  phrase(["come|came|comes|coming|went|gone|going", "?in|through"], { kind: "verb", tense: "none" }, [
+    "metric",
+    "verb",
+    "pronoun",
+    "name",
+    "period",
+    "target",
+  ]),
+  phrase(["come to|came to|sitting at|at"], [], ["metric", "we"]),
+  phrase(["us"], [], ["metric"]),
+  phrase(["the|our", NO_PAUSE], []),
+  phrase(["all|all of|both"], { kind: "all" }),
+  phrase(["money|value|worth"], { kind: "money" }, ["ask", "name", "start"]),
+  phrase(["?in", span("currency")], { kind: "money" }),
 
-  between(first: Span, second: Span): Span[] {
-    return this.spans.slice(this.spans.indexOf(first) + 1, this.spans.indexOf(second));
-  }
+  // Joining.
+  phrase(["and|&|+|as well as|along with|together with"], { kind: "and" }),
+  phrase(["plus|alongside"], [{ kind: "and" }, { kind: "also" }]),
+  phrase(["or"], { kind: "or" }),
+  phrase(["also|too|as well"], { kind: "also" }),
+  phrase(["add|add in|throw in"], { kind: "also" }, AT_START),
+  phrase(["only|just|alone|specifically|on its own|but only|but just"], { kind: "only" }),
+  phrase(
+    ["keep it|limit it|restrict it|narrow it|filter it|filter|limit|filtered|limited|narrow it down|narrow that down"],
+    { kind: "only" },
+    ["start", "period"],
+  ),
 
-  /** The words of the span so many places away, fillers included. */
-  wordsNear(span: Span, offset: number): string {
-    return this.everySpan[this.everySpan.indexOf(span) + offset]?.words ?? "";
-  }
-
-  /** The fillers between two spans. */
-  glueBetween(first: Span, second: Span): string[] {
-    const inside = this.everySpan.slice(this.everySpan.indexOf(first) + 1, this.everySpan.indexOf(second));
-    return inside.filter((span) => span.kind === "filler").map((span) => span.words);
-  }
-
-  touching(first: Span | undefined, second: Span | undefined): boolean {
-    return Boolean(first && second && this.everySpan[this.everySpan.indexOf(first) + 1] === second);
-  }
-
-  says(pattern: RegExp): boolean {
-    return pattern.test(this.everySpan.map((span) => span.words).join(" "));
-  }
-}
-
-/** What the rules share while they edit one Plan. */
-export interface Draft {
-  sentence: Sentence;
-  contract: Contract;
-  calendar: Calendar;
-  /** The thread's Plan, when this message follows on from it. */
-  previous: Plan | null;
-  plan: Plan;
-  /** Dimensions of which several values were named, to be shown side by side. */
-  sideBySide: string[];
-  /** Dimension words that only label a name, as in "the Bondi clinic". */
-  labels: Set<Span>;
-  /** A why question is about a change, though its words of change went with its cue. */
-  asksWhy: boolean;
-  /** Set when the period named first was the earlier one, and so became the baseline. */
-  isReversed?: boolean;
-}
-
-/** The part of a message that a reply can stand in for. */
-export interface Gap {
-  start: number;
-  end: number;
-  wants: Kind[];
-  /** What to put there if the reply is "all" or "both". */
-  all?: string;
-}
-
-/** A question back about the wording. With a gap, the reply is put in its place and the message is read again. */
-export class Doubt extends AskBack {
-  constructor(
-    reason: AskBackReason,
-    message: string,
-    choices: string[] = [],
-    readonly gap?: Gap,
-  ) {
-    super(reason, message, choices);
-  }
-}
-
-export function gapAt({ start, end }: { start: number; end: number }, ...wants: Kind[]): Gap {
-  return { start, end, wants };
-}
-
-export function cannotFollow(draft: Draft, ...spans: Span[]): Doubt {
-  const [start, end] = [Math.min(...spans.map((span) => span.start)), Math.max(...spans.map((span) => span.end))];
-  const quoted = draft.sentence.message.slice(start, end);
-  return new Doubt(
-    "not_understood",
-    `I could not work out what "${quoted}" asks for here. Could you put it another way?`,
-  );
-}
-
-export function twoQuestions(): Doubt {
-  return new Doubt(
-    "not_understood",
-    "That looks like two questions. Ask them one at a time, so that each gets its own filters and dates.",
-  );
-}
+  // Going on from the last question, or taking something back.
+  phrase(["what about|how about|now|then|do|try|make it|make that|change it to|switch to|use|but"], AGAIN, AT_START),
+  phrase(["same|the same|ditto|likewise", "?again|thing|question", "?but"], AGAIN),
+  phrase(["instead|that period|that time|the same period|then", PAUSE], AGAIN),
+  phrase(["?in|for|over|during", "that period|that time|the same period|the same dates|those dates"], AGAIN),
+  phrase(["again", PAUSE], POLITE),
+  phrase(
+    ["?sorry|oops|no|actually|wait", "?,", "i meant|i mean|meant|no wait|scratch that|actually|or rather|my bad"],
+    { kind: "correction" },
+    AT_START,
+  ),
+  phrase(["no|oops|wait", PAUSE], { kind: "correction" }, AT_START),
+  phrase(["new question|different question|separate question|unrelated question|start over|start again"], {
+    kind: "afresh",
+  }),
+];

@@ -1,0 +1,25 @@
+import type { Production } from "../production.ts";
+import { ANALYSES } from "./analyses.ts";
+import { ARITHMETIC } from "./arithmetic.ts";
+import { COMMANDS } from "./commands.ts";
+import { DATES } from "./dates.ts";
+import { METRICS } from "./metrics.ts";
+import { NAME_PHRASES } from "./names.ts";
+import { RANKING } from "./ranking.ts";
+import { ROWS } from "./rows.ts";
+import { SENTENCE } from "./sentence.ts";
+
+/** The closed language. Where two phrases fit the same words equally well, the earlier one is taken. */
+export const GRAMMAR: Production[] = [
+  ...SENTENCE,
+  ...METRICS,
+  ...NAME_PHRASES,
+  ...DATES,
+  ...ROWS,
+  ...RANKING,
+  ...ARITHMETIC,
+  ...ANALYSES,
+  ...COMMANDS,
+];
+
+export const GRAMMAR_WORDS: ReadonlySet<string> = new Set(GRAMMAR.flatMap(({ parser }) => parser.words));

@@ -1,0 +1,313 @@
+import { type Comparison, likeForLike, resolveBaseline } from "../../../calendar/comparison.ts";
+import { add, type Grain, monthOf, monthsBetween, overlaps, yearOf } from "../../../calendar/days.ts";
+import { type Dates, fixedPeriod, nextStartOf, type Period, rangeOf } from "../../../calendar/period.ts";
+import { ago } from "../../../calendar/point-phrases.ts";
+import { stepOf } from "../../../plan/request.ts";
+import { type Element, type ElementOf, is } from "../elements.ts";
+import { anchorTogether, anchorToThread } from "./anchor-dates.ts";
+import { comparePeriods, comparisonFor, datesOf, isUnfinished } from "./compare-dates.ts";
+import { gapAt, type Question, Unclear } from "./question.ts";
+
+type Phrase = ElementOf<"period">;
+
+export interface When {
+  period: Period | null;
+  /** Each makes a part of its own. */
+  against: Comparison[];
+  /** Set by "September and October", and by "month on month" over several months. */
+  grain?: Grain;
+  isReversed?: boolean;
+}
+
+/** Further off than this, nobody means the month that is coming. */
+const MOST_MONTHS_AHEAD = 3;
+
+/** The period, and what it is compared with. */
+export function whenOf(question: Question, isWhy: boolean): When {
+  const { previous } = question;
+  const said = question.take("period");
+  for (const phrase of said) checkPhrase(question, phrase);
+  const distinct = said.filter(
+    (one, i) => said.findIndex(({ period }) => JSON.stringify(period) === JSON.stringify(one.period)) === i,
+  );
+  for (const vague of question.take("vaguePeriod")) {
+    if (said.length === 0 || !vague.isOptional)
+      throw new Unclear(
+        "ambiguous",
+        `Which dates do you mean by "${question.textOf(vague)}"?`,
+        vague.choices,
+        gapAt(vague, "period"),
+      );
+  }
+
+  const anchored = anchorTogether(distinct, question);
+  const inherited = previous ? stepOf(previous, "compare")?.against : undefined;
+  // A named baseline belonged to the old period, and "just October" drops any.
+  const isDropped = anchored.length > 0 && (inherited?.kind === "period" || question.has("only"));
+  if (isDropped && question.has("correction")) question.doubts.raise();
+  let when: When = { period: previous?.period ?? null, against: inherited && !isDropped ? [inherited] : [] };
+  const sourceOf = (phrase: Phrase): Phrase => said.find(({ start }) => start === phrase.start) ?? phrase;
+  const [first, second] = anchored;
+  if (first && second) when = severalPeriods(question, anchored, sourceOf);
+  else if (first) when = onePeriod(question, first, sourceOf(first), when, isWhy);
+
+  const relatives = question.take("earlier", "overTime");
+  const own = second ? when.against : [];
+  for (const relative of relatives) {
+    const next = is(relative, "earlier")
+      ? earlier(question, relative, when, first !== undefined)
+      : overTime(question, relative, when, first !== undefined);
+    own.push(...next.against.filter((one) => !when.against.includes(one)));
+    when = { ...next, against: own.length > 0 ? own : next.against };
+  }
+  // An unfinished period is only ever compared with the same part of another.
+  if (
+    when.against.length > 0 &&
+    said.some((one) => is(question.before(one), "all")) &&
+    isUnfinished(when.period, question.context.calendar)
+  )
+    throw new Unclear(
+      "not_understood",
+      "I compare an unfinished period only with the same part of another. For the whole of it, ask for each in turn.",
+    );
+  return when;
+}
+
+/** "From 1 November" and "Oct 25" may each mean other dates than the ones that they name. */
+function checkPhrase(question: Question, phrase: Phrase): void {
+  const { period, lead, words, at } = phrase;
+  const { calendar } = question.context;
+  const typed = question.textOf(at);
+  if (period.kind === "date" && lead === "from" && /\d/.test(words) && !question.has("change", "analysis"))
+    throw new Unclear(
+      "ambiguous",
+      `Do you mean only ${typed}, or every day since?`,
+      [`on ${typed}`, `since ${typed}`],
+      gapAt(phrase, "period"),
+    );
+
+  // Where the day is written first, "Oct 25" is as likely to be October 2025.
+  const [, since = "", month, digits] = /^(since )?(\p{L}+) (\d\d)$/iu.exec(typed) ?? [];
+  const yearsAgo = yearOf(calendar.today) - Number(`20${digits}`);
+  if (
+    (period.kind === "date" || since) &&
+    yearsAgo >= 0 &&
+    yearsAgo <= 2 &&
+    lead !== "on" &&
+    (calendar.dayFirst || lead === "in")
+  ) {
+    const choices = [`${since}${month} 20${digits}`, `${since}${digits} ${month}`];
+    throw new Unclear("ambiguous", `Do you mean ${choices.join(" or ")}?`, choices, gapAt(at, "period"));
+  }
+
+  // "What are we spending in December?" is about the one to come.
+  const isPresent =
+    question.all("verb").some(({ tense }) => tense === "present") &&
+    question.has("we") &&
+    !question.has("target", "analysis");
+  const isWeekday = period.kind === "date" && /^[a-z]+$/.test(words);
+  const isComing =
+    period.kind === "named" &&
+    period.unit === "month" &&
+    period.year === null &&
+    monthsBetween(calendar.today, nextStartOf(period, calendar)) <= MOST_MONTHS_AHEAD;
+  if ((isPresent || /do we have|have we got/i.test(question.message)) && (isWeekday || isComing))
+    question.doubts.raise();
+}
+
+/** Whether the message is about a difference, and it is not a difference between names. */
+function comparesDates(question: Question): boolean {
+  return question.has("change") || (question.has("compare") && question.all("name").length < 2);
+}
+
+/** The word that sets a period against what came before it: "vs", "up on", "compare … with". */
+function isSetAgainst(question: Question, element: Element, lead: string): boolean {
+  const before = question.before(element, "all", "again");
+  if (is(before, "versus")) question.use(before);
+  const nearer = question.before(element, "limit", "metric");
+  const followsChange = is(nearer, "change", "comparative") && /^(?:on|from)$/.test(lead);
+  return is(before, "versus") || followsChange || (/^(?:to|with)$/.test(lead) && question.has("compare"));
+}
+
+function onePeriod(question: Question, phrase: Phrase, source: Phrase, when: When, isWhy: boolean): When {
+  const { previous, context } = question;
+  const period = anchorToThread(phrase, question);
+  const isLastUnit = period.kind === "ago" && period.count === 1;
+  const isAgainst =
+    isSetAgainst(question, source, isLastUnit || previous || /to|with/.test(phrase.lead) ? phrase.lead : "") &&
+    !(phrase.lead === "on" && !isLastUnit && !is(question.before(source), "versus"));
+  const isAdded =
+    previous !== null &&
+    !question.has("metric", "name", "rows") &&
+    (question.has("also") || (question.has("compare") && period.kind !== "between"));
+  if ((isAgainst && !(period.kind === "ago" && period.unit === "day" && phrase.lead === "on")) || isAdded) {
+    if (!previous && !isLastUnit)
+      throw new Unclear(
+        "ambiguous",
+        `Which period should I compare with ${question.textOf(phrase.at)}?`,
+        [],
+        gapAt({ start: 0, end: 0 }, "period"),
+      );
+    const subject = previous ? previous.period : { ...(period as Period & { kind: "ago" }), count: 0 };
+    return listed(comparePeriods(subject, period, context));
+  }
+  if (/^(?:to|with)$/.test(phrase.lead) && !question.has("again", "correction")) question.doubts.raise();
+
+  if (
+    period.kind === "between" &&
+    (comparesDates(question) || isWhy) &&
+    !question.has("trend", "streak", "earlier", "overTime", "versus") &&
+    !question.all("rows").some(({ key }) => key.unit)
+  ) {
+    const { from, to } = period;
+    // "How did it change from September to October" names two periods, where "1 to 15 October" is one.
+    const isOneStretch = /\b(?:start|beginning|end|through|thru|until|till|inclusive)\b/.test(phrase.words);
+    const namesTwo =
+      from &&
+      to &&
+      !isOneStretch &&
+      ((from.kind !== "date" && to.kind !== "date") ||
+        /^(?:between )?[a-z]+day (?:to|and) [a-z]+day$/.test(phrase.words));
+    if (namesTwo) return listed(comparePeriods(to, from, context));
+    // "Down since last month" is against last month.
+    if (from?.kind === "ago" && from.count === 1 && !to && !isOneStretch)
+      return listed(comparePeriods({ ...from, count: 0 }, from, context));
+    if (!isWhy) question.doubts.raise();
+  }
+  return { ...when, period };
+}
+
+const listed = ({ against, ...rest }: ReturnType<typeof comparePeriods>): When => ({ ...rest, against: [against] });
+
+function severalPeriods(question: Question, phrases: Phrase[], sourceOf: (phrase: Phrase) => Phrase): When {
+  const { context, doubts } = question;
+  const [first, ...others] = phrases as [Phrase, ...Phrase[]];
+  const links = question.between(sourceOf(first), sourceOf(others[0] as Phrase));
+  // "Google last month vs Meta this month" gives each period a filter of its own.
+  const cut = links.find((link) => is(link, "versus", "and"));
+  const names = question.all("name");
+  if (
+    cut &&
+    names.some((name) => question.precedes(name, cut)) &&
+    links.some((link) => is(link, "name") && question.precedes(cut, link))
+  )
+    doubts.raise();
+
+  const isAgainst = others.map(
+    (phrase) => isSetAgainst(question, sourceOf(phrase), phrase.lead) || links.some((link) => is(link, "versus")),
+  );
+  question.use(...links.filter((link) => is(link, "versus", "or")));
+  const isList = others.every((phrase, i) => {
+    const joiners = question.between(sourceOf(phrases[i] as Phrase), sourceOf(phrase));
+    return joiners.some((one) => is(one, "and", "or")) || (joiners.length === 1 && isComma(joiners[0]));
+  });
+  if (
+    isAgainst.every(Boolean) ||
+    (others.length === 1 && (comparesDates(question) || (isList && question.has("comparative"))))
+  ) {
+    const compared = others.map(({ period }) => comparePeriods(first.period, period, context));
+    const [lead] = compared as [ReturnType<typeof comparePeriods>];
+    if (compared.length === 1 || compared.every(({ isReversed }) => !isReversed))
+      return { ...lead, against: compared.map(({ against }) => against) };
+  }
+
+  const ranges = phrases.map(({ period }) => datesOf(period, context)).sort((a, b) => a.from.localeCompare(b.from));
+  const [earliest, latest] = [ranges[0] as Dates, ranges.at(-1) as Dates];
+  const isUnbroken = ranges.slice(1).every((range, i) => range.from === add(ranges[i]?.to ?? "", 1, "day"));
+  const isOneUnitEach =
+    phrases.every(({ period }) => /^(?:ago|named|date)$/.test(period.kind) && !("fiscal" in period && period.fiscal)) &&
+    ranges.every(({ unit }) => unit === earliest.unit);
+  const unit = isOneUnitEach && earliest.unit !== "half" ? earliest.unit : undefined;
+  if ((isList || isAgainst.every(Boolean)) && isUnbroken && (question.has("total") || unit)) {
+    const isOtherwiseSplit =
+      question.has("total", "rank", "limit", "median", "average") || question.all("rows").some(({ key }) => key.unit);
+    return {
+      period: fixedPeriod({ from: earliest.from, to: latest.to }),
+      against: [],
+      grain: isOtherwiseSplit ? undefined : unit,
+    };
+  }
+  if (isList && others.length === 1 && !question.has("total") && !overlaps(earliest, latest))
+    return listed(comparePeriods(first.period, (others[0] as Phrase).period, context));
+  const typed = phrases.map(({ at }) => question.textOf(at));
+  throw new Unclear(
+    "ambiguous",
+    `I found more than one period there (${typed.join("; ")}). Ask for one range of dates, or for one "vs" another.`,
+  );
+}
+
+const isComma = (element: Element | undefined): boolean => is(element, "break") && element.mark === ",";
+
+function whichPeriod({ message }: Question, unit: string): Unclear {
+  const end = { start: message.length, end: message.length };
+  return new Unclear(
+    "ambiguous",
+    `Which ${unit} should I compare with the one before it?`,
+    [`this ${unit}`, `last ${unit}`],
+    gapAt(end, "period"),
+  );
+}
+
+function earlier(question: Question, element: ElementOf<"earlier">, when: When, isPeriodNamed: boolean): When {
+  const { previous, context, doubts } = question;
+  const { count, unit, isShift, words } = element;
+  const compares =
+    isSetAgainst(question, element, words.split(" ")[0] ?? "") || comparesDates(question) || question.has("analysis");
+  let { period } = when;
+  if (!isPeriodNamed && !previous) {
+    // On its own, "the previous month" is last month.
+    if (!compares && unit && !isShift && !words.includes("before"))
+      return { ...when, period: count === 1 ? ago(1, unit) : { kind: "last", count, unit, fiscal: false } };
+    if (unit && count > 1) period = { kind: "last", count, unit, fiscal: false };
+    else if (unit && unit !== "year") throw whichPeriod(question, unit);
+  }
+  const dates = datesOf(period, context);
+  const against = comparisonFor(element, dates);
+  if (!against) {
+    doubts.leaveOut(element);
+    return when;
+  }
+  if (compares || isPeriodNamed || !previous) {
+    if (!compares && !is(question.before(element), "and")) doubts.raise();
+    return { ...when, period, against: [against] };
+  }
+  // "And the month before?" moves the thread's period. Only "same period" keeps an unfinished one short.
+  const baseline = resolveBaseline(dates, against, context.calendar);
+  return {
+    ...when,
+    period: fixedPeriod(isShift || against.kind !== "previous" ? likeForLike(baseline, dates, dates.to) : baseline),
+  };
+}
+
+/** "Month on month" compares one month with the last, and over a longer period is a monthly trend. */
+function overTime(question: Question, element: ElementOf<"overTime">, when: When, isPeriodNamed: boolean): When {
+  const { unit } = element;
+  isSetAgainst(question, element, "");
+  if (!isPeriodNamed && !question.previous && unit !== "year") throw whichPeriod(question, unit);
+  const dates = when.period?.kind === "all_time" ? undefined : datesOf(when.period, question.context);
+  const spansSeveral = !dates || (dates.unit !== "day" && add(dates.from, 1, unit) <= dates.naturalEnd);
+  return spansSeveral ? { ...when, grain: unit } : { ...when, against: [{ kind: "earlier", unit }] };
+}
+
+/** "October without 13-15". Bare days are in the month that the period lies in. */
+export function datesLeftOut(question: Question, period: Period | null): Period[] {
+  const { calendar } = question.context;
+  const said = question.take("withoutDates").flatMap((element): Period[] => {
+    if (!("days" in element.period)) return [element.period];
+    const { from, to } = datesOf(period, question.context);
+    if (from.slice(0, 7) !== to.slice(0, 7)) {
+      question.doubts.leaveOut(element);
+      return [];
+    }
+    const [first, last] = element.period.days.map((day) => ({
+      kind: "date" as const,
+      year: yearOf(from),
+      month: monthOf(from),
+      day,
+    }));
+    for (const point of [first, last]) if (point) rangeOf(point, calendar, calendar.today);
+    return first && last ? [first.day === last.day ? first : { kind: "between", from: first, to: last }] : [];
+  });
+  // Dates left out of the thread's period say nothing of a new one.
+  return [...(question.has("period") ? [] : (question.previous?.without ?? [])), ...said];
+}
