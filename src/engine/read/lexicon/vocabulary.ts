@@ -78,7 +78,7 @@ export class Vocabulary {
     if (singular === key) this.learn(pluralOf(key), { kind: "metric", name, form: "noun" });
     else if (singular.length >= 3) {
       this.learn(singular, { kind: "metric", name, form: "singular" });
-      this.learn(`${singular.replace(/(ing|e)$/, "")}ed`, { kind: "metric", name, form: "verb" });
+      this.learn(`${singular.replace(/(?:ing|e|y)$/, "")}ed`, { kind: "metric", name, form: "verb" });
     }
   }
 

@@ -5,7 +5,7 @@ import { type Element, is, isContent, type Kind } from "./elements.ts";
 /** A word with which people turn to themselves or give a reason. */
 const OPENS_REMARK =
   /^(?:i|i['’]?m|i['’]ve|ive|i['’]?ll|i['’]d|my|because|bc|cos|cause|since|as|but|so|while|he|she|they['’]re)$/i;
-const NEGATES = /n['’]?t\b|\b(?:not|never|no longer|out|skip|drop|lose)\b/i;
+const NEGATES = /n['’]t$|^(?:dont|doesnt|shouldnt|isnt|not|never|out|skip|drop|lose|minus)$/i;
 const DATES: Kind[] = ["period", "earlier", "overTime", "vaguePeriod"];
 
 export interface Clause {
@@ -81,29 +81,24 @@ export function clausesOf(elements: Element[], message: string): Clause[] {
   const clauses = cut(elements, message);
   const candidates = clauses.filter((clause) => clause.some(isContent));
   const [main] = candidates.toSorted((a, b) => weightOf(b, message) - weightOf(a, message));
-  return clauses.map((clause) => ({
+  return clauses.map((clause, at) => ({
     elements: clause,
-    role: clause === main ? "question" : roleBeside(clause, message),
+    role: clause === main ? "question" : roleBeside(clause, clauses[at + 1], message),
   }));
 }
 
-function roleBeside(clause: Element[], message: string): Clause["role"] {
+function roleBeside(clause: Element[], next: Element[] | undefined, message: string): Clause["role"] {
   const [skipped, content] = [count(clause, isSkipped), count(clause, isContent)];
-  if (isStatement(clause, message) && skipped === 0)
+  // "That's why I ask" is cut in two, and its first half is no question.
+  const leadsIntoRemark =
+    !has(clause, "break", "metric", "name", "period", "rows") && next && isPersonal(next, message);
+  if (leadsIntoRemark || (content === 0 && skipped > 0)) return "remark";
+  if (skipped === 0 && isStatement(clause, message))
     return has(clause, "metric", "analysis", "change") ? "remark" : "qualifier";
-  if (skipped === 0 || content === 0) return skipped === 0 ? "question" : "remark";
+  if (skipped === 0) return "question";
+  if (isPersonal(clause, message)) return "qualifier";
   const isAsked = has(clause, "ask") && has(clause, "metric") && (endsInQuestionMark(clause) || has(clause, ...DATES));
-  if (isAsked && !isPersonal(clause, message)) return "question";
-  const isMarked =
-    has(clause, "only", "correction", "withoutDates") ||
-    clause.some((one) => (is(one, "name") && one.role === "drop") || (is(one, "rows") && one.lead === "by"));
-  if (
-    isMarked &&
-    !has(clause, "metric") &&
-    !(isPersonal(clause, message) && !has(clause, "name", "rows", "correction"))
-  )
-    return "question";
-  return "qualifier";
+  return isAsked || content >= 3 * skipped ? "question" : "qualifier";
 }
 
 /** Whether the whole of a fully parsed message is asking, with nothing that may be only a remark. */
@@ -129,40 +124,48 @@ export function isAllQuestion(elements: Element[], message: string): boolean {
   return !isVerb && !isAddressed && clausesOf(elements, message).every(({ role }) => role === "question");
 }
 
-/** The sets of elements worth offering, likeliest first: the question with some or none of its qualifiers. */
+type Boldness = "likely" | "none" | "bold";
+
+/** The sets of elements worth offering, likeliest first: the question with some, none or all of its qualifiers. */
 export function likelyElements(elements: Element[], message: string): Element[][] {
   const clauses = clausesOf(elements, message);
   const asking = clauses.filter(({ role }) => role === "question").flatMap((clause) => clause.elements);
-  const usable = (clause: Element[], isBold: boolean): Element[] => {
-    const isTerse = count(clause, isSkipped) <= 2 * count(clause, isContent) + 1 && !isPersonal(clause, message);
-    return clause.filter((one) => {
-      if (is(one, "break")) return true;
-      if (DATES.includes(one.kind)) return !has(asking, ...DATES) && (isBold || isTerse || !isOneDay(one));
-      if (is(one, "name")) return isBold || (isTerse && count(clause, isSkipped) <= 2 && one.lead !== "");
-      return is(one, "rows", "rank", "sort", "total") && isTerse && !has(clause, "metric");
-    });
+  const keptOf = ({ elements: own, role }: Clause, boldness: Boldness): Element[] => {
+    if (role === "question") return own.filter((one) => !isSkipped(one));
+    if (role === "remark" || boldness === "none") return own.filter((one) => is(one, "break"));
+    return qualifiersIn(own, message, has(asking, ...DATES), boldness === "bold");
   };
-  const withQualifiers = (boldness: "bold" | "likely" | "none"): Element[] =>
-    clauses.flatMap(({ elements: own, role }) => {
-      if (role === "question") return withNegation(own, message, has(own, "metric"));
-      if (role === "remark" || boldness === "none") return own.filter((one) => is(one, "break"));
-      const isNegated = has(own, "name") && !isPersonal(own, message) && withNegation(own, message, false) !== own;
-      return usable(withNegation(own, message, false), boldness === "bold" || isNegated);
-    });
-  return (["likely", "none", "bold"] as const).map((boldness) =>
-    withQualifiers(boldness).filter((one) => !isSkipped(one)),
-  );
+  return (["likely", "none", "bold"] as const).map((boldness) => clauses.flatMap((clause) => keptOf(clause, boldness)));
 }
 
-const isOneDay = (element: Element): boolean =>
-  is(element, "period") &&
-  (element.period.kind === "date" || (element.period.kind === "ago" && element.period.unit === "day"));
+/** What a partly read clause may add to the question: "only the Bondi ones", but not "I'm in Bondi today". */
+function qualifiersIn(clause: Element[], message: string, isDated: boolean, isBold: boolean): Element[] {
+  const textOf = ({ start, end }: Element): string => message.slice(start, end);
+  const [skipped, personal] = [count(clause, isSkipped), isPersonal(clause, message)];
+  const isShort = skipped <= (personal ? 2 : 4);
+  const corrects = has(clause, "correction");
+  // "Just" also means a moment ago.
+  const restricts = clause.some((one) => is(one, "only") && (!/just/i.test(textOf(one)) || (isShort && !personal)));
+  const isNegated = !personal && clause.some((one) => isSkipped(one) && NEGATES.test(textOf(one)));
+  const isMarked = corrects || restricts || isNegated;
 
-/** "Meta doesn't count" leaves Meta out, in words that no production reads. */
-function withNegation(clause: Element[], message: string, isQuestion: boolean): Element[] {
-  const isNegated =
-    !isQuestion && clause.some((one) => isSkipped(one) && NEGATES.test(message.slice(one.start, one.end)));
-  return isNegated
-    ? clause.map((one) => (is(one, "name") && one.role === "keep" ? { ...one, role: "drop" } : one))
-    : clause;
+  return clause.flatMap((one): Element[] => {
+    if (is(one, "name") && one.role === "keep") {
+      const isLikely = isMarked || (isShort && !personal && one.lead !== "");
+      return isBold || isLikely ? [{ ...one, role: isNegated && !corrects ? "drop" : "keep" }] : [];
+    }
+    if (DATES.includes(one.kind))
+      return corrects || (!isDated && (isBold || (!isAboutNow(one) && (isShort || !personal)))) ? [one] : [];
+    const isShape =
+      is(one, "rank", "sort", "total", "chart", "split", "share") ||
+      (is(one, "rows") && (one.lead === "by" || one.lead === "each" || has(clause, "rank")));
+    if (isShape)
+      return isBold || (!personal && (isShort || has(clause, "split")) && !has(clause, "metric")) ? [one] : [];
+    if (is(one, "metric")) return corrects ? [one] : [];
+    return is(one, "break", "correction", "name", "withoutDates", "only", "again") ? [one] : [];
+  });
 }
+
+/** "Today", "yesterday" and weekdays are mostly about the asker's own week. */
+const isAboutNow = (element: Element): boolean =>
+  is(element, "period") && /^(?:last |this )?[a-z]+day$/.test(element.words);

@@ -7,6 +7,7 @@ import { stepOf } from "../../plan/request.ts";
 import type { Intent, Read, Reading } from "../reading.ts";
 import { NEW_THREAD, type Thread } from "../thread.ts";
 import { isAllQuestion } from "./clauses.ts";
+import { is } from "./elements.ts";
 import { guess } from "./guess.ts";
 import { Unclear } from "./meaning/question.ts";
 import { type Interpretation, interpret, isUnfinished, parse } from "./parse.ts";
@@ -61,7 +62,7 @@ function readMessage(message: string, thread: Thread, context: ClientContext): R
   const said = { message, thread, context };
   const whole = parses
     .filter(({ cost, elements }) => cost < COST.doubtful && isAllQuestion(elements, message))
-    .map(({ cost, elements }) => ({ cost, ...interpret(elements, said) }));
+    .map(({ cost, elements }) => ({ cost, elements, ...interpret(elements, said) }));
   const clear = whole.filter(({ intent, doubts }) => intent && doubts.isSure && !isUnfinished(intent));
   const best = clear.filter(({ cost }) => cost === clear[0]?.cost);
   const readingOf = ({ intent, doubts }: Interpretation): Reading => ({
@@ -75,12 +76,14 @@ function readMessage(message: string, thread: Thread, context: ClientContext): R
   const [first] = whole;
   const unanswered = (best[0] ?? first) && pendingBehind(best[0] ?? (first as Interpretation), thread);
   if (unanswered) return unanswered;
-  // A dearer parse is no way round a question about the likelier one: "Invisalign" is not settled by reading it as two words.
-  const isOverruled =
-    first?.question &&
-    first.cost < (clear[0]?.cost ?? Number.POSITIVE_INFINITY) &&
-    first.question instanceof Unclear &&
-    first.question.gap;
+  // A dearer parse is no way round a doubt about the likelier one, unless a label settles it: "the October campaign".
+  const isInDoubt = first?.question
+    ? first.question instanceof Unclear && first.question.gap
+    : !isUnfinished(first?.intent);
+  const isLabelled = best[0]?.elements.some(
+    (one) => is(one, "name") && one.mention.label && one.mention.typed.split(" ").length === 1,
+  );
+  const isOverruled = first?.cost !== best[0]?.cost && isInDoubt && !isLabelled;
   const [reading] = readings;
   if (reading && !isOverruled) {
     const isUnconfirmed = best[0]?.leansOnThread && (thread.waiting?.setAside || thread.withModel);

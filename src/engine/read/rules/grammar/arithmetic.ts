@@ -1,6 +1,6 @@
 import type { Quantity } from "../../../../lib/text/tokens.ts";
 import type { Direction, Operator, Sense } from "../elements.ts";
-import { HYPHEN, map, meaning, oneOf, optional, type Parser, seq, span, token } from "../parser.ts";
+import { HYPHEN, map, meaning, NO_PAUSE, oneOf, optional, type Parser, seq, span, token } from "../parser.ts";
 import { type Production, phrase } from "../production.ts";
 import { METRIC } from "./metrics.ts";
 import { name, nameSenses } from "./names.ts";
@@ -145,7 +145,8 @@ export const ARITHMETIC: Production[] = [
     { kind: "share" },
   ),
   phrase(["how much of|how many of"], { kind: "share" }),
-  phrase(["?an|on|the", "average|averaged|averaging|mean", "?of"], { kind: "average" }),
+  phrase(["?an|on|the", "average|averaged|averaging", "?of"], { kind: "average" }),
+  phrase(["mean", NO_PAUSE], { kind: "average" }),
   phrase(["median", "?of"], { kind: "median" }),
   phrase(["?how long was", "?the|our", "longest", "run|streak|stretch", "?of", "?consecutive", "?days", "?in a row"], {
     kind: "streak",

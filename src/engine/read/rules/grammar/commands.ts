@@ -115,6 +115,7 @@ export const COMMANDS: Production[] = [
     "target",
     "analysis",
     "pronoun",
+    "money",
   ]),
   phrase(
     [

@@ -63,7 +63,7 @@ function doubtAbout(name: SpanOf<"name">, slot: Slot, input: Tagged): number {
   const opensSentence = /^[.?!\n]?$/.test(before);
   const isShouting = input.message === input.message.toUpperCase();
   const isCapitalised = /^\p{Lu}/u.test(typed) && !isShouting && (!opensSentence || /^\p{Lu}{2}/u.test(typed));
-  const isIntroduced = slot === "named" && !/^(?:the|our)$/.test(before);
+  const isIntroduced = slot === "named" && !/^(?:the|our|by)$/.test(before);
   switch (name.rival) {
     case "none":
       return 0;
@@ -198,7 +198,11 @@ export const NAME_PHRASES: Production[] = [
   ]),
   phrase(
     ["?for|on|in|from|but", EXCLUDING, "?for|on|in|from|at|anything from", NAMES, "?for now"],
-    ([, lead, , mentions]) => nameSenses(mentions, "drop", lead),
+    ([, lead, , mentions], { input, from, to }) => {
+      // "Not Meta, Google" asks for Google.
+      const joiners = input.tokens.slice(from, to).filter(({ text }) => /^(?:,|and|or|nor)$/.test(text));
+      return lead === "not" && joiners.at(-1)?.text === "," ? undefined : nameSenses(mentions, "drop", lead);
+    },
   ),
   phrase([`?${PREPOSITION}`, "?the", "non", HYPHEN, name("named")], ([, , , , mention]) =>
     nameSenses([mention], "drop", "non"),

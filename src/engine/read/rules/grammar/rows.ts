@@ -64,7 +64,7 @@ export const ROWS: Production[] = [
     ["per|each|every|for each|for every|of each|on each|in each|from each|at each|within each", NOUNS],
     ([, nouns]) => rows(nouns, "each"),
   ),
-  phrase(["across|between|among", "?the|our", NOUNS], ([, , nouns]) => rows(nouns, "across")),
+  phrase(["across|between|among", "?the|our", "?different|various", NOUNS], ([, , , nouns]) => rows(nouns, "across")),
   phrase(["?for|on|in|across|of|from|over", "all|both", "?the|our|of our|of the", DIMENSION], ([, , , noun]) =>
     rows([noun], "all"),
   ),
@@ -112,9 +112,11 @@ export const ROWS: Production[] = [
   ),
 
   phrase(["?a|as a|in a", "breakdown|split|table|list", "?of|for"], SPLIT),
-  phrase(["split|list", OBJECT, "?up|out"], SPLIT),
-  phrase(["break", OBJECT, "?down|out|up"], SPLIT),
-  phrase(["broken down|broken out|separately|individually|side by side|each"], SPLIT),
+  phrase(["split|break|list", OBJECT, "?down|out|up"], ([, object]) => [
+    SPLIT,
+    ...(object ? [{ kind: "pronoun" as const, isSubject: false }] : []),
+  ]),
+  phrase(["broken down|broken out|divided|distributed|spread|separately|individually|side by side|each"], SPLIT),
   // "Break spend down by campaign".
   phrase(["down|out|up", "by", NOUNS], ([, , nouns]) => rows(nouns, "by")),
   phrase(["?a", "trend|trends|trending|trended|over time|timeline", "?of|in|for"], { kind: "trend" }),

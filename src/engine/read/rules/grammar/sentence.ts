@@ -8,7 +8,9 @@ const POLITE: Sense = { kind: "courtesy", isThanks: false };
 const REQUEST: Sense = { kind: "ask", how: "request" };
 const AGAIN: Sense = { kind: "again" };
 
-export const CAN_YOU = "can you|could you|would you|will you|can you please|could you please|would you please";
+export const CAN_YOU = ["can", "could", "would", "will"]
+  .flatMap((verb) => ["", " please", " pls", " just"].map((tail) => `${verb} you${tail}`))
+  .join("|");
 const FETCH = `show|give|tell|get|pull|pull up|provide|confirm|check|fetch|grab|find|find out|look up|remind|calculate|
   work out|run|rerun|re run|let me know|let us know|gimme`;
 const ADDRESSEE = "there|team|all|everyone|folks|plumbline|bot";
@@ -16,6 +18,7 @@ const BREAK = /^[.,;:?!\n()…•·/|-]$/;
 
 /** A word with no meaning of its own here, such as a colleague's name. */
 const SOMEONE = token(({ kind }, { input, from }) => (kind === "word" && !input.spans[from]?.length) || undefined);
+const NO_NOUN = ahead(({ spans, tokens }, at) => !spans[at]?.length && !isJoiningHyphen(tokens, at));
 /** The number of an item in a list of questions: "2)". */
 const ITEM_NUMBER = seq(
   token(({ kind, text }) => (kind === "number" && /^[1-9]$/.test(text)) || undefined),
@@ -30,19 +33,29 @@ export const COURTESIES: Production[] = [
     AT_START,
   ),
   // On their own these are greetings and reactions. Before a noun they would narrow it: "morning leads", "good leads".
-  phrase(["morning|afternoon|evening", oneOf(words(ADDRESSEE), PAUSE)], POLITE, AT_START),
+  phrase(["morning|afternoon|evening", oneOf(words(ADDRESSEE), NO_NOUN)], POLITE, AT_START),
   phrase(
-    ["great|nice|cool|good|perfect|lovely|right|well|got it|interesting|sorry|yes|yeah|plumbline", PAUSE],
+    ["great|nice|cool|good|perfect|lovely|right|well|got it|interesting|sorry|yes|yeah|plumbline", NO_NOUN],
     POLITE,
     AT_START,
   ),
   phrase(["ok|okay|so|oh|ah|um|hmm|quick one|quick question|quick q|one more|one more thing|btw"], POLITE, AT_START),
-  phrase(["please|pls|plz|kindly|for me|asap|no rush|if possible|if you can|when you can"], POLITE),
+  phrase(
+    ["please|pls|plz|kindly|for me|asap|no rush|if possible|if you can|if you could|if you would|when you can"],
+    POLITE,
+  ),
   phrase(["when you get a|when you have a", "sec|second|chance|minute|moment"], POLITE),
-  phrase(["thanks|thank you|many thanks|thx|ty|ta|cheers", "?so much|a lot|again|in advance"], {
-    kind: "courtesy",
-    isThanks: true,
-  }),
+  phrase(
+    [
+      "thanks|thank you|many thanks|thx|ty|ta|cheers",
+      "?so much|very much|a lot|again|in advance",
+      "?for your help|for your assistance",
+    ],
+    {
+      kind: "courtesy",
+      isThanks: true,
+    },
+  ),
   phrase(
     ["for the|for my|for our", "?weekly|monthly|quarterly|annual|client", "report|deck|meeting|call|review"],
     POLITE,
@@ -59,11 +72,22 @@ export const COURTESIES: Production[] = [
 
 export const SENTENCE: Production[] = [
   ...COURTESIES,
+  phrase(["two|three|four|a few|a couple of", "things|questions", PAUSE], POLITE, AT_START),
   phrase([ITEM_NUMBER], { kind: "break", mark: "." }),
 
   // Asking.
   phrase([`?${CAN_YOU}`, FETCH, "?me|us"], REQUEST, AT_START),
-  phrase([CAN_YOU, "share|help me with"], REQUEST, AT_START),
+  phrase(["show|give|tell", "me|us"], REQUEST, ["rows", "period", "name"]),
+  phrase(
+    [
+      `${CAN_YOU}|please|kindly`,
+      "share|help me with",
+      "?me|with me",
+      ahead(({ tokens }, at) => tokens[at]?.text !== "of"),
+    ],
+    REQUEST,
+    AT_START,
+  ),
   phrase(
     [
       CAN_YOU,

@@ -268,7 +268,8 @@ function earlier(question: Question, element: ElementOf<"earlier">, when: When, 
     return when;
   }
   if (compares || isPeriodNamed || !previous) {
-    if (!compares && !is(question.before(element), "and")) doubts.raise();
+    // "Yesterday and the day before" may want the two added up.
+    if (!compares) doubts.raise();
     return { ...when, period, against: [against] };
   }
   // "And the month before?" moves the thread's period. Only "same period" keeps an unfinished one short.

@@ -43,7 +43,19 @@ export function figuresOf(question: Question, metrics: string[], when: When, nam
   const share = shareOf(question, names);
   const { named: groups, widened } = groupsOf(question, names);
   const named = unique(groups.filter(({ unit }) => !unit).map(({ key }) => key));
-  const addsUp = previous !== null && question.has("total") && groups.length === 0 && !question.has("share");
+  const hasPicked = previous?.steps.some(
+    (step) => step.kind === "having" || (step.kind === "rank" && (step.limit ?? 1) > 1),
+  );
+  const addsUp =
+    previous !== null && !hasPicked && question.has("total") && groups.length === 0 && !question.has("share");
+  // After one name, "both" and "all of them" are about names that the thread no longer holds.
+  if (
+    previous?.filters.length &&
+    question.has("all") &&
+    names.length + widened.length === 0 &&
+    !stepOf(previous, "rank")
+  )
+    doubts.raise();
 
   // After "Meta spend", "by platform" and "all platforms" want every platform.
   const isLifted = ({ dimension, values, exclude }: Filter): boolean =>
@@ -67,7 +79,7 @@ export function figuresOf(question: Question, metrics: string[], when: When, nam
   ]);
   const where =
     question.asks("where") &&
-    metrics[0] &&
+    question.context.contract.costMeasures.has(metrics[0] ?? "") &&
     !question.has("analysis", "target") &&
     dimensions.length + groups.length === 0;
   if (where)
@@ -106,7 +118,7 @@ export function figuresOf(question: Question, metrics: string[], when: When, nam
   const reduce = addsUp ? undefined : reductionOf(question, analysis, groups);
   return {
     analysis: { ...analysis, steps: inOrder(reduce ? [...steps, reduce] : steps) },
-    isComparing: isComparing || Boolean(ordering?.byChange) || wantsChange(question, analysis, contrasted),
+    isComparing: wantsChange(question, analysis, contrasted, isComparing) || Boolean(ordering?.byChange),
     contrasted,
   };
 }
@@ -218,9 +230,9 @@ function changesOf(
   const [word] = question.free("change", ...(question.has("versus") ? (["comparative"] as const) : []));
   if (!word || !picks || question.has("rank") || question.all("analysis").some(({ of }) => of === "why")) return [];
   const up = rises(question, word.direction, metrics[0]);
-  if (up === undefined) return [];
+  if (up === undefined || (is(word, "change") && word.isLevel)) return [];
   question.use(word);
-  if (metrics.length > 1 || (is(word, "change") && word.isLevel)) question.doubts.raise();
+  if (metrics.length > 1) question.doubts.raise();
   const isStep = keys.includes(DATE) && !question.has("versus", "overTime");
   return [{ kind: "having", metric: null, operator: up ? ">" : "<", value: 0, of: isStep ? "step" : "change" }];
 }
@@ -330,10 +342,15 @@ function reductionOf(question: Question, analysis: Analysis, groups: Group[]): S
 }
 
 /** "Is spend up?" asks for the previous period. "Compare Google and Meta" does not. */
-function wantsChange(question: Question, { grain, dimensions, metrics }: Analysis, contrasted: string[]): boolean {
+function wantsChange(
+  question: Question,
+  { grain, dimensions, metrics }: Analysis,
+  contrasted: string[],
+  isComparing: boolean,
+): boolean {
   const changes = question.take("change", "comparative");
   const compares = question.take("compare");
-  if (grain) return false;
+  if (isComparing || grain) return isComparing;
   if (changes.some((one) => is(one, "change") && !one.isLevel) || question.has("versus", "analysis"))
     return changes.length > 0 && (contrasted.length === 0 || changes.some((one) => is(one, "change")));
   // "Is CPL high?" and "more leads" are against something that was not said.

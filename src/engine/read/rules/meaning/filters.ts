@@ -24,11 +24,15 @@ export function filtersOf(question: Question, names: Named[], inherited: Filter[
 function edit(question: Question, old: Filter[], names: Named[]): Filter[] {
   const { doubts } = question;
   const withRole = (role: Named["element"]["role"]): Named[] => names.filter(({ element }) => element.role === role);
-  const [kept, dropped] = [withRole("keep"), withRole("drop")];
   const isIn = (filter: Filter, { values }: Named): boolean => values.every((value) => filter.values.includes(value));
+  // After "excluding Meta", "now with Meta" puts it back.
+  const back = withRole("keep").filter(
+    (name) => name.element.lead === "with" && old.some((filter) => filter.exclude && isIn(filter, name)),
+  );
+  const [kept, dropped] = [withRole("keep").filter((name) => !back.includes(name)), withRole("drop")];
 
   let current = old;
-  for (const name of withRole("readmit"))
+  for (const name of [...withRole("readmit"), ...back])
     current = current.map((filter) => ({
       ...filter,
       values: filter.exclude

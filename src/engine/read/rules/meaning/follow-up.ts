@@ -80,7 +80,8 @@ function aboutPicked(
   if (pickedDates && !says("period") && (isNamed || asksOfWinner || splitsIt))
     return { ...unranked, period: pickedDates, grain: null };
   if (!picked) return previous;
-  const asWhole = (isWhy && !says("metric", "name", "rows", "period")) || (says("total") && !says("period"));
+  if (says("total") && picked.values.length > 1) return previous;
+  const asWhole = isWhy && !says("metric", "name", "rows", "period");
   const isSubject = elements.some((one) => is(one, "pronoun") && one.isSubject) && says("metric", "verb");
   if (!asWhole && !isNamed && !asksOfWinner && !isSubject && !splitsIt) return previous;
   const filters = [...previous.filters.filter(({ dimension }) => dimension !== picked.dimension), picked];

@@ -140,8 +140,13 @@ function checkMetric(question: Question, metric: MetricElement, earlier: MetricE
   if (format === "number" && metric.form !== "noun" && question.asks("much") && is(question.before(metric), "we"))
     doubts.raise();
   if (question.take("money").length > 0 && format !== "currency") doubts.raise();
-  if (metric.role === "basis" && !question.previous && !hasBasis(question) && question.all("metric").length > 1)
-    doubts.leaveOut(metric);
+  if (
+    metric.role === "basis" &&
+    !question.previous &&
+    !hasBasis(question) &&
+    (earlier || /^by/i.test(question.textOf(metric)))
+  )
+    doubts.raise();
   if (!earlier || earlier.name === metric.name) return;
 
   // Two metrics must be a list. "Revenue for new customers" is one narrowing the other, which no Request can say.
@@ -159,5 +164,5 @@ function checkMetric(question: Question, metric: MetricElement, earlier: MetricE
   const isBasis = metric.role === "basis" && question.has("rank", "sort");
   if (!isSeparated && !isRun && !isLimited && !isShownBeside && !isBasis) doubts.raise();
   if (metric.role === "basis" && !isBasis && !isLimited) doubts.raise();
-  question.use(...links.filter((link) => is(link, "versus", "or")));
+  question.use(...links.filter((link) => is(link, "versus") || (is(link, "or") && !question.has("limit"))));
 }

@@ -62,7 +62,8 @@ function roleOf(question: Question, element: ElementOf<"rows">): "rows" | "all" 
   const isBlended = question.has("total", "average") && !question.has("share", "rank", "limit");
   const isOnlyRows = question.all("rows").length === 1;
   if (lead === "without") return "all";
-  if (lead === "that") return question.previous ? "label" : doubted(question, element);
+  if (lead === "that")
+    return question.previous || (key.unit && question.has("period")) ? "label" : doubted(question, element);
   if (lead === "across") return isBlended && key.dimension ? "all" : "rows";
   if (lead === "all") {
     const wantsEach =
@@ -116,7 +117,7 @@ export function dimensionForWhere(question: Question, metric: string, pinned: st
   const { contract } = question.context;
   const { measures } = metricOf(contract, metric);
   const sources = contract.sources.filter((source) => measures.some((measure) => source.measures.has(measure)));
-  if (!contract.costMeasures.has(metric)) question.doubts.raise();
+
   return [...contract.dimensions.keys()].find(
     (name) =>
       !dimensionOf(contract, name).fromDate &&
