@@ -40,7 +40,7 @@ function spanOver(search: NameSearch, run: Token[], from: number, to: number): S
   const exact = [keys, withoutPossessive].map((some) => names.exact(joinWords(some))).find((some) => some.length) ?? [];
   const crossesClause = tokens.slice(from, to).some((token) => ENDS_CLAUSE.test(token.text));
   const words = run.flatMap((token) => (token.kind === "word" ? token.key : wordsOf(token.raw)));
-  const partial = crossesClause ? [] : names.containing(words);
+  const partial = crossesClause || words[0] === "and" || words.at(-1) === "and" ? [] : names.containing(words);
 
   const literal = asTyped(exact, search, from, to);
   if (crossesClause && !literal) return undefined;

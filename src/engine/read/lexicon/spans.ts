@@ -52,7 +52,7 @@ export interface Tagged {
   tokens: Token[];
   /** By the token that they start at. */
   spans: Span[][];
-  /** Tokens inside a term or whole name of several words, as "top" is in "Top Sellers". */
+  /** Tokens inside a term, date or whole name of several words, as "top" is in "Top Sellers". */
   claimed: Set<number>;
   respelt: Respelling[];
 }

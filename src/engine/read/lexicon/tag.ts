@@ -75,8 +75,7 @@ function findSpans(
     const isLonger = (span: Span): boolean => span.to <= outer.to && span.to - span.from < outer.to - outer.from;
     for (let at = outer.from; at < outer.to; at++) {
       for (const span of spans[at] ?? []) if (isLonger(span) && hides(outer, span, tokens)) span.isInner = true;
-      if (outer.to - outer.from > 1 && outer.kind !== "period" && outer.kind !== "earlier" && isExact(outer))
-        claimed.add(at);
+      if (outer.to - outer.from > 1 && isExact(outer) && !mayBeCount(outer, tokens)) claimed.add(at);
     }
   }
   for (const [at, token] of tokens.entries())
@@ -90,9 +89,12 @@ const isWhole = (span: Span): boolean => span.kind !== "name" || span.rival === 
 function hides(outer: Span, inner: Span, tokens: Token[]): boolean {
   // Part of a name hides only shorter parts: "lenses leads" may be in a campaign's name, and still ask for leads.
   if (!isExact(outer)) return inner.kind === "name" && !isExact(inner);
-  // In "top 3 October campaigns" the number may not be part of the date.
-  return !(outer.kind === "period" && tokens[outer.from]?.kind === "number" && inner.from === outer.from + 1);
+  return !(mayBeCount(outer, tokens) && inner.from === outer.from + 1);
 }
+
+/** In "top 3 October campaigns" the number may not be part of the date. */
+const mayBeCount = ({ kind, from }: Span, tokens: Token[]): boolean =>
+  kind === "period" && tokens[from]?.kind === "number";
 
 function termsAt(tokens: Token[], from: number, { terms }: Vocabulary): Span[] {
   const found: Span[] = [];

@@ -41,7 +41,9 @@ export const COURTESIES: Production[] = [
   ),
   phrase(["ok|okay|so|oh|ah|um|hmm|quick one|quick question|quick q|one more|one more thing|btw"], POLITE, AT_START),
   phrase(
-    ["please|pls|plz|kindly|for me|asap|no rush|if possible|if you can|if you could|if you would|when you can"],
+    [
+      "please|pls|plz|kindly|for me|asap|no rush|no rush at all|if possible|if you can|if you could|if you would|when you can",
+    ],
     POLITE,
   ),
   phrase(["when you get a|when you have a", "sec|second|chance|minute|moment"], POLITE),
@@ -113,11 +115,11 @@ export const SENTENCE: Production[] = [
     REQUEST,
     AT_START,
   ),
-  phrase(["what|whats"], { kind: "ask", how: "what" }),
+  phrase(["what|whats|whatd"], { kind: "ask", how: "what" }),
   phrase(["which|who", "?one|ones|of them|of those|of these"], { kind: "ask", how: "which" }),
   phrase(["how much"], { kind: "ask", how: "much" }),
   phrase(["how many"], { kind: "ask", how: "many" }),
-  phrase(["how|hows"], { kind: "ask", how: "how" }),
+  phrase(["how|hows|howd"], { kind: "ask", how: "how" }),
   phrase(["where"], { kind: "ask", how: "where" }, AT_START),
   phrase(["if|whether"], { kind: "ask", how: "whether" }, ["ask"]),
   phrase(
@@ -129,7 +131,7 @@ export const SENTENCE: Production[] = [
   phrase(["we|weve|the account"], { kind: "we" }),
   phrase(["?for|at|of|on", span("client")], { kind: "we" }),
   phrase(["there"], [], ["verb"]),
-  phrase(["that|which|where|when"], [], ["rows", "streak", "metric", "period"]),
+  phrase(["that|which|where|when|whose"], [], ["rows", "streak", "metric", "period"]),
   phrase(["it|they|its|their|them|those|these|that|this|that one|those ones"], ([word]) => ({
     kind: "pronoun",
     isSubject: word !== "that" && word !== "this",
@@ -164,6 +166,8 @@ export const SENTENCE: Production[] = [
     "name",
     "period",
     "target",
+    "rows",
+    "ask",
   ]),
   phrase(["come to|came to|sitting at|at"], [], ["metric", "we"]),
   phrase(["us"], [], ["metric"]),
