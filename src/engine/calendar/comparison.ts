@@ -37,12 +37,16 @@ export interface Baseline extends Range {
 
 /** The whole period that `dates` is compared with. `likeForLike` cuts it to match. */
 export function resolveBaseline(dates: Dates, comparison: Comparison, calendar: Calendar): Baseline {
+  if (dates.openStart) throw noStart();
+  if (comparison.kind === "earlier" && comparison.unit === "year" && dates.yearBefore)
+    return { ...dates.yearBefore, offset: { count: daysBetween(dates.yearBefore.from, dates.from), unit: "day" } };
   if (comparison.kind === "earlier") return shiftedBack(dates, offsetOf(1, comparison.unit));
   if (comparison.kind === "previous") return shiftedBack(dates, lengthAsOffset(dates));
   if (comparison.period.kind === "all_time") {
     throw new AskBack("ambiguous", "All time includes that period. Which other period should I compare it with?");
   }
   const other = resolvePeriod(comparison.period, calendar);
+  if (other.openStart) throw noStart();
   // On a month's first day "this month" is last month, so what it is compared with moves back too.
   if (dates.steppedBack && other.from === dates.from) return shiftedBack(dates, lengthAsOffset(dates));
   if (overlaps(dates, other) && other.unit !== dates.unit) {
@@ -64,6 +68,9 @@ export function likeForLike(baseline: Baseline, dates: Dates, to: Day): Range {
   if (to >= dates.naturalEnd) return { from: baseline.from, to: baseline.to };
   return { from: baseline.from, to: earliest([baseline.to, moveEnd(to, baseline.offset, startsMonth(dates.from))]) };
 }
+
+const noStart = (): AskBack =>
+  new AskBack("ambiguous", "A period with no first day cannot be compared. From which date should it start?");
 
 function offsetOf(count: number, unit: Unit): Offset {
   const months = MONTHS_IN[unit];

@@ -43,6 +43,21 @@ export interface Calendar {
   fiscalYearStarts: number;
   /** Whether 3/10 is the third of October. */
   dayFirst: boolean;
+  /** Whose holidays apply, such as GB. */
+  country?: string;
+  /** The contract's named periods. */
+  periods?: Occasion[];
+}
+
+/** A holiday, a retail day, or a period that a contract names. */
+export interface Occasion {
+  name: string;
+  label: string;
+  aka: string[];
+  /** The dates of one that does not come round again. */
+  once?: Range;
+  /** The one that starts in this year, if there is one. */
+  rangeIn(year: number, country?: string): Range | undefined;
 }
 
 const DAY_MS = 86_400_000;
@@ -110,6 +125,12 @@ export function unitAround(day: Day, unit: Unit, calendar: Calendar, fiscal = fa
 export function writesDayFirst(locale: string): boolean {
   const order = new Intl.DateTimeFormat(locale).formatToParts(0).map((part) => part.type);
   return order.indexOf("day") < order.indexOf("month");
+}
+
+/** A language alone names a country only where that is a safe guess, which it is not for English. */
+export function countryOf(locale: string): string | undefined {
+  const parsed = new Intl.Locale(locale);
+  return parsed.language === "en" ? parsed.region : parsed.maximize().region;
 }
 
 /** The smallest range that holds all these. */

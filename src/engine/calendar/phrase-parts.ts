@@ -10,6 +10,21 @@ export const UNIT_WORDS = new Map<string, Unit>(
   ]),
 );
 
+/** What stands between the ends of a range. */
+export const TO = [
+  "up to and including",
+  "through to",
+  "up until",
+  "up to",
+  "to",
+  "until",
+  "till",
+  "til",
+  "through",
+  "thru",
+  "-",
+];
+
 const abbreviates = (word: string, name: string, lengths: number[]): boolean =>
   word === name || (lengths.includes(word.length) && name.startsWith(word));
 
@@ -39,10 +54,18 @@ export function readCount(cursor: Cursor): number | undefined {
 export function readDayOfMonth(cursor: Cursor): number | undefined {
   return cursor.attempt(() => {
     cursor.take("the");
-    return cursor.read(({ text }) =>
-      /^(0?[1-9]|[12]\d|3[01])(st|nd|rd|th)?$/.test(text) ? Number.parseInt(text, 10) : undefined,
-    );
+    const day = readOrdinal(cursor) ?? cursor.read(({ text }) => (/^\d\d?$/.test(text) ? Number(text) : undefined));
+    return day && day <= 31 ? day : undefined;
   });
+}
+
+/** "3rd" or "third". */
+export function readOrdinal(cursor: Cursor): number | undefined {
+  return cursor.read(({ quantity }) =>
+    quantity?.unit === "ordinal" && Number.isInteger(quantity.value) && quantity.value < 1000
+      ? quantity.value
+      : undefined,
+  );
 }
 
 export const fullYear = (digits: string): number => (digits.length === 2 ? 2000 + Number(digits) : Number(digits));

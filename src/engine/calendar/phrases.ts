@@ -1,8 +1,12 @@
 import { Cursor, tokenise } from "../../lib/text/tokens.ts";
-import { add, type Calendar, monthOf, type Unit, unitAround, weekdayOf, yearOf } from "./days.ts";
-import { datePoint, fixedPeriod, type Period, type Point, rangeOf } from "./period.ts";
-import { readCount, readDayOfMonth, readMonth, readUnit } from "./phrase-parts.ts";
-import { ago, readCalendarYear, readPoint } from "./point-phrases.ts";
+import { add, type Calendar, type Unit, unitAround, weekdayOf } from "./days.ts";
+import { readHalfOfPeriod, readPartOfPeriod, readStretchBeside, readWhole } from "./part-phrases.ts";
+import { datePoint, fixedPeriod, isInDoubt, type Period, rangeOf } from "./period.ts";
+import { readCount, readUnit } from "./phrase-parts.ts";
+import { readPoint } from "./point-phrases.ts";
+import { readDaysOfMonth, readFromThenOn, readRange, readSince, readUntil, readUntilEnd } from "./range-phrases.ts";
+import { ago } from "./relative-phrases.ts";
+import { readWeekdays, readWeekNumbers } from "./week-phrases.ts";
 
 /** A period given relative to another: "the week before", "same period last year". No unit means its own length. */
 export interface Earlier {
@@ -12,22 +16,56 @@ export interface Earlier {
   isShift: boolean;
 }
 
-/** A whole phrase, such as a contract's default period. Undefined unless every word is part of it. */
+/** A whole phrase, such as a contract's default period or a model's. Undefined unless every word is part of it. */
 export function readPeriodPhrase(phrase: string, calendar: Calendar): Period | undefined {
-  const cursor = new Cursor(tokenise(phrase), 0);
-  const period = readPeriod(cursor, calendar);
-  return cursor.token ? undefined : period;
+  // ISO 8601 writes a range with a slash, and programmers with dots.
+  const tokens = tokenise(phrase.replace(/(?<=\d{4}-\d\d-\d\d) ?(?:\/|\.{2,3}) ?(?=\d{4}-)/, " to "));
+  if (tokens.at(-1)?.text === ".") tokens.pop();
+  const lead = new Cursor(tokens, 0);
+  do {
+    for (const reader of [readPeriod, readAlone]) {
+      const cursor = new Cursor(tokens, lead.at);
+      const period = reader(cursor, calendar);
+      if (!period || cursor.token) continue;
+      const isStart = tokens[0]?.text === "from" && period.kind === "date" && tokens.some((one) => /\d/.test(one.text));
+      return isStart ? { kind: "between", from: period, to: null } : period;
+    }
+  } while (lead.take("in", "for", "from", "on", "during", "over", "across", "throughout", "all of", "whole of", "the"));
+  return undefined;
+}
+
+/** What is a period when it stands alone, though in a question it may be a comparison or a deadline. */
+function readAlone(cursor: Cursor, calendar: Calendar): Period | undefined {
+  if (cursor.take("all available data", "all data", "all history", "everything")) return { kind: "all_time" };
+  if (cursor.take("through", "thru", "up to")) return readUntilEnd(cursor, calendar, true);
+  const isStart = cursor.take("start of", "beginning of");
+  if (isStart || cursor.take("end of")) {
+    const point = readWhole(cursor, calendar);
+    const whole = point && !isInDoubt(point) ? rangeOf(point, calendar, calendar.today) : undefined;
+    return whole && datePoint(isStart ? whole.from : whole.to);
+  }
+  const isPrevious = cursor.take("previous", "prior", "preceding");
+  if (!isPrevious) cursor.take("rolling", "latest");
+  const count = readCount(cursor);
+  const found = readUnit(cursor);
+  if (found && count) return { kind: "last", count, unit: found.unit, fiscal: found.fiscal };
+  return found && isPrevious ? ago(1, found.unit, found.fiscal) : undefined;
 }
 
 export function readPeriod(cursor: Cursor, calendar: Calendar): Period | undefined {
   for (const reader of [
     readAllTime,
-    readEndOfPeriod,
+    readHalfOfPeriod,
+    readPartOfPeriod,
+    readStretchBeside,
     readLastSeveral,
     readWeekend,
     readWeekOf,
+    readWeekNumbers,
+    readWeekdays,
     readDaysOfMonth,
     readSince,
+    readUntil,
     readFromThenOn,
     readRange,
   ]) {
@@ -78,21 +116,6 @@ function readAllTime(cursor: Cursor): Period | undefined {
   return said ? { kind: "all_time" } : undefined;
 }
 
-/** "The first week of November", "the last 10 days of Q3". */
-function readEndOfPeriod(cursor: Cursor, calendar: Calendar): Period | undefined {
-  const isFirst = cursor.take("first");
-  if (!isFirst && !cursor.take("last", "final")) return undefined;
-  const count = readCount(cursor) ?? 1;
-  const unit = readUnit(cursor)?.unit;
-  const point = unit && cursor.take("of") ? readPoint(cursor, calendar) : undefined;
-  if (!unit || !point) return undefined;
-  const whole = rangeOf(point, calendar, calendar.today);
-  const part = isFirst
-    ? { from: whole.from, to: add(add(whole.from, count, unit), -1, "day") }
-    : { from: add(add(whole.to, 1, "day"), -count, unit), to: whole.to };
-  return part.from >= whole.from && part.to <= whole.to && part.to < calendar.today ? fixedPeriod(part) : undefined;
-}
-
 function readLastSeveral(cursor: Cursor): Period | undefined {
   const last = (count: number, unit: Unit, fiscal = false): Period => ({ kind: "last", count, unit, fiscal });
   const led = cursor.take("last", "past", "trailing", "most recent");
@@ -116,109 +139,10 @@ function readWeekOf(cursor: Cursor, calendar: Calendar): Period | undefined {
   const starts = cursor.take("week commencing", "week starting", "week beginning", "w / c", "wc");
   const ends = !starts && cursor.take("week ending", "w / e");
   const point = starts || ends || cursor.take("week of") ? readPoint(cursor, calendar) : undefined;
-  if (point?.kind !== "date") return undefined;
+  if (point?.kind !== "date" && point?.kind !== "occasion") return undefined;
+  if (isInDoubt(point)) return point;
   const day = rangeOf(point, calendar, calendar.today).from;
   const from = starts ? day : ends ? add(day, -6, "day") : unitAround(day, "week", calendar).from;
   const to = add(from, 6, "day");
   return { kind: "between", from: datePoint(from), to: to < calendar.today ? datePoint(to) : null };
-}
-
-const UNTIL_NOW = ["to date", "to now", "until now", "till now", "and now", "onwards", "onward"];
-
-const TO = [
-  "up to and including",
-  "through to",
-  "up until",
-  "up to",
-  "to",
-  "until",
-  "till",
-  "til",
-  "through",
-  "thru",
-  "-",
-];
-
-/** "1-15 October", "between the 1st and 15th of October", "October 1 to 15". */
-function readDaysOfMonth(cursor: Cursor, calendar: Calendar): Period | undefined {
-  const between = cursor.take("between");
-  const monthBefore = readMonth(cursor);
-  const first = readDayOfMonth(cursor);
-  const last = first && cursor.take(...(between ? ["and", "&", ...TO] : TO)) ? readDayOfMonth(cursor) : undefined;
-  const monthAfter = cursor.attempt(() => {
-    cursor.take("of");
-    return readMonth(cursor);
-  });
-  const month = monthBefore ?? monthAfter;
-  if (!first || !last || !month || (monthBefore && monthAfter)) return undefined;
-  const year = readCalendarYear(cursor, calendar);
-  cursor.take("inclusive");
-  // "25th to 5th Nov" starts in October.
-  const from: Point =
-    first > last && monthAfter
-      ? { kind: "date", month: month - 1 || 12, day: first, year: month > 1 ? year : year && year - 1 }
-      : { kind: "date", month, day: first, year };
-  return { kind: "between", from, to: { kind: "date", month, day: last, year } };
-}
-
-/** One end of a range, which may be "the start of October" or "the end of last month". */
-function readEnd(cursor: Cursor, calendar: Calendar, edge: "start" | "end"): Point | undefined {
-  return cursor.attempt(() => {
-    const words = edge === "start" ? ["start of", "beginning of"] : ["end of", "end"];
-    if (!cursor.take(...words.flatMap((word) => [`the ${word}`, word]))) return readPoint(cursor, calendar);
-    const current = cursor.attempt(() => cursor.take("the") && readUnit(cursor));
-    return current ? ago(0, current.unit, current.fiscal) : readPoint(cursor, calendar);
-  });
-}
-
-function readSince(cursor: Cursor, calendar: Calendar): Period | undefined {
-  const after = cursor.take("after") ? readPoint(cursor, calendar) : undefined;
-  const from = after
-    ? datePoint(add(rangeOf(after, calendar, calendar.today).to, 1, "day"))
-    : cursor.take("since", "starting from", "starting") && readEnd(cursor, calendar, "start");
-  return from ? { kind: "between", from, to: null } : undefined;
-}
-
-/** "From last week to date" runs up to now, where "last week to date" is a part of last week. */
-function readFromThenOn(cursor: Cursor, calendar: Calendar): Period | undefined {
-  const from = cursor.take("from") ? readEnd(cursor, calendar, "start") : undefined;
-  const isOpen = cursor.take(...UNTIL_NOW) || (cursor.take("on") && cursor.token?.kind !== "word");
-  return from && isOpen ? untilNow(from) : undefined;
-}
-
-function untilNow(from: Point): Period {
-  return from.kind === "ago" && from.count === 0 && from.unit !== "day" ? from : { kind: "between", from, to: null };
-}
-
-/** A point, or a range from one point to another. */
-function readRange(cursor: Cursor, calendar: Calendar): Period | undefined {
-  const between = cursor.take("between");
-  const whole = readPoint(cursor, calendar);
-  const from = whole ?? readEnd(cursor, calendar, "start");
-  if (!from) return undefined;
-  if (cursor.take("to date")) {
-    if (from.kind !== "ago" || from.unit === "day" || from.count === 0) return untilNow(from);
-    // "Last year to date" stops at this point of last year.
-    const to = add(add(calendar.today, -1, "day"), -from.count, from.unit);
-    return fixedPeriod({ from: rangeOf(from, calendar, calendar.today).from, to });
-  }
-  if (cursor.take(...UNTIL_NOW)) return untilNow(from);
-  const to = cursor.attempt(
-    () =>
-      cursor.take(...(between ? ["and", "&", ...TO] : [...TO, "as of", "as at"])) &&
-      (readDayOfSameMonth(cursor, from, calendar) ?? readEnd(cursor, calendar, "end")),
-  );
-  if (!to) return between ? undefined : whole;
-  cursor.take("inclusive");
-  return { kind: "between", from, to };
-}
-
-/** The "15th" of "September up to the 15th". */
-function readDayOfSameMonth(cursor: Cursor, from: Point, calendar: Calendar): Point | undefined {
-  return cursor.attempt(() => {
-    const day = cursor.take("the") && readDayOfMonth(cursor);
-    if (!day || cursor.take("of") || readMonth(cursor)) return undefined;
-    const start = rangeOf(from, calendar, calendar.today).from;
-    return { kind: "date", year: yearOf(start), month: monthOf(start), day };
-  });
 }

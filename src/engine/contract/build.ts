@@ -4,9 +4,10 @@ import { unique } from "../../lib/collections.ts";
 import { keyOf } from "../../lib/text/spelling.ts";
 import type { Path, ReportProblem } from "../../lib/yaml/problem.ts";
 import { didYouMean } from "../../lib/yaml/validate.ts";
-import { type Calendar, writesDayFirst } from "../calendar/days.ts";
+import { type Calendar, countryOf, writesDayFirst } from "../calendar/days.ts";
 import { readPeriodPhrase } from "../calendar/phrases.ts";
 import { buildMetrics, findCostMeasures, labelFor } from "./build-metrics.ts";
+import { buildPeriods } from "./build-periods.ts";
 import { buildSources } from "./build-sources.ts";
 import { checkPlans } from "./check-targets-and-digests.ts";
 import { type Contract, calendarOf, type Dimension, NOT_SET, NOT_SPLIT, type Source } from "./contract.ts";
@@ -16,7 +17,7 @@ import type { ContractFile } from "./schema.ts";
 
 /** Turns a well-formed file into a contract, reporting whatever in it does not hang together. */
 export function buildContract(file: ContractFile, layers: Layers, report: ReportProblem): Contract {
-  const { version: _version, extends: _extends, default_period, warehouse, ...settings } = file;
+  const { version: _version, extends: _extends, default_period, periods: _periods, warehouse, ...settings } = file;
   const sources = buildSources(file, report);
   const metrics = buildMetrics(file, sources, report, layers.owns);
   const contract: Contract = {
@@ -28,12 +29,14 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
     version: versionOf(file),
     defaultPeriod: { kind: "all_time" },
     dayFirst: writesDayFirst(file.locale),
+    country: countryOf(file.locale),
     sources,
     metrics,
     dimensions: buildDimensions(file, sources, layers, report),
     costMeasures: findCostMeasures(metrics),
     summary: file.summary.filter((name) => metrics.has(name)),
   };
+  contract.periods = buildPeriods(file, calendarOf(contract, new Date()), report);
   checkMetricNames(file, report);
   checkAliases(contract, report);
   checkExternalChannels(file, report);

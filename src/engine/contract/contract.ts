@@ -1,5 +1,5 @@
 import { present } from "../../lib/collections.ts";
-import { type Calendar, type Day, MONTHS, todayIn, WEEKDAYS } from "../calendar/days.ts";
+import { type Calendar, type Day, MONTHS, type Occasion, todayIn, WEEKDAYS } from "../calendar/days.ts";
 import type { Period } from "../calendar/period.ts";
 import type { Formula } from "./formula.ts";
 import type { ContractFile } from "./schema.ts";
@@ -54,11 +54,16 @@ export type GateStatus = "examining" | "failed" | "passed";
 
 /** One client's definitions, checked and ready to use. */
 export interface Contract
-  extends Omit<ContractFile, "version" | "extends" | "sources" | "metrics" | "dimensions" | "default_period"> {
+  extends Omit<
+    ContractFile,
+    "version" | "extends" | "sources" | "metrics" | "dimensions" | "default_period" | "periods"
+  > {
   /** Changes when the definitions do, but not with access, targets or budget. */
   version: string;
   defaultPeriod: Period;
   dayFirst: boolean;
+  country?: string;
+  periods?: Occasion[];
   /** Set on the cut-down contract that an external channel gets. */
   external?: boolean;
   /** Set by the gate: whether this version, and the configured model, have passed the client's exam. */
@@ -94,5 +99,7 @@ export function calendarOf(contract: Contract, now: Date, today?: Day): Calendar
     weekStarts: WEEKDAYS.indexOf(contract.week_starts) + 1,
     fiscalYearStarts: MONTHS.indexOf(contract.fiscal_year_starts) + 1,
     dayFirst: contract.dayFirst,
+    country: contract.country,
+    periods: contract.periods,
   };
 }

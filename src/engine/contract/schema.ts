@@ -101,6 +101,23 @@ const dimension = z.strictObject({
 
 const day = z.iso.date("Use a date such as 2026-03-31");
 
+const dayOrYearly = z
+  .string()
+  .refine(
+    (value) => day.safeParse(value).success || day.safeParse(`2024-${value}`).success,
+    "Use a date such as 2026-03-31, or 03-31 for every year",
+  );
+
+const period = z
+  .strictObject({
+    label: text.optional(),
+    aka: phrases.default([]).describe("Other things that people call it."),
+    from: dayOrYearly.describe("Its first day, as 2026-03-31, or as 03-31 for every year."),
+    to: dayOrYearly.describe("Its last day, written the same way."),
+  })
+  .refine(({ from, to }) => from.length === to.length, "Give a year in both from and to, or in neither")
+  .refine(({ from, to }) => from.length !== 10 || to.length !== 10 || from <= to, "Give from, and then to");
+
 const allowance = z.strictObject({
   monthly: z.number().positive().optional().describe("The amount for each calendar month."),
   flights: z
@@ -166,6 +183,7 @@ export const contractSchema = z.strictObject({
   week_starts: z.enum(WEEKDAYS).default("monday"),
   fiscal_year_starts: z.enum(MONTHS).default("january"),
   default_period: text.default("last 30 days").describe("The period of a question that names none."),
+  periods: z.record(name, period).optional().describe("Named periods, such as a sale or a season."),
   attribution: text.optional().describe("How results are credited to ads, in a sentence."),
   warehouse,
   rates: z

@@ -30,6 +30,7 @@ export function askedDates(
     return { dates: extent ? { ...extent, naturalEnd: extent.to, unit: "day" } : null, baseline: null, notes: [] };
   }
   const dates = resolvePeriod(period, calendar);
+  if (dates.openStart) dates.from = earliest([extentOf(sources, catalogue)?.from ?? dates.to, dates.to]);
   if (dates.from > dates.to || dates.from > calendar.today) {
     throw new AskBack(
       "no_data",

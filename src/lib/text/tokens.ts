@@ -1,4 +1,5 @@
-import { fold, keyOf } from "./spelling.ts";
+import { MOST_NUMBER_WORDS, readNumberWords } from "./number-words.ts";
+import { fold, joinWords, keyOf } from "./spelling.ts";
 
 /** A word, number, numeric date or punctuation mark in a person's message. */
 export interface Token {
@@ -32,23 +33,59 @@ const TOKEN = new RegExp(
 /** A full stop after one of these does not end the sentence. */
 const ABBREVIATED = /\b(excl?|ex|incl?|vs?|approx|avg|prev|impr|conv|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)$/i;
 
-const SPELLED = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split(" ");
-const TENS: Record<string, number> = { twenty: 20, thirty: 30, fifty: 50, sixty: 60, ninety: 90 };
+/** The longest abbreviation, and a character more to show where it starts. */
+const LOOK_BACK = 7;
 
 export function tokenise(message: string): Token[] {
-  return [...message.matchAll(TOKEN)].flatMap((match): Token[] => {
+  const tokens = [...message.matchAll(TOKEN)].flatMap((match): Token[] => {
     const { emoji, date, number, word } = match.groups ?? {};
     if (emoji) return [];
-    const raw = match[0];
-    if (raw === "." && ABBREVIATED.test(message.slice(0, match.index))) return [];
-    const token = { text: fold(raw), key: keyOf(raw), raw, start: match.index, end: match.index + raw.length };
+    const [raw, start] = [match[0], match.index];
+    if (raw === "." && ABBREVIATED.test(message.slice(Math.max(0, start - LOOK_BACK), start))) return [];
+    const token = { text: fold(raw), key: keyOf(raw), raw, start, end: start + raw.length };
     if (date) return [{ ...token, kind: "date" }];
     if (number) return [{ ...token, kind: "number", quantity: quantityOf(match.groups ?? {}) }];
     if (!word) return [{ ...token, kind: "mark", key: "", text: raw.replace(/[–—−]/, "-").replace(/[“”`]/, '"') }];
-    const text = keyOf(raw.replace(/['’]s$/i, ""));
-    const value = SPELLED.indexOf(text) + 1 || (Object.hasOwn(TENS, text) ? TENS[text] : undefined);
-    return [{ ...token, kind: "word", text, quantity: value ? { value } : undefined }];
+    return [{ ...token, kind: "word", text: keyOf(raw.replace(/['’]s$/i, "")) }];
   });
+  return withSpeltNumbers(tokens, message);
+}
+
+/** Gives number words their quantity. Those of one number, such as "twenty-one", become one token. */
+function withSpeltNumbers(tokens: Token[], message: string): Token[] {
+  const result: Token[] = [];
+  for (const [at, token] of tokens.entries()) {
+    if (token.start < (result.at(-1)?.end ?? 0)) continue;
+    const words = wordsFrom(tokens, at);
+    const number = readNumberWords(words.map(({ text }) => text));
+    const parts = words.slice(0, number?.length ?? 0);
+    const end = parts.at(-1)?.end ?? token.end;
+    result.push(
+      number
+        ? {
+            ...token,
+            text: parts.map(({ text }) => text).join(" "),
+            key: joinWords(parts.map(({ key }) => key)),
+            raw: message.slice(token.start, end),
+            end,
+            quantity: number.isOrdinal ? { value: number.value, unit: "ordinal" } : { value: number.value },
+          }
+        : token,
+    );
+  }
+  return result;
+}
+
+/** The words that run on from here, with only spaces or a hyphen between them. */
+function wordsFrom(tokens: Token[], start: number): Token[] {
+  const words: Token[] = [];
+  for (let at = start; words.length < MOST_NUMBER_WORDS; at++) {
+    const [token, next, after] = [tokens[at], tokens[at + 1], tokens[at + 2]];
+    if (token?.kind !== "word") break;
+    words.push(token);
+    if (next?.raw === "-" && next.start === token.end && next.end === after?.start) at++;
+  }
+  return words;
 }
 
 function quantityOf({ sign, digits = "", suffix = "" }: Record<string, string | undefined>): Quantity {
@@ -63,12 +100,25 @@ function quantityOf({ sign, digits = "", suffix = "" }: Record<string, string | 
 /** Reads tokens from left to right, and can go back when a reading does not work out. */
 export class Cursor {
   constructor(
-    private readonly tokens: Token[],
+    readonly tokens: Token[],
     public at: number,
   ) {}
 
   get token(): Token | undefined {
     return this.tokens[this.at];
+  }
+
+  get previous(): Token | undefined {
+    return this.tokens[this.at - 1];
+  }
+
+  /** Whether `reading` finds something here, or `offset` tokens from here. It steps over nothing. */
+  sees(reading: () => unknown, offset = 0): boolean {
+    const { at } = this;
+    this.at += offset;
+    const found = Boolean(reading());
+    this.at = at;
+    return found;
   }
 
   /** Steps over the first of the space-separated phrases that is next. A hyphen between words counts as a space. */

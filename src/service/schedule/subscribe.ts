@@ -4,6 +4,7 @@ import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { ask } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
+import { hasFixedDates } from "../../engine/calendar/period.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import type { Request } from "../../engine/plan/request.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
@@ -99,12 +100,7 @@ async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: Su
     episode,
   });
   const when = describeCadence(cadence, contract.timezone);
-  const isFixed = repeated.parts.some(
-    ({ period }) =>
-      period !== null &&
-      /^(named|date|between)$/.test(period.kind) &&
-      !(period.kind === "between" && period.to === null),
-  );
+  const isFixed = repeated.parts.some(({ period }) => period !== null && hasFixedDates(period));
   const text =
     kind === "digest"
       ? `Digest ${schedule.id} is set. I will send this ${where} ${when}.`

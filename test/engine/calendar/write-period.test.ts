@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Calendar, UNITS } from "../../../src/engine/calendar/days.ts";
+import { HOLIDAYS } from "../../../src/engine/calendar/holidays.ts";
 import type { Period } from "../../../src/engine/calendar/period.ts";
 import { readPeriodPhrase } from "../../../src/engine/calendar/phrases.ts";
 import { writePeriod } from "../../../src/engine/calendar/write-period.ts";
 
-const usual: Calendar = { today: "2026-11-18", weekStarts: 1, fiscalYearStarts: 7, dayFirst: true };
+const sale = { name: "sale_2", label: "Mid-season sale", aka: [], rangeIn: () => undefined };
+const usual: Calendar = { today: "2026-11-18", weekStarts: 1, fiscalYearStarts: 7, dayFirst: true, periods: [sale] };
 
 const is = fc.constant;
 const upTo = (max: number, min = 1) => fc.integer({ min, max });
@@ -15,6 +17,10 @@ const named = (name: string, most: number, more = {}) =>
 const point = fc.oneof(
   fc.record({ kind: is("ago"), unit, count: fc.oneof(upTo(2, 0), upTo(60), upTo(1900)), fiscal }),
   fc.record({ kind: is("date"), month: upTo(12), day: upTo(31), year }),
+  fc.record({ kind: is("week"), index: upTo(53), year }),
+  fc.record({ kind: is("occasion"), name: fc.constantFrom(...[sale, ...HOLIDAYS].map(({ name }) => name)), year }),
+  // 3 October 2026 is a Saturday.
+  fc.record({ kind: is("date"), month: is(10), day: is(3), year: is(2026), weekday: upTo(5) }),
   named("month", 12, { fiscal: is(false) }),
   named("quarter", 4),
   named("half", 2),
@@ -23,6 +29,8 @@ const point = fc.oneof(
 const period = fc.oneof(
   point,
   is({ kind: "all_time" }),
+  fc.record({ kind: is("until"), to: point, inclusive: fc.boolean() }),
+  fc.record({ kind: is("weekdays"), from: upTo(7), to: upTo(7), weeksAgo: upTo(4, 0) }),
   fc.record({ kind: is("last"), unit, count: fc.oneof(upTo(2), upTo(1900)), fiscal }),
   { weight: 4, arbitrary: fc.record({ kind: is("between"), from: point, to: fc.option(point) }) },
 );
@@ -43,6 +51,10 @@ test.each([
   "3 weeks ago",
   "October",
   "Q1 FY2026",
+  "Black Friday 2025",
+  "week 45 of 2025",
+  "before 1 November",
+  "Monday to Friday last week",
   "since 1 October",
   "1 December 2025 to 15 January 2026",
 ])("%s is written as people say it", (words) => {

@@ -1,12 +1,12 @@
 import { isSymbol, isWord, tokeniseSql } from "../../../../lib/sql/tokens.ts";
+import { isAmountWord } from "../../../../lib/text/number-words.ts";
 import { tokenise } from "../../../../lib/text/tokens.ts";
 import type { ClientContext } from "../../../plan/client-context.ts";
 import type { Finding } from "../../../plan/verify/checks.ts";
 import { is } from "../../lexicon/spans.ts";
 import { tagAsTyped } from "../../lexicon/tag.ts";
 
-const SPELLED =
-  /\b(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundreds?|thousands?|millions?|billions?|dozens?|doubled|tripled|halved)\b/g;
+const MULTIPLIED = ["doubled", "tripled", "halved"];
 
 /** Runs of digits and number words, outside the client's own names and terms ("Top Frames 50% Off"). */
 function figuresIn(text: string, context: ClientContext): string[] {
@@ -19,7 +19,7 @@ function figuresIn(text: string, context: ClientContext): string[] {
     .toLowerCase();
   return [
     ...(rest.replace(/(?<=\d),(?=\d{3})/g, "").match(/\p{N}+(\.\d+)?([km]\b|bn\b)?/gu) ?? []),
-    ...(rest.match(SPELLED) ?? []),
+    ...(rest.match(/[a-z]+/g) ?? []).filter((word) => isAmountWord(word) || MULTIPLIED.includes(word)),
   ];
 }
 
