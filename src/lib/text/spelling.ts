@@ -1,6 +1,8 @@
 /** Lower case, without accents. */
 export function fold(text: string): string {
+  // Normalising sorts each run of accents in quadratic time, and no language stacks more than thirty.
   return text
+    .replace(/(\p{M}{30})\p{M}+/gu, "$1")
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase();
@@ -17,7 +19,10 @@ export function wordsOf(text: string): string[] {
 
 /** Joins words so that spacing does not matter ("tik tok"), except between digits, where it does ("1 2"). */
 export function joinWords(words: readonly string[]): string {
-  return words.reduce((key, word) => (/\d$/.test(key) && /^\d/.test(word) ? `${key} ${word}` : key + word), "");
+  return words
+    .filter(Boolean)
+    .map((word, i, all) => (/^\d/.test(word) && /\d$/.test(all[i - 1] ?? "") ? ` ${word}` : word))
+    .join("");
 }
 
 /** What is left of a name once case, accents and punctuation are ignored. */

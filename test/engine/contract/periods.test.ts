@@ -45,6 +45,7 @@ test.each([
   ["spend Monday to Friday last week", 100, "2026-11-09", "2026-11-13"],
   ["spend in week 45", 40, "2026-11-02", "2026-11-08"],
   ["spend before 30 September", 181, "2025-09-01", "2026-09-29"],
+  ["spend up to 10 November", 1431, "2025-09-01", "2026-11-10"],
   ["spend until 30 September", 331, "2025-09-01", "2026-09-30"],
 ])("%s is %d", async (question, spend, from, to) => {
   expect(await converse(engine, "acme", question)).toMatchObject({ rows: [{ spend }], period: { from, to } });

@@ -43,7 +43,6 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "Google spend in October vs Meta in September",
     "Meta and Brand Search spend in October",
     "Meta spend and total spend in October",
-    "spend up to 10 November",
     "spend each weekend in October",
     "spend in the last 3 days vs Q2",
     "average spend per campaign in October",
