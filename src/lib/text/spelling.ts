@@ -2,7 +2,7 @@
 export function fold(text: string): string {
   // Normalising sorts each run of accents in quadratic time, and no language stacks more than thirty.
   return text
-    .replace(/(\p{M}{30})\p{M}+/gu, "$1")
+    .replace(/[\p{M}\p{Lm}]{31,}/gu, (run) => [...run].slice(0, 30).join(""))
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase();
