@@ -1,19 +1,17 @@
 import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { runPlan } from "../../src/engine/answer/analyses/jobs.ts";
 import type { Engine } from "../../src/engine/ask/engine.ts";
-import { type Contract, calendarOf } from "../../src/engine/contract/contract.ts";
-import type { Plan } from "../../src/engine/plan/plan.ts";
-import { Budget } from "../../src/engine/warehouse/budget/budget.ts";
-import { AskBack } from "../../src/lib/outcomes.ts";
+import type { Contract } from "../../src/engine/contract/contract.ts";
+import type { Analysis } from "../../src/engine/plan/request.ts";
 import { SAMPLE_CONTRACTS_DIR, writeSampleData } from "../../src/onboard/sample/agency.ts";
 import { startZetaSql } from "../stand-ins/zetasql-engine.ts";
+import { arithmeticAgency, arithmeticSuite } from "../suites/arithmetic.ts";
 import { semanticsSuite } from "../suites/semantics.ts";
 import { warehouseSuite } from "../suites/warehouse.ts";
-import { AGENCY, cellsOf, editFile, engineOn, ON_BIGQUERY } from "../support/agency.ts";
+import { AGENCY, answerTo, cellsOf, editFile, engineOn, ON_BIGQUERY } from "../support/agency.ts";
 import { agencyOnBigQuery } from "../support/on-bigquery.ts";
-import { plansFor } from "../support/random-plans.ts";
+import { analysesOver } from "../support/random-requests.ts";
 import { scratch } from "../support/scratch.ts";
 
 const zetaSql = await startZetaSql();
@@ -26,7 +24,14 @@ describe("the BigQuery client, with ZetaSQL running the SQL", async () => {
   semanticsSuite(() => engine);
 });
 
-describe("random Plans on the sample agency", async () => {
+describe("arithmetic over rows, with ZetaSQL running the SQL", async () => {
+  const dir = arithmeticAgency(ON_BIGQUERY[1]);
+  const { bigQuery, engine } = await agencyOnBigQuery(await zetaSql.engineFor(`${dir}/data`), dir);
+  afterAll(() => bigQuery.close());
+  arithmeticSuite(() => engine, 250);
+});
+
+describe("random Requests on the sample agency", async () => {
   const today = "2025-04-09";
   const [onFiles, moved] = [scratch(), scratch()];
   for (const dir of [onFiles, moved]) cpSync(SAMPLE_CONTRACTS_DIR, dir, { recursive: true });
@@ -36,22 +41,22 @@ describe("random Plans on the sample agency", async () => {
   const { bigQuery, engine: zeta } = await agencyOnBigQuery(await zetaSql.engineFor(`${onFiles}/sample/data`), moved);
   afterAll(() => bigQuery.close());
 
-  async function rowsOf(plan: Plan, client: string, engine: Engine) {
-    const contract = engine.contracts.get(client) as Contract;
-    const setting = {
-      contract,
-      calendar: calendarOf(contract, new Date(), today),
-      ...(await engine.catalogues.current(contract, today)),
-    };
-    const budget = new Budget(engine.ledger, { client, question: "q", day: today, usd: 1, dailyUsd: 1 }, 60);
-    try {
-      const { rows = [], total, notes } = await runPlan(plan, setting, await engine.warehouses.for(contract), budget);
-      return { rows: cellsOf([...rows, ...(total ? [total] : [])]), notes };
-    } catch (error) {
-      if (error instanceof AskBack) return error.message;
-      throw error;
-    }
+  async function rowsOf(analysis: Analysis, client: string, engine: Engine) {
+    const { status, text, detail, rows, total, notes } = await answerTo({ ...engine, today }, client, analysis);
+    if (status === "error") throw new Error(detail);
+    return status === "answered" ? { rows: cellsOf([...rows, ...(total ? [total] : [])]), notes } : text;
   }
+
+  const periods = fc
+    .oneof(
+      fc.record({ kind: fc.constant("ago"), unit: fc.constantFrom("week", "month"), count: fc.nat(1) }),
+      fc.record({
+        kind: fc.constant("last"),
+        unit: fc.constantFrom("day", "week"),
+        count: fc.integer({ min: 3, max: 9 }),
+      }),
+    )
+    .map((period) => ({ period: { ...period, fiscal: false } }));
 
   test.each([...files.contracts.keys()])(
     "%s gets the same rows from ZetaSQL and DuckDB",
@@ -60,8 +65,17 @@ describe("random Plans on the sample agency", async () => {
       const contract = files.contracts.get(client) as Contract;
       const { catalogue } = await files.catalogues.current(contract, today);
       let answered = 0;
-      const agree = fc.asyncProperty(plansFor(contract, catalogue), async (plan) => {
-        const [expected, actual] = await Promise.all([rowsOf(plan, client, zeta), rowsOf(plan, client, files)]);
+      const dimensions = Object.fromEntries(
+        [...contract.dimensions].map(([name, { fromDate }]) => [name, fromDate?.values ?? catalogue.valuesOf(name)]),
+      );
+      const analyses = analysesOver({
+        metrics: [...contract.metrics.keys()],
+        dimensions,
+        periods,
+        limits: [0, 2, 100],
+      });
+      const agree = fc.asyncProperty(analyses, async (analysis) => {
+        const [expected, actual] = await Promise.all([rowsOf(analysis, client, zeta), rowsOf(analysis, client, files)]);
         const closeTo = (cell: unknown) => (typeof cell === "number" ? expect.closeTo(cell, 3) : cell);
         expect(actual).toEqual(
           typeof expected === "string" ? expected : { ...expected, rows: expected.rows.map((row) => row.map(closeTo)) },

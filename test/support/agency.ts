@@ -6,6 +6,7 @@ import { readSettings } from "../../cli/settings.ts";
 import { ask, type Exchange } from "../../src/engine/ask/ask.ts";
 import type { Engine } from "../../src/engine/ask/engine.ts";
 import { loadContracts } from "../../src/engine/contract/load.ts";
+import { type Analysis, figures, requestOf } from "../../src/engine/plan/request.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { scratch } from "./scratch.ts";
 
@@ -66,6 +67,15 @@ export async function converse(engine: Engine, client: string, ...messages: stri
     outcomes.push({ ...last.answer, detail: last.detail });
   }
   return outcomes[outcomes.length - 1];
+}
+
+/** The answer to an Analysis, which is not read from words. */
+export async function answerTo(engine: Engine, client: string, analysis: Partial<Analysis>) {
+  const contract = engine.contracts.get(client);
+  if (!contract) throw new Error(`There is no client ${client}`);
+  const input = requestOf(figures(analysis));
+  const { answer, detail } = await ask({ principal: { kind: "operator", contract }, input }, engine);
+  return { ...answer, detail };
 }
 
 /** Rows as lists of their cells, rounded so that they can be written down. */

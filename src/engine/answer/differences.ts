@@ -5,7 +5,11 @@ import { formatCell, isKey } from "./table.ts";
 type Figures = Pick<Answer, "columns" | "rows" | "total">;
 
 /** Each figure that reads differently in `now`, with both values. A total, where there is one, comes first. */
-export function differences(before: Figures & Pick<Answer, "locale" | "currency">, now: Partial<Figures>): string[] {
+export function differences(
+  before: Figures & Pick<Answer, "locale" | "currency">,
+  now: Partial<Figures>,
+  { onlyRowsInBoth = false } = {},
+): string[] {
   const locale = { locale: before.locale ?? "en", currency: before.currency ?? "USD" };
   const keys = before.columns.filter(isKey);
   const byName = ({ rows = [], total }: Partial<Figures>): Map<string, Row> =>
@@ -17,14 +21,17 @@ export function differences(before: Figures & Pick<Answer, "locale" | "currency"
       }),
     ]);
   const [earlier, later] = [byName(before), byName(now)];
-  return [...new Set([...earlier.keys(), ...later.keys()])].flatMap((name) =>
-    before.columns
-      .filter((column) => !isKey(column) && column.format !== "change")
-      .flatMap((column) => {
-        const [was, is] = [earlier.get(name), later.get(name)].map((row) =>
-          row ? formatCell(row[column.name], column, locale) : "not listed",
-        );
-        return was === is ? [] : [`${column.label}${name} was ${was} and is now ${is}`];
-      }),
-  );
+  const names = [...new Set([...earlier.keys(), ...later.keys()])];
+  return names
+    .filter((name) => !onlyRowsInBoth || (earlier.has(name) && later.has(name)))
+    .flatMap((name) =>
+      before.columns
+        .filter((column) => !isKey(column) && column.format !== "change")
+        .flatMap((column) => {
+          const [was, is] = [earlier.get(name), later.get(name)].map((row) =>
+            row ? formatCell(row[column.name], column, locale) : "not listed",
+          );
+          return was === is ? [] : [`${column.label}${name} was ${was} and is now ${is}`];
+        }),
+    );
 }

@@ -10,7 +10,7 @@ import { isKey } from "./table.ts";
 const isSame = (a: Range | undefined, b: Range | undefined): boolean => (a && b ? sameRange(a, b) : a === b);
 
 /**
- * An answer, with a note if a figure in it was given differently before. `earlier` are answers to the same Plan, latest
+ * An answer, with a note if a figure in it was given differently before. `earlier` are answers to the same Request, latest
  * first. Last week's digest is found too, where its period is now the one compared with.
  */
 export function withRestatement(answer: Answer, earlier: Answer[]): Answer {
@@ -35,11 +35,11 @@ export function withRestatement(answer: Answer, earlier: Answer[]): Answer {
       : Object.fromEntries(
           columns.map((column) => [column.name, row[isKey(column) ? column.name : previousOf(column.name)] ?? null]),
         );
-  const moves = differences(
+  const restated = differences(
     { ...last, columns },
     { rows: answer.rows.map(asBefore), total: answer.total && asBefore(answer.total) },
+    { onlyRowsInBoth: !same },
   );
-  const restated = same ? moves : moves.filter((move) => !move.includes("not listed"));
   if (restated.length === 0) return answer;
   const why =
     last.contract_version === answer.contract_version

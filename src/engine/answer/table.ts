@@ -1,8 +1,7 @@
 import { shortened } from "../../lib/text/english.ts";
-import { formatCost, formatNumber, type Locale } from "../../lib/text/numbers.ts";
-import { formatBucket } from "../calendar/format.ts";
-import type { Column } from "../plan/compile/columns.ts";
-import type { Cell, Row } from "../warehouse/warehouse.ts";
+import { formatCost, type Locale } from "../../lib/text/numbers.ts";
+import { type Column, formatCell } from "../plan/compile/columns.ts";
+import type { Row } from "../warehouse/warehouse.ts";
 import type { Answer } from "./answer.ts";
 import { isOneLongRow, SHOWN } from "./csv.ts";
 
@@ -20,17 +19,7 @@ export function isKey(column: Column): boolean {
   return column.format === "text" || column.format === "date";
 }
 
-export function formatCell(
-  cell: Cell | undefined,
-  column: Column,
-  locale: Locale,
-  partialDates: string[] = [],
-): string {
-  if (column.format === "text") return String(cell ?? "");
-  if (column.format !== "date") return formatNumber(typeof cell === "number" ? cell : null, column.format, locale);
-  if (typeof cell !== "string") return "";
-  return formatBucket(cell, column.grain, locale.locale) + (partialDates.includes(cell) ? " (part)" : "");
-}
+export { formatCell };
 
 /** Undefined where the headline already says everything. */
 export function tableOf(answer: Answer): Table | undefined {

@@ -24,11 +24,21 @@ export function formatRange({ from, to }: Range, locale: string): string {
 
 /** A period as it reads after a verb: "in October 2026", "on 17 Nov 2026", "during 9 – 15 Nov 2026". */
 export function formatWhen(range: Range, locale: string): string {
-  if (range.from === range.to) return `on ${formatDay(range.from, locale)}`;
-  const months = startsMonth(range.from) && endsMonth(range.to) ? monthsBetween(range.from, range.to) + 1 : 0;
-  const grain = ({ 1: "month", 12: "year" } as const)[months];
-  const isAligned = grain && (monthOf(range.from) - 1) % months === 0;
-  return isAligned ? `in ${formatBucket(range.from, grain, locale)}` : `during ${formatRange(range, locale)}`;
+  if (range.from === range.to) return `on ${formatPeriod(range, locale)}`;
+  return `${wholeUnitOf(range) ? "in" : "during"} ${formatPeriod(range, locale)}`;
+}
+
+/** The same with no preposition. */
+export function formatPeriod(range: Range, locale: string): string {
+  if (range.from === range.to) return formatDay(range.from, locale);
+  const unit = wholeUnitOf(range);
+  return unit ? formatBucket(range.from, unit, locale) : formatRange(range, locale);
+}
+
+function wholeUnitOf({ from, to }: Range): "month" | "year" | undefined {
+  const months = startsMonth(from) && endsMonth(to) ? monthsBetween(from, to) + 1 : 0;
+  if (months === 1) return "month";
+  return months === 12 && monthOf(from) === 1 ? "year" : undefined;
 }
 
 export function formatBucket(first: Day, grain: Grain, locale: string): string {

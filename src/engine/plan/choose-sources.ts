@@ -4,7 +4,9 @@ import { listOf, midSentence } from "../../lib/text/english.ts";
 import { type Contract, dimensionOf, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
 import { isAdditive } from "../contract/formula.ts";
 import type { Catalogue } from "../warehouse/catalogue/catalogue.ts";
-import { DATE, type Filter, passes } from "./plan.ts";
+import { Clarification } from "./choices.ts";
+import type { Note } from "./notes.ts";
+import { DATE, type Filter, passes } from "./selection.ts";
 
 /** What a question needs its sources to have. */
 export interface Needs {
@@ -18,7 +20,7 @@ export interface Chosen {
   read: Map<string, Source[]>;
   /** By measure, those known to hold matching rows. Only they can make an answer late or empty. */
   bearing: Map<string, Source[]>;
-  notes: string[];
+  notes: Note[];
 }
 
 export function hasDimension(contract: Contract, source: Source, name: string): boolean {
@@ -82,10 +84,9 @@ export function chooseSources(metric: Metric, needs: Needs, contract: Contract, 
     const lost = unique(perMeasure.flat());
     if (lost.length === 0) continue;
     if (perMeasure.some((some) => some.length !== lost.length)) throw unevenLoss(metric, name, lost, contract);
-    const lacks = `${labelsOf(lost)} ${lost.length > 1 ? "have" : "has"} no ${nounFor(name, contract)}`;
-    chosen.notes.push(
-      filtered.includes(name) ? `${lacks}, and so is left out.` : `${lacks}, and is shown as (not split).`,
-    );
+    const sources = unique(lost.map((source) => source.label));
+    const so = filtered.includes(name) ? "left_out" : "not_split";
+    chosen.notes.push({ code: "lacks", data: { sources, what: nounFor(name, contract), so } });
   }
   return chosen;
 }
@@ -96,10 +97,10 @@ function nounFor(dimension: string, contract: Contract): string {
 
 function cannotSplit(metric: Metric, dimension: string, lacking: Source[], contract: Contract): AskBack {
   if (dimension === DATE) {
-    return new AskBack(
+    return new Clarification(
       "cannot_split",
       `${labelsOf(lacking)} has no dates, so I can give ${midSentence(metric.label)} only as one figure for all time.`,
-      ["all time"],
+      [{ label: "all time", edit: { period: { kind: "all_time" }, grain: null, without: [] } }],
     );
   }
   const noun = nounFor(dimension, contract);
@@ -108,10 +109,19 @@ function cannotSplit(metric: Metric, dimension: string, lacking: Source[], contr
       sourcesOf(contract, measure).some((source) => hasDimension(contract, source, dimension)),
     ),
   );
-  const offers = able.filter((other) => other !== metric).map((other) => other.label);
-  const offer = offers.length > 0 ? ` By ${noun} I can give ${listOf(offers.map(midSentence), "or", 6)}.` : "";
+  const offers = able
+    .filter((other) => other !== metric)
+    .map(({ name, label }) => ({ label, edit: { metrics: [name] } }));
+  const offer =
+    offers.length > 0
+      ? ` By ${noun} I can give ${listOf(
+          offers.map(({ label }) => midSentence(label)),
+          "or",
+          6,
+        )}.`
+      : "";
   const text = `I cannot give ${midSentence(metric.label)} by ${noun}, because ${labelsOf(lacking)} ${lacking.length > 1 ? "do" : "does"} not record it.${offer}`;
-  return new AskBack("cannot_split", text, offers.slice(0, 4));
+  return new Clarification("cannot_split", text, offers.slice(0, 4));
 }
 
 function unevenLoss(metric: Metric, dimension: string, lost: Source[], contract: Contract): AskBack {

@@ -1,12 +1,13 @@
 import { unique } from "../../lib/collections.ts";
 import { AskBack } from "../../lib/outcomes.ts";
-import { counted, listOf, midSentence } from "../../lib/text/english.ts";
+import { listOf, midSentence } from "../../lib/text/english.ts";
 import { add, type Day, earliest, latest, overlaps, type Range, spanOf } from "../calendar/days.ts";
 import { formatDay, formatRange } from "../calendar/format.ts";
 import type { Metric, Source } from "../contract/contract.ts";
 import { isAdditive } from "../contract/formula.ts";
 import type { Catalogue, Coverage } from "../warehouse/catalogue/catalogue.ts";
 import type { ClientContext } from "./client-context.ts";
+import type { Note } from "./notes.ts";
 
 export function extentOf(sources: Source[], catalogue: Catalogue): Range | undefined {
   return spanOf(sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []));
@@ -79,11 +80,17 @@ export function usableDays(
 }
 
 /** A day that was loaded twice would double its figures, so a question that reads one gets no number. */
-export function checkNoDuplicates(sources: Source[], ranges: Range[], { catalogue, contract }: ClientContext): void {
+export function checkNoDuplicates(
+  sources: Source[],
+  ranges: Range[],
+  { catalogue, contract }: ClientContext,
+  gaps: Range[] = [],
+): void {
+  const holds = (some: Range[], day: Day): boolean => some.some(({ from, to }) => from <= day && day <= to);
   for (const { name, label } of sources) {
     const days = catalogue
       .duplicatesIn(name)
-      .filter((day) => day === null || ranges.some(({ from, to }) => from <= day && day <= to));
+      .filter((day) => day === null || (holds(ranges, day) && !holds(gaps, day)));
     if (days.length === 0) continue;
     const when = listOf(
       days.flatMap((day) => (day ? formatDay(day, contract.locale) : [])),
@@ -97,34 +104,29 @@ export function checkNoDuplicates(sources: Source[], ranges: Range[], { catalogu
   }
 }
 
-/** Notes that a catalogue which is out of date could make untrue. */
-export function latenessNotes(sources: Source[], period: Range, context: ClientContext): string[] {
-  const { locale } = context.contract;
-  return behind(sources, period, context).map(
-    ({ source, lastDay }) =>
-      `${source.label} is behind: its last day is ${formatDay(lastDay, locale)}, so later days are missing from it.`,
-  );
+export function latenessNotes(sources: Source[], period: Range, context: ClientContext): Note[] {
+  return behind(sources, period, context).map(({ source, lastDay }) => ({
+    code: "behind",
+    data: { source: source.label, lastDay },
+  }));
 }
 
 export function sourceNotes(
   sources: Source[],
   period: Range | null,
   allTime: boolean,
-  { contract, catalogue, calendar }: ClientContext,
-): string[] {
-  return unique(sources).flatMap((source) => {
-    const coverage = catalogue.coverageOf(source.name);
-    if (!catalogue.hasRows(source.name)) return [`${source.label} has no rows at all.`];
+  { catalogue, calendar }: ClientContext,
+): Note[] {
+  return unique(sources).flatMap(({ name, label: source, settlesAfterDays: days = 0, gotcha }): Note[] => {
+    const coverage = catalogue.coverageOf(name);
+    if (!catalogue.hasRows(name)) return [{ code: "no_rows", data: { source } }];
     if (period && coverage && !overlaps(period, coverage)) return [];
-    const days = source.settlesAfterDays ?? 0;
-    const isUnsettled = days > 0 && period && period.to >= add(calendar.today, -days, "day");
-    const startsLate = period && coverage && !allTime && coverage.from > period.from;
-    return [
-      ...(startsLate ? [`${source.label} has data only from ${formatDay(coverage.from, contract.locale)}.`] : []),
-      ...(isUnsettled
-        ? [`${source.label} figures for the last ${counted(days, "day")} are not settled and may still change.`]
-        : []),
-      ...(source.gotcha ? [source.gotcha] : []),
-    ];
+    const notes: Note[] = [];
+    if (period && coverage && !allTime && coverage.from > period.from)
+      notes.push({ code: "starts_late", data: { source, firstDay: coverage.from } });
+    if (days > 0 && period && period.to >= add(calendar.today, -days, "day"))
+      notes.push({ code: "unsettled", data: { source, days } });
+    if (gotcha) notes.push({ code: "gotcha", data: { text: gotcha } });
+    return notes;
   });
 }

@@ -1,28 +1,11 @@
 import { z } from "zod";
 import { unique } from "../../lib/collections.ts";
 import { EMPTY_SELECTION, type Filter, selectionSchema } from "./selection.ts";
-import { averageSchema } from "./steps/average.ts";
-import { compareSchema } from "./steps/compare.ts";
-import { havingSchema } from "./steps/having.ts";
-import { rankSchema } from "./steps/rank.ts";
-import { reduceSchema } from "./steps/reduce.ts";
-import { shareSchema } from "./steps/share.ts";
-import { sortSchema } from "./steps/sort.ts";
-import { windowSchema } from "./steps/window.ts";
+import { STEP_KINDS, stepSchema } from "./steps/registry.ts";
 
 export * from "./selection.ts";
-
-/** In the order in which steps apply. */
-export const stepSchema = z.discriminatedUnion("kind", [
-  windowSchema,
-  averageSchema,
-  compareSchema,
-  shareSchema,
-  havingSchema,
-  rankSchema,
-  sortSchema,
-  reduceSchema,
-]);
+export { stepOf, stepsOf, withoutStep, withStep } from "./steps/lookup.ts";
+export { STEP_KINDS, stepSchema };
 
 /** One question: a selection, and what to work out from it. */
 export const analysisSchema = selectionSchema.extend({
@@ -52,8 +35,6 @@ export type Analysis = z.infer<typeof analysisSchema>;
 export type Request = z.infer<typeof requestSchema>;
 export type Choice = z.infer<typeof choiceSchema>;
 
-export const STEP_KINDS: StepKind[] = stepSchema.options.map((option) => option.shape.kind.value);
-
 export function figures(partial: Partial<Analysis> = {}): Analysis {
   return { ...EMPTY_SELECTION, kind: "figures", steps: [], ...partial };
 }
@@ -62,22 +43,9 @@ export function requestOf(...parts: Analysis[]): Request {
   return { v: 1, parts };
 }
 
-export function stepsOf<K extends StepKind>({ steps }: Pick<Analysis, "steps">, kind: K): StepOf<K>[] {
-  return steps.filter((step): step is StepOf<K> => step.kind === kind);
-}
-
-export function stepOf<K extends StepKind>(analysis: Pick<Analysis, "steps">, kind: K): StepOf<K> | undefined {
-  return stepsOf(analysis, kind)[0];
-}
-
 /** Steps in the order in which they apply. Those of one kind keep the order that they were given in. */
 export function inOrder(steps: Step[]): Step[] {
   return STEP_KINDS.flatMap((kind) => steps.filter((step) => step.kind === kind));
-}
-
-/** The steps with any of the new step's kind replaced by it. */
-export function withStep({ steps }: Pick<Analysis, "steps">, step: Step): Step[] {
-  return inOrder([...steps.filter(({ kind }) => kind !== step.kind), step]);
 }
 
 /** One spelling for each meaning: no defaults, and nothing in an order that does not matter. */

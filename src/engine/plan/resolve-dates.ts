@@ -1,33 +1,51 @@
 import { AskBack } from "../../lib/outcomes.ts";
-import { listOf } from "../../lib/text/english.ts";
-import { type Baseline, likeForLike, resolveBaseline } from "../calendar/comparison.ts";
-import { add, earliest, lengthOf, overlaps, type Range, spanOf, startsMonth } from "../calendar/days.ts";
+import { type Baseline, type Comparison, likeForLike, resolveBaseline } from "../calendar/comparison.ts";
+import {
+  add,
+  type Calendar,
+  earliest,
+  type Grain,
+  lengthOf,
+  overlaps,
+  type Range,
+  spanOf,
+  startsMonth,
+} from "../calendar/days.ts";
 import { formatDay, formatRange } from "../calendar/format.ts";
-import { type Dates, resolvePeriod } from "../calendar/period.ts";
+import { type Dates, fixedPeriod, type Period, resolvePeriod } from "../calendar/period.ts";
 import type { Source } from "../contract/contract.ts";
+import { Clarification } from "./choices.ts";
 import type { ClientContext } from "./client-context.ts";
 import { extentOf } from "./coverage.ts";
-import type { Filter, Plan } from "./plan.ts";
+import { type Note, noteText } from "./notes.ts";
+import type { Filter, Selection } from "./selection.ts";
 
-export interface Asked {
+const WEEKS_IN_A_YEAR = 365.25 / 7;
+
+export interface AskedDates {
   dates: Dates | null;
   baseline: Baseline | null;
-  notes: string[];
+  gaps: Range[];
+  notes: Note[];
 }
 
-/** The dates that the Plan asks for, before any source's coverage cuts them. */
+/** The dates that a question asks for, before any source's coverage cuts them. */
 export function askedDates(
-  plan: Plan,
+  selection: Selection,
+  comparison: Comparison | undefined,
   allTime: boolean,
   sources: Source[],
-  { contract, catalogue, calendar }: ClientContext,
-): Asked {
-  const period = plan.period ?? contract.defaultPeriod;
+  context: ClientContext,
+): AskedDates {
+  const { contract, catalogue, calendar } = context;
+  const period = selection.period ?? contract.defaultPeriod;
   if (allTime || period.kind === "all_time") {
-    if (plan.comparison)
+    if (comparison)
       throw new AskBack("ambiguous", "All time has nothing before it to compare with. Which period do you mean?");
     const extent = extentOf(sources, catalogue);
-    return { dates: extent ? { ...extent, naturalEnd: extent.to, unit: "day" } : null, baseline: null, notes: [] };
+    if (!extent) return { dates: null, baseline: null, gaps: [], notes: [] };
+    const dates: Dates = { ...extent, naturalEnd: extent.to, unit: "day" };
+    return { dates, baseline: null, gaps: gapsIn(selection, dates, null, context), notes: [] };
   }
   const dates = resolvePeriod(period, calendar);
   if (dates.openStart) dates.from = earliest([extentOf(sources, catalogue)?.from ?? dates.to, dates.to]);
@@ -37,32 +55,52 @@ export function askedDates(
       `There is no data for that period yet: it starts on ${formatDay(dates.from, contract.locale)}, and I count whole days up to yesterday.`,
     );
   }
-  const baseline = plan.comparison && aligned(resolveBaseline(dates, plan.comparison, calendar), dates, plan);
+  const byCalendar = comparison && aligned(resolveBaseline(dates, comparison, calendar), dates, selection.grain);
+  const pairsWeeks = selection.grain ? selection.grain === "week" : dates.unit === "week";
+  const byWeeks = byCalendar && pairsWeeks ? wholeWeeksEarlier(byCalendar, dates) : undefined;
+  const baseline = byWeeks ?? byCalendar ?? null;
   if (baseline && baseline.from > dates.from)
     throw new AskBack("ambiguous", "I compare a period with an earlier one. Please name the later one first.");
-  const notes = [
-    ...(plan.period === null
-      ? [`No dates were given, so this is the default period: ${formatRange(dates, contract.locale)}.`]
-      : []),
-    ...(dates.steppedBack ? [`This ${dates.unit} only began today, so this is the whole of the previous one.`] : []),
-    ...(baseline && dates.to < dates.naturalEnd
-      ? ["The period is unfinished, so it is compared with the same stretch of the earlier one."]
-      : []),
-  ];
-  return { dates, baseline, notes };
+  const gaps = gapsIn(selection, dates, baseline, context);
+
+  const notes: Note[] = [];
+  if (selection.period === null) notes.push({ code: "default_period", data: { period: dates } });
+  if (dates.steppedBack) notes.push({ code: "stepped_back", data: { unit: dates.unit } });
+  if (baseline && dates.to < dates.naturalEnd) notes.push({ code: "like_for_like", data: null });
+  if (byWeeks) notes.push({ code: "same_weekdays", data: null });
+  if (baseline && gaps.length > 0 && !gaps.some((gap) => overlaps(gap, baseline)))
+    notes.push({ code: "earlier_has_no_gap", data: null });
+  return { dates, baseline, gaps, notes };
 }
 
-/** In a trend each earlier bucket must land on exactly one later bucket. */
-function aligned(baseline: Baseline, dates: Dates, { grain }: Plan): Baseline {
+const yearsIn = ({ offset }: Baseline): number =>
+  offset.unit === "month" && offset.count % 12 === 0 ? offset.count / 12 : 0;
+
+/** A week pairs with the one 52 weeks earlier. Undefined unless the baseline is a whole number of years back. */
+function wholeWeeksEarlier(baseline: Baseline, dates: Dates): Baseline | undefined {
+  const count = Math.round(yearsIn(baseline) * WEEKS_IN_A_YEAR) * 7;
+  if (count === 0) return undefined;
+  return {
+    from: add(dates.from, -count, "day"),
+    to: add(dates.naturalEnd, -count, "day"),
+    offset: { count, unit: "day" },
+  };
+}
+
+/** In a trend each earlier bucket must land on exactly one later bucket. Across years, that is by calendar date. */
+function aligned(baseline: Baseline, dates: Dates, grain: Grain | null): Baseline {
   if (!grain) return baseline;
   const isDaily = grain === "day" || grain === "week";
   const days = lengthOf({ from: baseline.from, to: dates.from }) - 1;
-  const offset = isDaily || baseline.offset.unit === "day" ? ({ count: days, unit: "day" } as const) : baseline.offset;
+  const isByDays = (isDaily && yearsIn(baseline) === 0) || baseline.offset.unit === "day";
+  const offset = isByDays ? ({ count: days, unit: "day" } as const) : baseline.offset;
   const reach =
     offset.unit === "month" && startsMonth(add(dates.naturalEnd, 1, "day"))
       ? add(add(add(dates.naturalEnd, 1, "day"), -offset.count, "month"), -1, "day")
       : add(dates.naturalEnd, -offset.count, offset.unit);
-  if (reach > add(baseline.to, isDaily ? 3 : 0, "day") || reach < add(baseline.to, isDaily ? -3 : 0, "day")) {
+  // Months differ in length by up to three days.
+  const slack = isDaily ? 3 : 0;
+  if (reach > add(baseline.to, slack, "day") || reach < add(baseline.to, -slack, "day")) {
     throw new AskBack(
       "ambiguous",
       `Those periods differ in length, so I cannot line them up by ${grain}. Ask for the trend or the comparison.`,
@@ -71,32 +109,57 @@ function aligned(baseline: Baseline, dates: Dates, { grain }: Plan): Baseline {
   return { from: baseline.from, to: earliest([baseline.to, reach]), offset };
 }
 
+/** The days to leave out, earliest first. Each must touch the period or its baseline, or it was misread. */
+function gapsIn({ without = [] }: Selection, dates: Range, baseline: Range | null, context: ClientContext): Range[] {
+  const touches = (gap: Range): boolean => overlaps(gap, dates) || (baseline !== null && overlaps(gap, baseline));
+  const gaps = without.map((period) => {
+    const gap = readingsOf(period, dates, context.calendar).find(touches);
+    if (gap) return { from: gap.from, to: gap.to };
+    throw new Clarification(
+      "ambiguous",
+      `The dates to leave out are not a part of ${formatRange(dates, context.contract.locale)}. Which dates do you mean?`,
+      [{ label: "with every day", edit: { without: without.filter((other) => other !== period) } }],
+    );
+  });
+  return gaps.sort((a, b) => a.from.localeCompare(b.from));
+}
+
+/** In "October 2025 without the 13th of October", the date without a year is the one inside the period. */
+function readingsOf(period: Period, inside: Range, calendar: Calendar): Range[] {
+  if (period.kind === "all_time") return [];
+  const ends = period.kind === "between" ? [period.from, period.to] : [period];
+  const isRelative = ends.some((end) => end === null || end.kind === "ago" || end.kind === "last");
+  const calendars = isRelative ? [calendar] : [calendar, { ...calendar, today: add(inside.to, 1, "day") }];
+  return calendars.map((one) => resolvePeriod(period, one)).filter(({ from, to }) => from <= to);
+}
+
+/** Whether gaps, earliest first, leave none of these days. */
+export function isAllGaps({ from, to }: Range, gaps: Range[]): boolean {
+  return gaps.reduce((day, gap) => (gap.from <= day && day <= gap.to ? add(gap.to, 1, "day") : day), from) > to;
+}
+
 /** The baseline that matches a metric's own days. */
-export function baselineFor(asked: Asked, range: Range): Range | null {
+export function baselineFor(asked: AskedDates, range: Range): Range | null {
   return asked.baseline && asked.dates && likeForLike(asked.baseline, asked.dates, range.to);
 }
 
 /** With no dates given, a name that was not running gets its own dates offered. With dates given, it gets a note. */
-export function checkNamesRan(
-  filters: Filter[],
-  period: Range,
-  isDefault: boolean,
-  { contract, catalogue }: ClientContext,
-): string[] {
-  return filters.flatMap(({ dimension, values, exclude }) => {
-    const runs = exclude
-      ? []
-      : values.map((value) => ({
-          value,
-          run: spanOf(catalogue.sightingsOf(dimension, value).flatMap((entry) => entry.range ?? [])),
-        }));
-    const idle = runs.flatMap(({ value, run }) => (run && !overlaps(run, period) ? [{ value, run }] : []));
+export function checkNamesRan(filters: Filter[], period: Range, isDefault: boolean, context: ClientContext): Note[] {
+  const { contract, catalogue } = context;
+  return filters.flatMap(({ dimension, values, exclude, pattern }) => {
+    if (exclude) return [];
+    const idle = values.flatMap((value) => {
+      const run = spanOf(catalogue.sightingsOf(dimension, value).flatMap((entry) => entry.range ?? []));
+      return run && !overlaps(run, period) ? [{ value, run }] : [];
+    });
     const run = spanOf(idle.map((entry) => entry.run));
-    if (!run) return [];
-    const dates = `${formatDay(run.from, contract.locale)} to ${formatDay(run.to, contract.locale)}`;
-    const text = `There are no rows for ${listOf(idle.map((entry) => entry.value))} in ${formatRange(period, contract.locale)}, only from ${dates}.`;
-    if (isDefault && idle.length === values.length)
-      throw new AskBack("no_data", `${text} Do you want those dates?`, [`${run.from} to ${run.to}`]);
-    return [text];
+    const isAllIdle = idle.length === values.length;
+    // A pattern is bound to match some names that ran at other times.
+    if (!run || (pattern && !isAllIdle)) return [];
+    const note: Note = { code: "idle", data: { names: idle.map((entry) => entry.value), period, run } };
+    if (!isDefault || !isAllIdle) return [note];
+    throw new Clarification("no_data", `${noteText(note, contract.locale)} Do you want those dates?`, [
+      { label: `${run.from} to ${run.to}`, edit: { period: fixedPeriod(run) } },
+    ]);
   });
 }

@@ -1,20 +1,11 @@
 import { unique } from "../../lib/collections.ts";
 import { AskBack } from "../../lib/outcomes.ts";
-import { listOf, midSentence } from "../../lib/text/english.ts";
+import { midSentence } from "../../lib/text/english.ts";
 import { intersection, type Range, sameRange, spanOf } from "../calendar/days.ts";
-import { formatRange } from "../calendar/format.ts";
-import {
-  type Contract,
-  dimensionOf,
-  isPlain,
-  type Metric,
-  metricOf,
-  type Source,
-  sourcesOf,
-} from "../contract/contract.ts";
-import { isAdditive } from "../contract/formula.ts";
-import { type Chosen, chooseSources, couldMatch, hasDimension, seenToMatch } from "./choose-sources.ts";
+import { type Contract, isPlain, type Metric, type Source, sourcesOf } from "../contract/contract.ts";
+import { type Chosen, chooseSources, couldMatch, hasDimension } from "./choose-sources.ts";
 import type { ClientContext } from "./client-context.ts";
+import { rangesRead, talliesOf } from "./compile/tallies.ts";
 import {
   behind,
   checkNoDuplicates,
@@ -25,14 +16,17 @@ import {
   sourceNotes,
   usableDays,
 } from "./coverage.ts";
-import { type Filter, keysOf, type Order, type Plan } from "./plan.ts";
+import type { Note } from "./notes.ts";
 import type { MetricQuery, Query } from "./query.ts";
-import { toReleasedPlan } from "./released.ts";
-import type { Analysis } from "./request.ts";
-import { type Asked, askedDates, baselineFor, checkNamesRan } from "./resolve-dates.ts";
+import type { Analysis, Filter } from "./request.ts";
+import { type AskedDates, askedDates, baselineFor, checkNamesRan, isAllGaps } from "./resolve-dates.ts";
+import { checkNamesMeet, resolveFilters, spellingsFor } from "./resolve-names.ts";
+import type { Stage } from "./stage.ts";
+import { stagesOf } from "./steps/registry.ts";
 import { checkWholeRows } from "./whole-rows.ts";
 
-interface Choice {
+/** The sources behind one metric. They differ for the whole only in a share. */
+interface Sourced {
   metric: Metric;
   part: Chosen;
   whole: Chosen;
@@ -40,217 +34,145 @@ interface Choice {
 
 const sourcesIn = (chosen: Chosen): Source[] => [...chosen.bearing.values()].flat();
 
-/** A Plan from a thread or a schedule may be older than the contract. */
-function checkNames(plan: Plan, contract: Contract): void {
-  const metrics = [...plan.metrics, ...[...plan.thresholds, plan.order].flatMap((part) => part?.metric ?? [])];
-  const filters = [...plan.filters, ...(plan.share?.part ?? [])];
-  const gone = [
-    ...metrics.filter((name) => !contract.metrics.has(name)),
-    ...[...plan.dimensions, ...filters.map(({ dimension }) => dimension)].filter(
-      (name) => !contract.dimensions.has(name),
-    ),
-  ];
-  // The names are not given: where outsiders can read, one of them may be an internal metric's.
-  if (gone.length > 0)
-    throw new AskBack("not_in_contract", "That uses a metric or breakdown that I no longer have here.");
-}
-
-/** Decides how a Plan can be answered from this client's data, or asks back when it cannot. */
+/** Decides how an Analysis can be answered from this client's data, or asks back when it cannot. */
 export function resolve(analysis: Analysis, context: ClientContext): Query {
-  return resolvePlan(toReleasedPlan(analysis), context);
-}
+  const { contract, catalogue } = context;
+  const { dimensions, grain, steps } = analysis;
+  const { stages, metrics } = applySteps(analysis, context);
+  const part = stages.find((stage) => stage.part)?.part;
+  checkDimensions(part ?? [], contract);
+  const [own, ofPart] = [resolveFilters(analysis.filters, context), resolveFilters(part ?? [], context)];
+  const filters = [...own.filters, ...ofPart.filters];
 
-export function resolvePlan(plan: Plan, context: ClientContext): Query {
-  const { contract, catalogue, calendar } = context;
-  checkNames(plan, contract);
-  const first = plan.metrics[0] ?? "";
-  const thresholds = plan.thresholds.map((threshold) => ({ ...threshold, metric: threshold.metric ?? first }));
-  const order =
-    plan.order && keysOf(plan).length > 0
-      ? resolveOrder(plan.order, metricOf(contract, plan.order.metric ?? first))
-      : null;
-  const metrics = unique([
-    ...plan.metrics,
-    ...thresholds.map((threshold) => threshold.metric),
-    order?.metric ?? first,
-  ]).map((name) => metricOf(contract, name));
-  checkShape(plan, metrics, contract);
-
-  const filters = [...plan.filters, ...(plan.share?.part ?? [])];
-  const hasNoDates = metrics.every((metric) =>
-    metric.measures.every((measure) => sourcesOf(contract, measure).every((source) => !source.date)),
-  );
-  const allTime = (plan.period ?? (hasNoDates ? { kind: "all_time" } : contract.defaultPeriod)).kind === "all_time";
-  const dated = !allTime || plan.grain !== null || plan.averagePer !== null;
-  const choices = metrics.map((metric): Choice => {
-    const part = chooseSources(metric, { filters, dimensions: plan.dimensions, dated }, contract, catalogue);
-    const whole = plan.share
-      ? chooseSources(metric, { filters: plan.filters, dimensions: [], dated }, contract, catalogue)
-      : part;
-    return { metric, part, whole };
+  const allTime = isAllTime(analysis, metrics, contract);
+  const dated =
+    !allTime || grain !== null || Boolean(analysis.without?.length) || stages.some((stage) => stage.needsDates);
+  const sourced = metrics.map((metric): Sourced => {
+    const chosen = chooseSources(metric, { filters, dimensions, dated }, contract, catalogue);
+    const whole = part && chooseSources(metric, { filters: own.filters, dimensions: [], dated }, contract, catalogue);
+    return { metric, part: chosen, whole: whole ?? chosen };
   });
   checkNamesMeet(filters, context);
 
-  const sources = unique(choices.flatMap((choice) => sourcesIn(choice.whole)));
-  const asked = askedDates(plan, allTime, sources, context);
-  const idleNames = asked.dates ? checkNamesRan(filters, asked.dates, plan.period === null, context) : [];
-  const queries = choices.map((choice) => resolveMetric(choice, plan, asked, context));
-  const period = spanOf(queries.flatMap((query) => (plan.grain ? query.known : query.range) ?? [])) ?? null;
+  const sources = unique(sourced.flatMap(({ whole }) => sourcesIn(whole)));
+  const comparison = stages.find((stage) => stage.comparison)?.comparison;
+  const asked = askedDates(analysis, comparison, allTime, sources, context);
+  const idleNames = asked.dates ? checkNamesRan(filters, asked.dates, analysis.period === null, context) : [];
+  const queries = sourced.map((one) => resolveMetric(one, stages, asked, context));
+  const period = spanOf(queries.flatMap((query) => (grain ? query.known : query.range) ?? [])) ?? null;
   const baseline = spanOf(queries.flatMap((query) => query.baseline ?? []));
-  checkNoDuplicates(sources, [period ?? [], baseline ?? []].flat(), context);
-  const read = queries.flatMap((query) => [query.range ?? [], query.baseline ?? []].flat());
-  checkWholeRows(plan, sources, read, context);
   const lateness = asked.dates
-    ? [...latenessNotes(sources, asked.dates, context), ...shorteningNotes(queries, asked.dates, contract)]
+    ? [...latenessNotes(sources, asked.dates, context), ...shorteningNotes(queries, asked.dates)]
     : [];
-  return {
-    ...plan,
+  const query: Query = {
+    dimensions,
+    grain,
+    steps,
+    stages,
+    filters: own.filters,
+    part: ofPart.filters,
     metrics: queries,
     period,
+    gaps: asked.gaps,
     allTime: allTime && !dated,
     baseline: baseline && asked.baseline ? { ...baseline, offset: asked.baseline.offset } : null,
-    thresholds,
-    order,
-    rosters: wantsZeros(order, thresholds, contract) ? rostersFor(plan, filters, dated, contract) : [],
+    order: stages.findLast((stage) => stage.order)?.order ?? null,
+    spellings: spellingsFor(dimensions, filters, context),
+    rosters: stages.some((stage) => stage.needsZeros) ? rostersFor(dimensions, filters, dated, contract) : [],
     stale: asked.dates ? behind(sources, asked.dates, context).map(({ source }) => source) : [],
-    notes: unique([
+    notes: [
       ...lateness,
-      ...choices.flatMap((choice) =>
-        choice.part.notes.map((note) =>
-          plan.share?.part.length
-            ? `${note.replace(/, and so is left out\.$/, "")}, so it counts only towards the whole.`
-            : note,
-        ),
-      ),
+      ...sourced.flatMap((one) => one.part.notes).map((note) => (part?.length ? inAShare(note) : note)),
+      ...own.notes,
+      ...ofPart.notes,
       ...idleNames,
-      ...(period && period.to >= calendar.today ? ["Today is incomplete, so its figures will change."] : []),
+      ...(period && period.to >= context.calendar.today ? [{ code: "today", data: null } as const] : []),
       ...asked.notes,
       ...sourceNotes(sources, period && baseline ? { from: baseline.from, to: period.to } : period, allTime, context),
-    ]),
-    leansOnCatalogue: allTime || lateness.length > 0 || idleNames.length > 0,
+    ],
+    leansOnCatalogue:
+      allTime ||
+      lateness.length + idleNames.length > 0 ||
+      [...analysis.filters, ...(part ?? [])].some(({ pattern }) => pattern),
   };
+  const read = rangesRead(talliesOf(query));
+  checkNoDuplicates(sources, read, context, asked.gaps);
+  checkWholeRows(analysis, sources, [...read, ...asked.gaps], context);
+  return query;
 }
 
-function resolveMetric({ metric, part, whole }: Choice, plan: Plan, asked: Asked, context: ClientContext): MetricQuery {
-  const query = { metric, sources: part.read, wholeSources: whole.read };
+/** The steps as stages, and every metric that is needed, those asked for first. */
+function applySteps(analysis: Analysis, context: ClientContext): { stages: Stage[]; metrics: Metric[] } {
+  const [first] = analysis.metrics;
+  if (first === undefined) throw new AskBack("ambiguous", "Which metric would you like?");
+  const metricOf = (name: string | null): Metric => {
+    const metric = context.contract.metrics.get(name ?? first);
+    if (!metric) throw noLongerDefined();
+    return metric;
+  };
+  checkDimensions([...analysis.dimensions.map((dimension) => ({ dimension })), ...analysis.filters], context.contract);
+  const stages = stagesOf({ analysis, context, asked: analysis.metrics.map(metricOf), metricOf });
+  const names = unique([...analysis.metrics, ...stages.flatMap((stage) => stage.metrics ?? [])]);
+  return { stages, metrics: names.map(metricOf) };
+}
+
+function checkDimensions(uses: { dimension: string }[], contract: Contract): void {
+  if (uses.some(({ dimension }) => !contract.dimensions.has(dimension))) throw noLongerDefined();
+}
+
+/** A stored Request may be older than the contract. The name is not given, as it may be an internal metric's. */
+function noLongerDefined(): AskBack {
+  return new AskBack("not_in_contract", "That uses a metric or breakdown that I no longer have here.");
+}
+
+function isAllTime({ period }: Analysis, metrics: Metric[], contract: Contract): boolean {
+  if (period) return period.kind === "all_time";
+  const sources = metrics.flatMap(({ measures }) => measures.flatMap((measure) => sourcesOf(contract, measure)));
+  return sources.every((source) => !source.date) || contract.defaultPeriod.kind === "all_time";
+}
+
+function resolveMetric(sourced: Sourced, stages: Stage[], asked: AskedDates, context: ClientContext): MetricQuery {
+  const { metric, part, whole } = sourced;
+  const undated = { metric, sources: part.read, wholeSources: whole.read };
   if (!asked.dates) {
     if (sourcesIn(whole).some((source) => context.catalogue.hasRows(source.name)))
-      return { ...query, range: null, baseline: null, known: null };
+      return { ...undated, range: null, baseline: null, known: null };
     throw new AskBack("no_data", `There is no data for ${midSentence(metric.label)} yet.`);
   }
-  const strict = !isPlain(metric) || plan.share !== null || plan.comparison !== null || plan.averagePer !== null;
+  const strict = !isPlain(metric) || stages.some((stage) => stage.needsFullDays);
   const { from, to } = usableDays(metric, whole.bearing, asked.dates, strict, context);
   const range = { from, to };
   const baseline = baselineFor(asked, range);
-  if (baseline && baseline.from < (firstDayOf(metric, whole.bearing, context.catalogue) ?? "")) {
-    throw noData(metric, baseline, sourcesIn(whole), context);
-  }
-  return {
-    ...query,
+  const firstDay = firstDayOf(metric, whole.bearing, context.catalogue);
+  if (baseline && firstDay && baseline.from < firstDay) throw noData(metric, baseline, sourcesIn(whole), context);
+  const known = intersection(range, extentOf(sourcesIn(whole), context.catalogue) ?? range);
+  if (asked.gaps.length > 0 && isAllGaps(known, asked.gaps))
+    throw new AskBack("no_data", "With those dates left out, no day with data is left. Which dates do you mean?");
+  return stages.reduce<MetricQuery>((query, stage) => stage.narrow?.(query) ?? query, {
+    ...undated,
     range,
     baseline,
-    known: intersection(range, extentOf(sourcesIn(whole), context.catalogue) ?? range),
-  };
+    known,
+    firstDay,
+  });
 }
 
-function shorteningNotes(queries: MetricQuery[], asked: Range, { locale }: Contract): string[] {
-  return queries.flatMap(({ metric, range }) =>
-    range && !sameRange(range, asked)
-      ? [`${metric.label} uses only ${formatRange(range, locale)}, the days that all its sources cover.`]
-      : [],
+function shorteningNotes(queries: MetricQuery[], asked: Range): Note[] {
+  return queries.flatMap(({ metric, range }): Note[] =>
+    range && !sameRange(range, asked) ? [{ code: "shortened", data: { metric: metric.label, days: range } }] : [],
   );
 }
 
-function resolveOrder({ direction, ...order }: Order, metric: Metric): NonNullable<Query["order"]> {
-  if ((direction === "best" || direction === "worst") && !metric.better) {
-    const text = `The contract does not say whether more or less ${midSentence(metric.label)} is ${direction === "best" ? "better" : "worse"}. Do you want the highest or the lowest?`;
-    throw new AskBack("ambiguous", text, ["highest", "lowest"]);
-  }
-  const topIsLowest = metric.better === "lower" && !isPlain(metric);
-  const descending = {
-    highest: true,
-    lowest: false,
-    best: metric.better === "higher",
-    worst: metric.better === "lower",
-    top: !topIsLowest,
-    bottom: topIsLowest,
-  }[direction];
-  return { ...order, metric: metric.name, descending };
+/** A source that cannot be narrowed to the part is still in the whole. */
+function inAShare(note: Note): Note {
+  const isLeftOut = note.code === "lacks" && note.data.so === "left_out";
+  return isLeftOut ? { ...note, data: { ...note.data, so: "whole_only" } } : note;
 }
 
-function checkShape(plan: Plan, metrics: Metric[], contract: Contract): void {
-  if (!plan.comparison && (plan.order?.byChange || plan.thresholds.some((threshold) => threshold.ofChange))) {
-    throw new AskBack("ambiguous", "Changed since when?", ["vs previous period", "vs last year"]);
-  }
-  const picksDays = [...plan.dimensions, ...plan.filters.map((filter) => filter.dimension)].some(
-    (name) => dimensionOf(contract, name).fromDate,
-  );
-  if (picksDays && plan.averagePer && plan.averagePer !== "day") {
-    throw new AskBack(
-      "ambiguous",
-      `For particular days of the week I can average per day, or show each ${plan.averagePer}.`,
-      ["average per day", `by ${plan.averagePer}`],
-    );
-  }
-  // Someone counted in January and again in February is counted once in the period, so dividing would understate.
-  const distinct = metrics.find(
-    (metric) =>
-      isPlain(metric) &&
-      sourcesOf(contract, metric.measures[0] ?? "").some(
-        (source) => source.measures.get(metric.measures[0] ?? "")?.kind === "count_distinct",
-      ),
-  );
-  if (distinct && plan.averagePer && plan.averagePer !== "day") {
-    throw new AskBack(
-      "ambiguous",
-      `${distinct.label} counts each one once, so it cannot be averaged over ${plan.averagePer}s. I can show each ${plan.averagePer}.`,
-      [`by ${plan.averagePer}`],
-    );
-  }
-  const asked = metrics.filter((metric) => plan.metrics.includes(metric.name));
-  const ratio = asked.find((metric) => !isAdditive(metric.expression));
-  if (plan.share && ratio) {
-    throw new AskBack(
-      "cannot_split",
-      `${ratio.label} is a ratio, so it has no shares. Ask for the share of one of its parts.`,
-    );
-  }
-  if (plan.share && (plan.averagePer || (plan.share.part.length === 0 && keysOf(plan).length === 0))) {
-    throw new AskBack("ambiguous", "A share of what? Name the part, or add a breakdown.");
-  }
-  if (plan.averagePer && asked.every((metric) => !isAdditive(metric.expression))) {
-    const text = `${ratio?.label} is a ratio, and an average of ratios would mislead. I can give it for the whole period, or ${plan.averagePer} by ${plan.averagePer}.`;
-    throw new AskBack("ambiguous", text, ["overall", `by ${plan.averagePer}`]);
-  }
-}
-
-/** Names that each exist, but never in the same source, match nothing. That is not a zero. */
-function checkNamesMeet(filters: Filter[], { contract, catalogue }: ClientContext): void {
-  const named = filters.filter((filter) => !filter.exclude && !dimensionOf(contract, filter.dimension).fromDate);
-  if (
-    named.length === 0 ||
-    contract.sources.some((source) => couldMatch(source, filters) && seenToMatch(source, named, catalogue))
-  )
-    return;
-  throw new AskBack(
-    "no_data",
-    `Nothing in the data is ${named.map((filter) => listOf(filter.values, "or", 3)).join(" and also ")}.`,
-  );
-}
-
-/** Whether a row with none of the metric could be in the answer. */
-function wantsZeros(order: Query["order"], thresholds: Query["thresholds"], contract: Contract): boolean {
-  const isSum = (metric: string): boolean => isAdditive(metricOf(contract, metric).expression);
-  const admitsZero = thresholds.some(
-    ({ metric, operator, value, ofChange }) => isSum(metric) && !ofChange && (operator.startsWith("<") || value === 0),
-  );
-  return admitsZero || Boolean(order?.ranked && !order.descending && !order.byChange && isSum(order.metric));
-}
-
-/** What money was spent on is what ran, whether or not it got results. */
-function rostersFor(plan: Plan, filters: Filter[], dated: boolean, contract: Contract): Source[] {
-  if (plan.dimensions.length === 0) return [];
-  const needed = [...plan.dimensions, ...filters.map((filter) => filter.dimension)];
+/** The sources of costs list everything that ran, including what got no results. */
+function rostersFor(dimensions: string[], filters: Filter[], dated: boolean, contract: Contract): Source[] {
+  if (dimensions.length === 0) return [];
+  const needed = [...dimensions, ...filters.map((filter) => filter.dimension)];
   return unique([...contract.costMeasures].flatMap((measure) => sourcesOf(contract, measure))).filter(
     (source) =>
       couldMatch(source, filters) &&

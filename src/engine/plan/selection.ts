@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { GRAINS } from "../calendar/days.ts";
 import { periodSchema } from "../calendar/period.ts";
+import type { Contract } from "../contract/contract.ts";
+import { nameKey } from "../warehouse/catalogue/catalogue.ts";
 
 /** The column that holds a time bucket's first day. */
 export const DATE = "date";
@@ -34,7 +36,7 @@ export type Selection = z.infer<typeof selectionSchema>;
 export const EMPTY_SELECTION: Selection = { metrics: [], dimensions: [], grain: null, filters: [], period: null };
 
 export function passes(filter: Filter, value: string): boolean {
-  return filter.values.includes(value) !== filter.exclude;
+  return filter.values.some((one) => nameKey(one) === nameKey(value)) !== filter.exclude;
 }
 
 /** The columns that identify a row. */
@@ -45,4 +47,10 @@ export function keysOf({ grain, dimensions }: Pick<Selection, "grain" | "dimensi
 /** Whether a filter leaves a dimension only one value, so that there is nothing to split by. */
 export function isPinned({ filters }: Pick<Selection, "filters">, name: string): boolean {
   return filters.some(({ dimension, values, exclude }) => dimension === name && !exclude && values.length === 1);
+}
+
+/** Whether it filters or splits by the day of the week. */
+export function picksWeekdays({ dimensions, filters }: Selection, contract: Contract): boolean {
+  const names = [...dimensions, ...filters.map(({ dimension }) => dimension)];
+  return names.some((name) => contract.dimensions.get(name)?.fromDate);
 }

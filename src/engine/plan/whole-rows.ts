@@ -3,7 +3,7 @@ import { add, type Day, daysBetween, type Range, startsMonth, unitAround } from 
 import { formatDay } from "../calendar/format.ts";
 import type { Source } from "../contract/contract.ts";
 import type { ClientContext } from "./client-context.ts";
-import type { Plan } from "./plan.ts";
+import { picksWeekdays, type Selection } from "./selection.ts";
 
 /** Whether a range begins or ends inside one of a weekly or monthly source's rows. The running one holds "so far". */
 export function cutsRowsOf(
@@ -22,18 +22,18 @@ export function cutsRowsOf(
 }
 
 /** A row for a whole week or month cannot be shared out among its days, so no question may need that. */
-export function checkWholeRows(plan: Plan, sources: Source[], ranges: Range[], context: ClientContext): void {
+export function checkWholeRows(selection: Selection, sources: Source[], ranges: Range[], context: ClientContext): void {
   const { contract, catalogue, calendar } = context;
-  const splits = [...plan.dimensions, ...plan.filters.map(({ dimension }) => dimension)];
-  const needsDays = splits.some((name) => contract.dimensions.get(name)?.fromDate);
+  const needsDays = picksWeekdays(selection, contract);
   for (const source of sources) {
     const [{ grain, label }, first] = [source, catalogue.coverageOf(source.name)?.from];
     if (!grain || !first) continue;
     const fits =
       grain === "month"
-        ? plan.grain !== "day" && plan.grain !== "week"
-        : plan.grain === "week" && unitAround(first, "week", calendar).from === first;
-    if (!needsDays && (!plan.grain || fits) && !ranges.some((range) => cutsRowsOf(source, range, context))) continue;
+        ? selection.grain !== "day" && selection.grain !== "week"
+        : selection.grain === "week" && unitAround(first, "week", calendar).from === first;
+    if (!needsDays && (!selection.grain || fits) && !ranges.some((range) => cutsRowsOf(source, range, context)))
+      continue;
     throw new AskBack(
       "cannot_split",
       `${label} has one figure for each ${grain}, counting from ${formatDay(first, contract.locale)}, and that needs part of a ${grain}. Ask about whole ${grain}s, or all time.`,

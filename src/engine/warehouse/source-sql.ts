@@ -41,6 +41,18 @@ export function dimensionSql(contract: Contract, source: Source, name: string): 
   return `COALESCE(${fromDate ? sql : `NULLIF(CAST(${sql} AS STRING), '')`}, ${stringLiteral(NOT_SET)})`;
 }
 
+/** A dimension with every other spelling of a name turned into that name. `text` makes SQL of a string. */
+export function oneSpellingSql(
+  sql: string,
+  others: Map<string, string[]> | undefined,
+  text: (value: string) => string,
+): string {
+  const cases = [...(others ?? [])].flatMap(([name, spellings]) =>
+    spellings.map((spelling) => `WHEN ${text(spelling)} THEN ${text(name)}`),
+  );
+  return cases.length > 0 ? `CASE ${sql} ${cases.join(" ")} ELSE ${sql} END` : sql;
+}
+
 export function rangeSql(date: string, ranges: Range[], orUndated: boolean, parameters: Parameters): string {
   const tests = ranges.map(({ from, to }) => `${date} BETWEEN ${parameters.date(from)} AND ${parameters.date(to)}`);
   if (orUndated) tests.push(`${date} IS NULL`);

@@ -4,6 +4,7 @@ import { add, lengthOf, type Range } from "../../engine/calendar/days.ts";
 import { type Contract, type Metric, type Source, sourcesOf } from "../../engine/contract/contract.ts";
 import { calculate, type Formula } from "../../engine/contract/formula.ts";
 import { viewsOf, withViews } from "../../engine/read/model/ad-hoc/views.ts";
+import { nameKey } from "../../engine/warehouse/catalogue/catalogue.ts";
 import type { Row } from "../../engine/warehouse/warehouse.ts";
 import { SetupError } from "../../lib/outcomes.ts";
 import { select } from "../../lib/sql/layout.ts";
@@ -77,7 +78,7 @@ export class Facts {
     return sourcesOf(this.contract, measure).reduce((total, source) => {
       const rows = (this.rows.get(source) ?? []).filter(
         (row) =>
-          (!filter || row[filter.dimension] === filter.value) &&
+          (!filter || nameKey(String(row[filter.dimension])) === nameKey(filter.value)) &&
           (!range || (String(row.date) >= range.from && String(row.date) <= range.to)),
       );
       const isDistinct = source.measures.get(measure)?.kind === "count_distinct";

@@ -13,7 +13,8 @@ export function referenceExpression(metric: Metric, { range, filter }: Slice, co
       source.where && `(${source.where})`,
       range && `(${source.date}) BETWEEN DATE '${range.from}' AND DATE '${range.to}'`,
       ...pruning(contract, source, range ? [range] : [], false, LITERALS),
-      filter && `CAST(${source.dimensions.get(filter.dimension)} AS STRING) = ${stringLiteral(filter.value)}`,
+      filter &&
+        `LOWER(TRIM(CAST(${source.dimensions.get(filter.dimension)} AS STRING))) = LOWER(${stringLiteral(filter.value.trim())})`,
     ].filter(Boolean);
     const from = "table" in source.from ? tableSql(source.from.table, contract) : `(${source.from.sql})`;
     const aggregate = kind === "count_distinct" ? `COUNT(DISTINCT ${sql})` : `IFNULL(SUM(${sql}), 0)`;

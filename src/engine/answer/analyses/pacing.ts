@@ -9,6 +9,7 @@ import type { Contract, Metric } from "../../contract/contract.ts";
 import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Column } from "../../plan/compile/columns.ts";
+import { noteTexts } from "../../plan/notes.ts";
 import type { Query } from "../../plan/query.ts";
 import { type Analysis, type Choice, DATE, figures, stepOf } from "../../plan/request.ts";
 import type { Row } from "../../warehouse/warehouse.ts";
@@ -109,7 +110,10 @@ async function pacing(analysis: Analysis, runner: QueryRunner): Promise<Content>
           ]
         : []),
       ...unknown.map(({ message }) => message),
-      ...paces.flatMap(({ query }) => query.notes),
+      ...noteTexts(
+        paces.flatMap(({ query }) => query.notes),
+        contract.locale,
+      ),
     ]),
     period: { from: first.allowance.range.from, to: first.through },
     columns: columnsOf(metric, paces.length > 1),

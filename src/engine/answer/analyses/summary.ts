@@ -26,7 +26,7 @@ export interface Standing {
   metric: Metric;
   target: number;
   /** Such as "above its target of at most $40.00". */
-  words: string;
+  words(whose: "its" | "the"): string;
   concern?: Concern;
 }
 
@@ -51,7 +51,7 @@ async function summary(asked: Analysis, runner: QueryRunner): Promise<Content> {
   const targets = standings.map(
     ({ metric: { name, label, format } }): Column => ({ name: `${name}_target`, label: `${label}, target`, format }),
   );
-  const verdicts = standings.map(({ metric, words }) => `${metric.label} is ${words}.`);
+  const verdicts = standings.map(({ metric, words }) => `${metric.label} is ${words("its")}.`);
   const unjudged = query.metrics
     .filter(({ metric }) => !standings.some((one) => one.metric === metric))
     .map(({ metric }) => `${metric.label} has no monthly target or limit that applies here.`);
@@ -125,7 +125,7 @@ function standingOf(
     const side =
       Math.abs(value - due) <= due * (target.band ?? DEFAULT_BAND) ? undefined : value > due ? "above" : "below";
     const isGood = side === { higher: "above", lower: undefined, none: undefined }[metric.better ?? "none"];
-    const words = `${side ?? "in line with"} the ${shown(due)} planned for these days`;
+    const words = (): string => `${side ?? "in line with"} the ${shown(due)} planned for these days`;
     return {
       metric,
       target: due,
@@ -144,7 +144,7 @@ function standingOf(
   return {
     metric,
     target: limit,
-    words: `${side ?? "within"} its target of ${limitsOf({ min, max }, shown)}`,
+    words: (whose) => `${side ?? "within"} ${whose} target of ${limitsOf({ min, max }, shown)}`,
     concern: side && { code: "off_target", data: { metric: metric.label, side } },
   };
 }

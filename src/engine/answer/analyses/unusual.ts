@@ -22,6 +22,7 @@ import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import { isSingleRow } from "../../plan/compile/aggregate.ts";
 import type { Column } from "../../plan/compile/columns.ts";
+import { noteTexts } from "../../plan/notes.ts";
 import type { Query } from "../../plan/query.ts";
 import { type Analysis, DATE } from "../../plan/request.ts";
 import { resolve } from "../../plan/resolve.ts";
@@ -108,6 +109,7 @@ async function unusual(analysis: Analysis, runner: QueryRunner): Promise<Content
   const seen = metrics.filter((metric) => judged.some((one) => one.metric === metric));
   const unjudged = metrics.filter((metric) => !seen.includes(metric)).map(({ label }) => label);
   const calm = seen.filter((metric) => !odd.some((one) => one.metric === metric));
+  const namesLateFeeds = query.stale.every(({ label }) => feeds.some(({ source }) => source === label));
   const more = odd.length - MOST_IN_HEADLINE;
   return {
     status: "answered",
@@ -118,16 +120,12 @@ async function unusual(analysis: Analysis, runner: QueryRunner): Promise<Content
       ...aboutCalm(calm, judged, days, context),
     ].join(" "),
     notes: [
-      ...analysis.filters.map(
-        ({ values, exclude }) => `This is ${exclude ? "without" : "only for"} ${listOf(values)}.`,
-      ),
+      ...query.filters.map(({ values, exclude }) => `This is ${exclude ? "without" : "only for"} ${listOf(values)}.`),
       ...(unjudged.length > 0 ? [`${listOf(unjudged)} could not be judged, for want of daily history.`] : []),
       ...(isOneDay ? [] : seen.flatMap((metric) => aboutGaps(metric, judged, days))),
-      ...query.notes.filter(
-        (note) =>
-          /settled/.test(note) ||
-          // The headline has already named a feed that is late.
-          (/behind/.test(note) && !query.stale.every(({ label }) => feeds.some(({ source }) => source === label))),
+      ...noteTexts(
+        query.notes.filter(({ code }) => code === "unsettled" || (code === "behind" && !namesLateFeeds)),
+        contract.locale,
       ),
     ],
     period: days,
@@ -237,11 +235,12 @@ function sentenceOf({ metric, day, value, usual, side }: Judged, { contract }: C
 
 /** The most days in a row with nothing, before the latest that had something. */
 function longestQuiet(values: number[]): number {
-  const pattern = values
-    .map((value) => (value === 0 ? "0" : " "))
-    .join("")
-    .replace(/(?<!0)0+$/, "");
-  return Math.max(...pattern.split(" ").map((run) => run.length));
+  let [longest, run] = [0, 0];
+  for (const value of values) {
+    if (value !== 0) longest = Math.max(longest, run);
+    run = value === 0 ? run + 1 : 0;
+  }
+  return longest;
 }
 
 /** Only `loaded_through` can tell a feed that is late from one that has nothing to bring. */

@@ -137,7 +137,9 @@ async function why(asked: Analysis, runner: QueryRunner): Promise<Content> {
       ...(hasOverlap
         ? [`${shownAs(OVERLAP)} corrects for those who are counted once in the total and in more than one row.`]
         : []),
-      ...(!ratio && days !== earlierDays ? [`The periods differ in length: ${days} days against ${earlierDays}.`] : []),
+      ...(!ratio && days !== earlierDays && query.gaps.length === 0
+        ? [`The periods differ in length: ${days} days against ${earlierDays}.`]
+        : []),
       "This shows where the change happened. The data cannot show what caused it.",
       ...(overall.notes ?? []),
     ],

@@ -5,7 +5,8 @@ import { forOutsiders } from "../../contract/outsiders.ts";
 import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Analysis } from "../../plan/request.ts";
-import { headlineOf, type QueryOutput } from "../headline.ts";
+import type { QueryOutput } from "../../plan/wording.ts";
+import { headlineOf } from "../headline.ts";
 
 /** The trade's own abbreviations, for a contract that does not spell them out. */
 const SPELT_OUT: Record<string, string> = {
@@ -60,13 +61,13 @@ export function asForClient(
 /** A sentence for each metric, with its own dates, since the notes will not be pasted with it. */
 export function clientText(
   output: QueryOutput,
-  standings: { metric: Metric; words: string }[],
+  standings: { metric: Metric; words(whose: "its" | "the"): string }[],
   movers: string[],
 ): string {
   const lines = output.query.metrics.map((one) => {
     const standing = standings.find(({ metric }) => metric === one.metric);
     const sentence = headlineOf({ ...output, query: { ...output.query, metrics: [one] } });
-    return standing ? `${sentence} That is ${standing.words.replace("its target", "the target")}.` : sentence;
+    return standing ? `${sentence} That is ${standing.words("the")}.` : sentence;
   });
   return [lines.join("\n"), movers.join("\n")].filter(Boolean).join("\n\n");
 }

@@ -1,28 +1,31 @@
 import { present, unique } from "../../../lib/collections.ts";
 import { aliased, indent, type NamedQuery, select, unionAll } from "../../../lib/sql/layout.ts";
 import { operand } from "../../../lib/sql/operand.ts";
-import { identifier, type Parameters, stringLiteral } from "../../../lib/sql/statement.ts";
+import { identifier, stringLiteral } from "../../../lib/sql/statement.ts";
 import type { Range } from "../../calendar/days.ts";
 import { type Contract, dimensionOf, NOT_SPLIT, type Source, sourcesOf } from "../../contract/contract.ts";
 import { pruning } from "../../warehouse/prune.ts";
-import { dimensionSql, rangeSql, selectScoped } from "../../warehouse/source-sql.ts";
-import { DATE, keysOf } from "../plan.ts";
-import type { Query } from "../query.ts";
-import { filterSql } from "./filters.ts";
-import { daysSuffix, suffixFor, type Tally, talliesOf } from "./tallies.ts";
+import { dimensionSql, oneSpellingSql, rangeSql, selectScoped } from "../../warehouse/source-sql.ts";
+import { type Compilation, picksRows } from "../query.ts";
+import { DATE, keysOf } from "../selection.ts";
+import { bucketSql, pairedSql } from "./buckets.ts";
+import { dayFiltersSql, filterSql, gapsSql } from "./filters.ts";
+import { rangeRead, rangesRead, type Tally, talliesOf } from "./tallies.ts";
 
-export const CALENDAR_UNITS = "calendar_units";
-
-export interface Compilation {
-  contract: Contract;
-  query: Query;
-  parameters: Parameters;
+/** One source's rows in one tally, before they are added up. */
+export interface Branch {
+  tally: Tally;
+  from: string;
+  where: string[];
+  measures: { name: string; isDistinct: boolean }[];
+  /** The branch's SELECT, given its bucket's SQL and each measure's aggregate. */
+  select(parts: { from: string; where: string[]; bucket: string; aggregateOf(measure: string): string }): string;
 }
 
-/** A column of `by_source`, and how one source fills it. */
-interface Column {
+/** A column of the stacked sources. */
+interface Slot {
   name: string;
-  tally: Tally;
+  suffix: string;
   measure: string;
   /** Counts the rows behind a `single_row` measure, which must never be more than one. */
   countsRows: boolean;
@@ -37,159 +40,168 @@ export function hasTotal({ contract, query }: Compilation): boolean {
   const addsUp = query.metrics.every(
     ({ metric }) => !metric.measures.some((measure) => isSingleRow(contract, measure)),
   );
-  return keysOf(query).length > 0 && addsUp && !query.share && !query.order?.ranked && query.thresholds.length === 0;
+  return keysOf(query).length > 0 && addsUp && !picksRows(query) && !query.stages.some((stage) => stage.hasNoTotal);
 }
 
-/** Aggregates each source on its own, stacks the results and regroups them as `combined`. */
-export function aggregateSteps(compilation: Compilation): { steps: NamedQuery[]; rowCounts: string[] } {
-  const { contract, query } = compilation;
-  const tallies = talliesOf(query);
-  const columns = tallies.flatMap((tally) => columnsOf(tally, compilation));
+/** A named query for each source: its own rows, in scope and in the period, under the contract's names. */
+export function sourceRows(compilation: Compilation): NamedQuery[] {
+  const tallies = talliesOf(compilation.query);
   const sources = unique(tallies.flatMap((tally) => [...tally.measures.keys()]));
-  const withTotals = (tally: Tally): Tally[] => (hasTotal(compilation) ? [tally, { ...tally, keys: [] }] : [tally]);
-  const branches = tallies
-    .flatMap(withTotals)
-    .flatMap((tally) =>
-      [...tally.measures.keys()].map((source) => sourceBranch(source, tally, tallies, columns, compilation)),
-    );
-  const steps: NamedQuery[] = [
-    ...sources.map((source) => rowsStep(source, tallies, compilation)),
-    ["by_source", unionAll(branches)],
-  ];
-
-  if (query.grain || query.averagePer) {
-    const needed = tallies.filter((tally) => !tally.isWhole && (query.averagePer || !tally.isPrevious));
-    const fillers = needed.flatMap(withTotals).map((tally) => calendarBranch(tally, columns, compilation));
-    steps.push(["with_calendar", unionAll(["SELECT * FROM by_source", ...fillers])]);
-  }
-  const keys = keysOf(query).map(identifier);
-  const sums = columns.map(({ name, measure, countsRows }) => {
-    const sum = `SUM(${identifier(name)})`;
-    const isKept = !countsRows && isSingleRow(contract, measure);
-    return aliased(isKept ? `IF(SUM(${name}_rows) = 0, 0, ${sum})` : `COALESCE(${sum}, 0)`, identifier(name));
-  });
-  steps.push([
-    "combined",
-    select({ columns: [...keys, ...sums], from: steps.at(-1)?.[0] ?? "", groupBy: keys.length }),
-  ]);
-  return { steps, rowCounts: columns.filter((column) => column.countsRows).map((column) => column.name) };
+  return sources.map((source) => [`${source.name}_rows`, rowsOf(source, tallies, compilation)]);
 }
 
-function columnsOf(tally: Tally, { contract, query }: Compilation): Column[] {
-  const metrics = query.metrics.filter(
-    (metric) => suffixFor(daysSuffix(query, metric), tally.isWhole, tally.isPrevious) === tally.suffix,
+/**
+ * Aggregates each source on its own, stacks the results and regroups them by `keys`. The last query holds the sums.
+ * `rowCounts` are its columns that must not exceed one.
+ */
+export function combine(
+  tallies: Tally[],
+  keys: string[],
+  compilation: Compilation,
+  prefix = "",
+): { steps: NamedQuery[]; rowCounts: string[] } {
+  const { contract } = compilation;
+  const slots = tallies.flatMap((tally) => slotsOf(tally, contract));
+  const all = hasTotal(compilation) ? tallies.flatMap((tally) => [tally, { ...tally, keys: [] }]) : tallies;
+  const stack: Stack = { name: `${prefix}by_source`, keys, slots, read: talliesOf(compilation.query) };
+  const branches = all.flatMap((tally) =>
+    [...tally.measures.keys()].map((source) => sourceBranch(source, tally, stack, compilation)),
   );
-  const measures = unique([
-    ...metrics.flatMap(({ metric }) => metric.measures),
-    ...(query.averagePer ? [CALENDAR_UNITS] : []),
+  const steps: NamedQuery[] = [[stack.name, unionAll(branches)]];
+  const fillers = all.filter((tally) => tally.calendar).map((tally) => calendarBranch(tally, stack, compilation));
+  if (fillers.length > 0) steps.push([`${prefix}with_calendar`, unionAll([`SELECT * FROM ${stack.name}`, ...fillers])]);
+
+  const sums = slots.map(({ name, measure, countsRows }) => {
+    const sum = `SUM(${identifier(name)})`;
+    const keepsNull = !countsRows && isSingleRow(contract, measure);
+    return aliased(keepsNull ? `IF(SUM(${name}_rows) = 0, 0, ${sum})` : `COALESCE(${sum}, 0)`, identifier(name));
+  });
+  const from = present(steps.at(-1), "stacked sources")[0];
+  steps.push([
+    `${prefix}combined`,
+    select({ columns: [...keys.map(identifier), ...sums], from, groupBy: keys.length }),
   ]);
-  return measures.flatMap((measure) => {
-    const column = { name: measure + tally.suffix, tally, measure, countsRows: false };
-    return isSingleRow(contract, measure)
-      ? [column, { ...column, name: `${column.name}_rows`, countsRows: true }]
-      : [column];
+  return { steps, rowCounts: slots.filter((slot) => slot.countsRows).map((slot) => slot.name) };
+}
+
+/** The shape that every branch of the union has. */
+interface Stack {
+  name: string;
+  keys: string[];
+  slots: Slot[];
+  /** The tallies that the sources' rows were read for. */
+  read: Tally[];
+}
+
+function slotsOf({ metrics, perDay, suffix }: Tally, contract: Contract): Slot[] {
+  return unique([...metrics.flatMap(({ metric }) => metric.measures), ...Object.keys(perDay)]).flatMap((measure) => {
+    const slot = { name: measure + suffix, suffix, measure, countsRows: false };
+    return isSingleRow(contract, measure) ? [slot, { ...slot, name: `${slot.name}_rows`, countsRows: true }] : [slot];
   });
 }
 
 function rangesOf(source: Source, tallies: Tally[]): Range[] {
-  const ranges = tallies.filter((tally) => tally.measures.has(source)).flatMap((tally) => tally.range ?? []);
-  return source.date ? [...new Map(ranges.map((range) => [`${range.from} ${range.to}`, range])).values()] : [];
+  return source.date ? rangesRead(tallies.filter((tally) => tally.measures.has(source))) : [];
 }
 
-/** The source's own rows, in scope and in the period, under the contract's names. */
-function rowsStep(source: Source, tallies: Tally[], { contract, query, parameters }: Compilation): NamedQuery {
+function rowsOf(source: Source, tallies: Tally[], compilation: Compilation): string {
+  const { contract, query, parameters } = compilation;
   const ranges = rangesOf(source, tallies);
-  const dimensions = unique([...query.dimensions, ...(query.share?.part ?? []).map((filter) => filter.dimension)]);
   const measures = unique(tallies.flatMap((tally) => tally.measures.get(source) ?? []));
+  const dimensionColumn = (name: string): string => {
+    const sql = dimensionSql(contract, source, name);
+    if (sql === undefined) return stringLiteral(NOT_SPLIT);
+    const spellings = query.dimensions.includes(name) ? query.spellings.get(name) : undefined;
+    return oneSpellingSql(sql, spellings, (text) => parameters.text(text));
+  };
   const columns = [
     ...(source.date && (query.grain || ranges.length > 1) ? [aliased(source.date, DATE)] : []),
-    ...dimensions.map((name) =>
-      aliased(dimensionSql(contract, source, name) ?? stringLiteral(NOT_SPLIT), identifier(name)),
+    ...unique([...query.dimensions, ...query.part.map((filter) => filter.dimension)]).map((name) =>
+      aliased(dimensionColumn(name), identifier(name)),
     ),
     ...measures.map((name) => aliased(present(source.measures.get(name), name).sql, identifier(name))),
   ];
   const where = [
     ...(source.date && ranges.length > 0 ? [rangeSql(operand(source.date), ranges, query.allTime, parameters)] : []),
+    ...(source.date ? gapsSql(source.date, compilation) : []),
     ...pruning(contract, source, ranges, query.allTime, parameters),
     // A source whose constant fails a filter is not read at all.
     ...query.filters
       .filter((filter) => !source.constants.has(filter.dimension))
       .map((filter) =>
-        filterSql(present(dimensionSql(contract, source, filter.dimension), filter.dimension), filter, parameters),
+        filterSql(present(dimensionSql(contract, source, filter.dimension), filter.dimension), filter, compilation),
       ),
   ];
-  return [`${source.name}_rows`, selectScoped(contract, source, columns, where)];
+  return selectScoped(contract, source, columns, where);
 }
 
-function bucketSql(tally: Tally, { contract, query }: Compilation): string {
-  const offset = tally.isPrevious ? query.baseline?.offset : undefined;
-  const date = offset ? `DATE_ADD(${DATE}, INTERVAL ${offset.count} ${offset.unit.toUpperCase()})` : DATE;
-  if (query.grain === "day") return date;
-  return `DATE_TRUNC(${date}, ${query.grain === "week" ? `WEEK(${contract.week_starts.toUpperCase()})` : query.grain?.toUpperCase()})`;
-}
-
-/** A branch's leading columns. Keys that its tally is not split by are NULL. */
-function keyColumns(tally: Tally, compilation: Compilation, sqlOf: (dimension: string) => string): string[] {
-  return keysOf(compilation.query).map((key) => {
-    if (!tally.keys.includes(key)) return aliased(`CAST(NULL AS ${key === DATE ? "DATE" : "STRING"})`, identifier(key));
-    return aliased(key === DATE ? bucketSql(tally, compilation) : sqlOf(key), identifier(key));
-  });
-}
-
-function valueColumns(columns: Column[], contract: Contract, sqlOf: (column: Column) => string | undefined): string[] {
-  return columns.map((column) => {
-    const nothing = !column.countsRows && isSingleRow(contract, column.measure) ? "CAST(NULL AS FLOAT64)" : "0";
-    return aliased(sqlOf(column) ?? nothing, identifier(column.name));
-  });
-}
-
-function sourceBranch(
-  source: Source,
+/** A branch's columns. Keys that its tally is not split by are NULL, and other tallies' slots are empty. */
+function columnsOf(
   tally: Tally,
-  tallies: Tally[],
-  columns: Column[],
-  compilation: Compilation,
-): string {
-  const { contract, query, parameters } = compilation;
-  const keys = keyColumns(tally, compilation, identifier);
-  const values = valueColumns(columns, contract, ({ measure, countsRows, tally: own }) => {
-    if (own.suffix !== tally.suffix || !tally.measures.get(source)?.includes(measure)) return undefined;
-    if (countsRows) return "COUNT(*)";
-    return source.measures.get(measure)?.kind === "count_distinct"
-      ? `COUNT(DISTINCT ${identifier(measure)})`
-      : `SUM(${identifier(measure)})`;
+  { keys, slots }: Stack,
+  contract: Contract,
+  keySql: (key: string) => string,
+  slotSql: (slot: Slot) => string | undefined,
+): string[] {
+  const keyColumns = keys.map((key) => {
+    const sql = tally.keys.includes(key) ? keySql(key) : `CAST(NULL AS ${key === DATE ? "DATE" : "STRING"})`;
+    return aliased(sql, identifier(key));
   });
-  const where = [
-    ...(tally.range && rangesOf(source, tallies).length > 1
-      ? [rangeSql(DATE, [tally.range], query.allTime, parameters)]
-      : []),
-    ...tally.filters.map((filter) => filterSql(identifier(filter.dimension), filter, parameters)),
-  ];
-  return select({
-    columns: [...keys, ...values],
+  const values = slots.map((slot) => {
+    const nothing = !slot.countsRows && isSingleRow(contract, slot.measure) ? "CAST(NULL AS FLOAT64)" : "0";
+    return aliased((slot.suffix === tally.suffix && slotSql(slot)) || nothing, identifier(slot.name));
+  });
+  return [...keyColumns, ...values];
+}
+
+function sourceBranch(source: Source, tally: Tally, stack: Stack, compilation: Compilation): string {
+  const { contract, query, parameters } = compilation;
+  const names = tally.measures.get(source) ?? [];
+  const isDistinct = (name: string): boolean => source.measures.get(name)?.kind === "count_distinct";
+  const range = rangeRead(tally);
+  const branch: Branch = {
+    tally,
     from: `${source.name}_rows`,
-    where,
-    groupBy: tally.keys.length > 0 ? keys.length : 0,
+    where: [
+      ...(range && rangesOf(source, stack.read).length > 1 ? [rangeSql(DATE, [range], query.allTime, parameters)] : []),
+      ...tally.filters.map((filter) => filterSql(identifier(filter.dimension), filter, compilation)),
+      ...(tally.where ?? []),
+    ],
+    measures: names.map((name) => ({ name, isDistinct: isDistinct(name) })),
+    select: ({ from, where, bucket, aggregateOf }) => {
+      const slotSql = ({ measure, countsRows }: Slot): string | undefined => {
+        if (!names.includes(measure)) return undefined;
+        return countsRows ? "COUNT(*)" : aggregateOf(measure);
+      };
+      const columns = columnsOf(tally, stack, contract, (key) => (key === DATE ? bucket : identifier(key)), slotSql);
+      return select({ columns, from, where, groupBy: tally.keys.length > 0 ? stack.keys.length : 0 });
+    },
+  };
+  const isByDate = tally.keys.includes(DATE);
+  if (isByDate && tally.aggregate) return tally.aggregate(branch, compilation);
+  return branch.select({
+    from: branch.from,
+    where: [...branch.where, ...(isByDate ? pairedSql(DATE, tally, compilation) : [])],
+    bucket: bucketSql(DATE, tally, compilation),
+    aggregateOf: (name) => (isDistinct(name) ? `COUNT(DISTINCT ${identifier(name)})` : `SUM(${identifier(name)})`),
   });
 }
 
 /** A row for every day, so that quiet days show in a trend and count in an average. */
-function calendarBranch(tally: Tally, columns: Column[], compilation: Compilation): string {
-  const { contract, query, parameters } = compilation;
-  const { from, to } = present(query.averagePer ? tally.range : query.period, "dates for a trend or average");
+function calendarBranch(tally: Tally, stack: Stack, compilation: Compilation): string {
+  const { contract, parameters } = compilation;
+  const { from, to } = present(tally.calendar, "dates for a trend or average");
   const fromDate = (name: string): string | undefined => dimensionOf(contract, name).fromDate?.sql(DATE);
   const others = tally.keys.filter((key) => key !== DATE && !fromDate(key)).map(identifier);
-  const seen = `SELECT DISTINCT ${others.join(", ")} FROM by_source WHERE ${others.map((key) => `${key} IS NOT NULL`).join(" AND ")}`;
-  const units = { day: "1", week: "1 / 7", month: `1 / EXTRACT(DAY FROM LAST_DAY(${DATE}))` };
-  const values = valueColumns(columns, contract, ({ name }) =>
-    query.averagePer && name === CALENDAR_UNITS + tally.suffix ? units[query.averagePer] : undefined,
-  );
+  const seen = `SELECT DISTINCT ${others.join(", ")} FROM ${stack.name} WHERE ${others.map((key) => `${key} IS NOT NULL`).join(" AND ")}`;
+  const keySql = (key: string): string =>
+    key === DATE ? bucketSql(DATE, tally, compilation) : (fromDate(key) ?? identifier(key));
   return select({
-    columns: [...keyColumns(tally, compilation, (name) => fromDate(name) ?? identifier(name)), ...values],
+    columns: columnsOf(tally, stack, contract, keySql, ({ measure }) => tally.perDay[measure]),
     from: `UNNEST(GENERATE_DATE_ARRAY(${parameters.date(from)}, ${parameters.date(to)})) AS ${DATE}${others.length > 0 ? `\nCROSS JOIN (\n${indent(seen)}\n)` : ""}`,
-    where: query.filters.flatMap((filter) => {
-      const sql = fromDate(filter.dimension);
-      return sql ? [filterSql(sql, filter, parameters)] : [];
-    }),
+    where: [
+      ...dayFiltersSql(DATE, compilation),
+      ...(tally.keys.includes(DATE) ? pairedSql(DATE, tally, compilation) : []),
+    ],
   });
 }

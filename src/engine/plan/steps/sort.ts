@@ -1,6 +1,14 @@
 import { z } from "zod";
+import { AskBack } from "../../../lib/outcomes.ts";
+import { midSentence } from "../../../lib/text/english.ts";
+import { isPlain } from "../../contract/contract.ts";
+import { Clarification } from "../choices.ts";
+import type { StepOf } from "../request.ts";
+import { keysOf } from "../selection.ts";
+import type { RowOrder, StepDefinition, StepScope } from "../stage.ts";
+import { checkIsCompared } from "./compare.ts";
+import { stepOf, withStep } from "./lookup.ts";
 
-/** Puts the rows in order. Unlike a ranking, it keeps residual buckets and rows with no value. */
 export const sortSchema = z.strictObject({
   kind: z.literal("sort"),
   /** Null means the first metric. */
@@ -12,3 +20,46 @@ export const sortSchema = z.strictObject({
   /** Dimensions, or `date`, inside each of which the order starts again. */
   within: z.array(z.string()),
 });
+
+/** Puts the rows in order. Unlike a ranking, it keeps residual buckets and rows with no value. */
+export const sortStep: StepDefinition<typeof sortSchema> = {
+  schema: sortSchema,
+  stage(step, scope) {
+    if (stepOf(scope.analysis, "rank"))
+      throw new AskBack("ambiguous", "I can put the rows in one order at a time. Which metric should I go by?");
+    const order = orderOf(step, scope);
+    return order ? { order, metrics: [order.metric] } : {};
+  },
+};
+
+/** Undefined where there is only one row to order. */
+export function orderOf(step: StepOf<"sort" | "rank">, { analysis, metricOf }: StepScope): RowOrder | undefined {
+  const { direction, byChange, within } = step;
+  const metric = metricOf(step.metric);
+  const keys = keysOf(analysis);
+  if (keys.length > 0 && (direction === "best" || direction === "worst") && !metric.better) {
+    const text = `The contract does not say whether more or less ${midSentence(metric.label)} is ${direction === "best" ? "better" : "worse"}. Do you want the highest or the lowest?`;
+    const choices = (["highest", "lowest"] as const).map((label) => ({
+      label,
+      edit: { steps: withStep(analysis, { ...step, direction: label }) },
+    }));
+    throw new Clarification("ambiguous", text, choices);
+  }
+  if (byChange) checkIsCompared(analysis);
+  if (keys.length === 0) return undefined;
+  if (within.some((key) => !keys.includes(key)))
+    throw new AskBack(
+      "ambiguous",
+      "That order starts again for something that the rows are not split by. What should I split them by?",
+    );
+  const topIsLowest = metric.better === "lower" && !isPlain(metric);
+  const descending = {
+    highest: true,
+    lowest: false,
+    best: metric.better === "higher",
+    worst: metric.better === "lower",
+    top: !topIsLowest,
+    bottom: topIsLowest,
+  }[direction];
+  return { metric: metric.name, descending, byChange, within };
+}

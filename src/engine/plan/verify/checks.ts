@@ -41,3 +41,7 @@ export class FailedCheck extends Clarification {
 export function addsUpToOne(shares: unknown[]): boolean {
   return Math.abs(shares.reduce<number>((sum, share) => sum + Number(share), 0) - 1) < 0.001;
 }
+
+export function isOutsideZeroToOne(cell: unknown): boolean {
+  return Number(cell) < 0 || Number(cell) > 1 + 1e-9;
+}

@@ -4,14 +4,17 @@ import type { Contract } from "../../contract/contract.ts";
 import { namesIn, ratioOf } from "../../contract/formula.ts";
 import type { QueryResult, Row } from "../../warehouse/warehouse.ts";
 import { isSingleRow } from "../compile/aggregate.ts";
-import type { Column } from "../compile/columns.ts";
-import { resultColumns, valueColumn } from "../compile/columns.ts";
-import type { RowType } from "../compile/compile.ts";
-import type { MetricQuery, Query } from "../query.ts";
+import { type Column, foldedName, rowColumns, valueColumn } from "../compile/columns.ts";
+import type { RowType } from "../compile/sifting.ts";
+import { foldOf, type MetricQuery, type Query } from "../query.ts";
+import type { Exclusion } from "../stage.ts";
 import { cautionsAbout } from "./cautions.ts";
 import { FailedCheck, type Finding } from "./checks.ts";
 
 export const MAX_ROWS = 5000;
+
+/** Rows that were left out are named in this order, the likeliest to matter first. */
+const NAMED = ["no value", "nothing earlier", "incomplete", "low volume", "residual"] as const;
 
 /** Rows that passed the checks, sorted by what they are. */
 export interface Result {
@@ -19,7 +22,11 @@ export interface Result {
   rows: Row[];
   total?: Row;
   cautions: Finding[];
-  leftOut: { why: Exclude<RowType, "result" | "total">; rows: Row[]; count: number }[];
+  /** The rows that counted. After a fold, only the largest few are here. */
+  kept: { rows: Row[]; count: number };
+  /** All of a fold's cells, including any that are not shown. */
+  folded?: Row;
+  leftOut: { why: Exclude<Exclusion, "missed">; rows: Row[]; count: number }[];
 }
 
 /** Fixed checks on what came back. Rows that would mislead become a question back instead. */
@@ -33,42 +40,59 @@ export function verifyResult(returned: QueryResult, query: Query, contract: Cont
   }
   if (returned.rows.some((row) => Number(row.row_most_added) > 1)) throw cannotAdd(query, contract);
 
-  const columns = resultColumns(query, contract);
-  const shown = (row: Row): Row => Object.fromEntries(columns.map(({ name }) => [name, row[name] ?? null]));
-  const byType = groupBy(returned.rows, (row) => (row.row_type ?? "result") as RowType);
-  const rows = (byType.get("result") ?? []).map(shown);
-  const leftOut = (["no value", "low volume", "residual"] as const).flatMap((why) => {
-    const group = byType.get(why);
-    return group ? [{ why, rows: group.map(shown), count: Number(group[0]?.row_count) }] : [];
-  });
-  if (rows.length === 0 && query.thresholds.length === 0) {
-    throw new FailedCheck(
-      "empty",
-      "no_data",
-      leftOut.length > 0
-        ? "There is nothing to rank: every row has no value, too little volume, or no real name."
-        : "No rows match that in those dates.",
-    );
-  }
-  const hasValue = ({ metric }: MetricQuery): boolean =>
-    rows.some((row) => row[valueColumn(query, metric).name] !== null);
-  const [first] = query.metrics;
-  if (first && rows.length > 0 && !query.metrics.some(hasValue)) {
-    throw new FailedCheck(
-      "all_null",
-      "no_data",
-      `${first.metric.label} has no value for those dates: ${whyNoValue(first, contract)}.`,
-    );
-  }
+  const result = sortRows(returned.rows, query, contract);
+  checkIsNotEmpty(result, query);
+  checkHasValue(result, query, contract);
   const doubts = (returned.cautions ?? []).map((text): Finding => ({ check: "differs_from_total", text }));
-  const total = byType.get("total")?.[0];
-  return {
-    columns,
-    rows,
-    total: total && shown(total),
-    leftOut,
-    cautions: [...doubts, ...cautionsAbout(rows, query, contract)],
+  return { ...result, cautions: [...doubts, ...cautionsAbout(result.rows, query, contract)] };
+}
+
+function sortRows(returned: Row[], query: Query, contract: Contract): Result {
+  const columns = rowColumns(query, contract);
+  const fold = foldOf(query);
+  // Where a fold has no row to name, its one row comes back with no type.
+  const typed = fold ? returned.filter((row) => row.row_type) : returned;
+  const byType = groupBy(typed, (row) => (row.row_type ?? "result") as RowType);
+  const ofType = (type: RowType): Result["kept"] => {
+    const rows = byType.get(type) ?? [];
+    return { rows: rows.map((row) => cellsIn(row, columns)), count: Number(rows[0]?.row_count ?? rows.length) };
   };
+  const kept = ofType("result");
+  const leftOut = NAMED.filter((why) => byType.has(why)).map((why) => ({ why, ...ofType(why) }));
+  const result = { columns, rows: kept.rows, total: ofType("total").rows[0], kept, leftOut, cautions: [] };
+  if (!fold) return result;
+  const prefix = foldedName("");
+  const cells = Object.entries(returned[0] ?? {}).filter(([name]) => name.startsWith(prefix));
+  const folded = Object.fromEntries(cells.map(([name, cell]) => [name.slice(prefix.length), cell]));
+  return { ...result, columns: fold.columns(query), rows: [cellsIn(folded, fold.columns(query))], folded };
+}
+
+const cellsIn = (row: Row, columns: Column[]): Row =>
+  Object.fromEntries(columns.map(({ name }) => [name, row[name] ?? null]));
+
+function checkIsNotEmpty({ kept, leftOut }: Result, query: Query): void {
+  if (kept.count > 0) return;
+  const sifts = query.stages.flatMap((stage) => stage.sift ?? []);
+  const fold = foldOf(query);
+  const whenNone = sifts.find((sift) => sift.whenNone)?.whenNone;
+  if (whenNone) throw new FailedCheck("empty", "no_data", whenNone);
+  const hasLimit = sifts.some((sift) => sift.mayFindNone);
+  if (fold ? fold.countsNone : hasLimit) return;
+  const text =
+    leftOut.length > 0 && !hasLimit
+      ? `There is nothing to ${fold ? "work from" : "rank"}: every row has no value, too little volume, or no real name.`
+      : "No rows match that in those dates.";
+  throw new FailedCheck("empty", "no_data", text);
+}
+
+function checkHasValue({ columns, rows }: Result, query: Query, contract: Contract): void {
+  const shown = query.metrics
+    .map((subject) => ({ subject, name: valueColumn(query, subject).name }))
+    .filter(({ name }) => columns.some((column) => column.name === name));
+  const [first] = shown;
+  if (!first || rows.length === 0 || shown.some(({ name }) => rows.some((row) => row[name] !== null))) return;
+  const text = `${first.subject.metric.label} has no value for those dates: ${whyNoValue(first.subject, contract)}.`;
+  throw new FailedCheck("all_null", "no_data", text);
 }
 
 export function whyNoValue({ metric }: MetricQuery, contract: Contract): string {

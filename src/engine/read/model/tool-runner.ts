@@ -119,7 +119,7 @@ export class ToolRunner {
     const findings: Finding[] = [];
     const period = periodFrom(phrase, thread.plan, context, findings);
     findings.push(...checkKeepsDates({ period, comparison: null, grain: null }, this.dated, context));
-    const views = viewsOf(context.contract);
+    const views = viewsOf(context.contract, context.catalogue);
     const verdict = guard(written, policyFor(context.contract, views));
     if ("problems" in verdict)
       return this.sendBack([...verdict.problems.map((text): Finding => ({ check: "guard", text })), ...findings]);

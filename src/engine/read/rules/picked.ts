@@ -3,6 +3,7 @@ import { add, earliest, latest } from "../../calendar/days.ts";
 import { fixedPeriod } from "../../calendar/period.ts";
 import { DATE, type Plan } from "../../plan/plan.ts";
 import type { Query } from "../../plan/query.ts";
+import { stepOf } from "../../plan/request.ts";
 import type { Row } from "../../warehouse/warehouse.ts";
 import { SUBJECTS } from "../lexicon/spans.ts";
 import type { Sentence } from "./grammar/sentence.ts";
@@ -10,9 +11,11 @@ import type { PlanThread } from "./plan-thread.ts";
 
 /** What a ranking or threshold picked out: some names, or one day, week or month. */
 export function pickedIn(query: Query, rows: Row[]): Pick<PlanThread, "picked" | "pickedDates"> {
-  const { order, thresholds, dimensions, grain, period } = query;
+  const { dimensions, grain, period } = query;
+  const rank = stepOf(query, "rank");
   const [dimension, ...others] = dimensions;
-  const picks = (Boolean(order?.limit) || thresholds.length > 0) && rows.length > 0;
+  const picks =
+    Boolean(rank?.limit ?? rank?.place ?? stepOf(query, "having")) && !stepOf(query, "reduce") && rows.length > 0;
   if (picks && dimension && others.length === 0 && !grain)
     return { picked: { dimension, values: unique(rows.map((row) => String(row[dimension]))), exclude: false } };
   if (!picks || dimension || !grain || !period || rows.length > 1) return { picked: null };

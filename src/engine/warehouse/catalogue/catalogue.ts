@@ -1,5 +1,6 @@
-import { addTo } from "../../../lib/collections.ts";
+import { groupBy, unique } from "../../../lib/collections.ts";
 import { type Day, latest, type Range } from "../../calendar/days.ts";
+import { NOT_SET } from "../../contract/contract.ts";
 
 /** What one client's data held when it was last looked at. Plain JSON, so that processes can share it. */
 export interface CatalogueData {
@@ -23,24 +24,63 @@ export interface Coverage extends Range {
   lastDay: Day;
 }
 
+/** Values that differ only in case or outer spaces are one value, and have the same key. */
+export function nameKey(value: string): string {
+  return value.trim().toLowerCase() || NOT_SET;
+}
+
+/** Of the ways in which one value is spelt, the one to show: no outer spaces, then mixed case, then the first. */
+function bestSpelling(spellings: string[]): string {
+  const faults = (one: string): number =>
+    (one === one.trim() ? 0 : 2) + (one === one.toLowerCase() || one === one.toUpperCase() ? 1 : 0);
+  const best = spellings.toSorted().reduce((a, b) => (faults(b) < faults(a) ? b : a));
+  return best.trim() ? best : NOT_SET;
+}
+
+interface DimensionValues {
+  /** By `nameKey`. */
+  byKey: Map<string, { name: string; sightings: ValueEntry[] }>;
+  otherSpellings: Map<string, string[]>;
+}
+
+function indexOf(entries: ValueEntry[]): DimensionValues {
+  const values: DimensionValues = { byKey: new Map(), otherSpellings: new Map() };
+  for (const [key, sightings] of groupBy(entries, ({ value }) => nameKey(value))) {
+    const spellings = unique(sightings.map(({ value }) => value));
+    const name = bestSpelling(spellings);
+    const others = spellings.filter((spelling) => spelling !== name);
+    values.byKey.set(key, { name, sightings });
+    if (others.length > 0) values.otherSpellings.set(name, others);
+  }
+  return values;
+}
+
 export class Catalogue {
-  private readonly entries = new Map<string, Map<string, ValueEntry[]>>();
+  private readonly dimensions: Map<string, DimensionValues>;
 
   constructor(readonly data: CatalogueData) {
-    for (const entry of data.values) {
-      const values = this.entries.get(entry.dimension) ?? new Map<string, ValueEntry[]>();
-      this.entries.set(entry.dimension, values);
-      addTo(values, entry.value, entry);
-    }
+    const entries = groupBy(data.values, ({ dimension }) => dimension);
+    this.dimensions = new Map([...entries].map(([dimension, some]) => [dimension, indexOf(some)]));
   }
 
+  /** Each value once, however many ways the data spells it. */
   valuesOf(dimension: string): string[] {
-    return [...(this.entries.get(dimension)?.keys() ?? [])];
+    return [...(this.dimensions.get(dimension)?.byKey.values() ?? [])].map(({ name }) => name);
+  }
+
+  /** A value as `valuesOf` spells it. One that is not in the data is left as it is. */
+  nameOf(dimension: string, value: string): string {
+    return this.dimensions.get(dimension)?.byKey.get(nameKey(value))?.name ?? value;
+  }
+
+  /** By name, for the values that the data spells in more than one way. */
+  otherSpellingsIn(dimension: string): Map<string, string[]> {
+    return this.dimensions.get(dimension)?.otherSpellings ?? new Map();
   }
 
   /** The sources that hold a value, and when. */
   sightingsOf(dimension: string, value: string): ValueEntry[] {
-    return this.entries.get(dimension)?.get(value) ?? [];
+    return this.dimensions.get(dimension)?.byKey.get(nameKey(value))?.sightings ?? [];
   }
 
   duplicatesIn(source: string): (Day | null)[] {

@@ -10,6 +10,7 @@ import { sourcesOf } from "../../../contract/contract.ts";
 import { tablesOf } from "../../../contract/tables.ts";
 import type { ClientContext } from "../../../plan/client-context.ts";
 import { behind, checkNoDuplicates, extentOf, latenessNotes, sourceNotes } from "../../../plan/coverage.ts";
+import { noteTexts } from "../../../plan/notes.ts";
 import { EMPTY_PLAN } from "../../../plan/plan.ts";
 import { askedDates } from "../../../plan/resolve-dates.ts";
 import type { Finding } from "../../../plan/verify/checks.ts";
@@ -87,11 +88,11 @@ function daysFor(
     throw new AskBack("cannot_split", `${listOf(undated)} has no dates, so it answers only for all time.`, [
       "all time",
     ]);
-  const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, allTime, sources, context);
+  const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, undefined, allTime, sources, context);
   checkNoDuplicates(sources, dates ? [dates] : [], context);
   // Its SQL may split by day in ways that cannot be seen from here.
   checkWholeRows({ ...EMPTY_PLAN, grain: "day" }, sources, [], context);
-  if (!dates) return { range: null, notes: sourceNotes(sources, null, true, context) };
+  if (!dates) return { range: null, notes: noteTexts(sourceNotes(sources, null, true, context), contract.locale) };
   const coverage = sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []);
   const firstDays = [sources, ...measures.map((name) => sources.filter((source) => source.measures.has(name)))].flatMap(
     (some) => extentOf(some, catalogue)?.from ?? [],
@@ -100,7 +101,7 @@ function daysFor(
     from: latest([...firstDays, dates.from]),
     to: earliest([dates.to, ...behind(sources, dates, context).map(({ lastDay }) => lastDay)]),
   };
-  const lateness = latenessNotes(sources, dates, context);
+  const lateness = noteTexts(latenessNotes(sources, dates, context), contract.locale);
   if (range.from > range.to || !coverage.some((days) => overlaps(days, range))) {
     throw new AskBack(
       "no_data",
@@ -110,7 +111,14 @@ function daysFor(
   const shortened = sameRange(range, dates)
     ? []
     : [`This uses only ${formatRange(range, contract.locale)}, the days that all its sources cover.`];
-  return { range, notes: [...lateness, ...shortened, ...notes, ...sourceNotes(sources, range, allTime, context)] };
+  return {
+    range,
+    notes: [
+      ...lateness,
+      ...shortened,
+      ...noteTexts([...notes, ...sourceNotes(sources, range, allTime, context)], contract.locale),
+    ],
+  };
 }
 
 function readingEverything(views: View[]): string {

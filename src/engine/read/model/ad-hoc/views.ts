@@ -1,13 +1,14 @@
 import { unique } from "../../../../lib/collections.ts";
 import { aliased, indent, select } from "../../../../lib/sql/layout.ts";
 import { operand } from "../../../../lib/sql/operand.ts";
-import { identifier, Parameters, type Statement } from "../../../../lib/sql/statement.ts";
+import { identifier, Parameters, type Statement, stringLiteral } from "../../../../lib/sql/statement.ts";
 import { isWord, tokeniseSql } from "../../../../lib/sql/tokens.ts";
 import type { Range } from "../../../calendar/days.ts";
 import type { Contract, Source } from "../../../contract/contract.ts";
 import { tablesOf } from "../../../contract/tables.ts";
+import type { Catalogue } from "../../../warehouse/catalogue/catalogue.ts";
 import { pruning } from "../../../warehouse/prune.ts";
-import { dimensionSql, rangeSql, selectScoped, tablePath } from "../../../warehouse/source-sql.ts";
+import { dimensionSql, oneSpellingSql, rangeSql, selectScoped, tablePath } from "../../../warehouse/source-sql.ts";
 import type { Policy } from "./guard.ts";
 
 /** What a model's SQL can see of a source: scoped, dated, under the contract's names, and with no ids. */
@@ -20,7 +21,8 @@ export interface View {
 /** A row for each day of the period, so that quiet days can count. */
 export const DAYS_VIEW = "period_days";
 
-export function viewsOf(contract: Contract): View[] {
+/** With a catalogue, a name that the data spells in several ways has one spelling. */
+export function viewsOf(contract: Contract, catalogue?: Catalogue): View[] {
   const tables = tablesOf(contract);
   const unlikeAnyTable = (name: string): string => (tables.includes(name) ? unlikeAnyTable(`${name}_`) : name);
   return contract.sources.map((source) => ({
@@ -28,7 +30,14 @@ export function viewsOf(contract: Contract): View[] {
     source,
     columns: [
       ...(source.date ? [{ name: "date", sql: source.date }] : []),
-      ...[...source.dimensions.keys()].map((name) => ({ name, sql: dimensionSql(contract, source, name) ?? "" })),
+      ...[...source.dimensions.keys()].map((name) => ({
+        name,
+        sql: oneSpellingSql(
+          dimensionSql(contract, source, name) ?? "",
+          catalogue?.otherSpellingsIn(name),
+          stringLiteral,
+        ),
+      })),
       ...[...source.measures].flatMap(([name, { kind, sql }]) => {
         if (kind === "single_row") return [];
         // A key may be an e-mail address. Its rank counts the same and says nothing, and the prefix keeps sources apart.
