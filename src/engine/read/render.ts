@@ -39,7 +39,7 @@ const SORTS = {
   highest: "highest first",
   top: "highest first",
   lowest: "lowest first",
-  bottom: "lowest first",
+  bottom: "bottom first",
   best: "best first",
   worst: "worst first",
 };
@@ -118,7 +118,10 @@ class Writer {
       case "figures":
         return this.figures();
       case "summary":
-        return sentence("summary", metrics.join() !== summaryOf(this.context.contract).join() && of("of"), rest);
+        return sentence(
+          (metrics.join() !== summaryOf(this.context.contract).join() && of("scorecard of")) || "summary",
+          rest,
+        );
       case "pacing":
         return sentence("pacing", of("for"), rest);
       case "why":
@@ -189,13 +192,14 @@ class Writer {
         ? `the ${ordinal(place)} ${direction} ${one} by ${this.label(metric)}`
         : `the ${one} with the ${ordinal(place)} ${basis}`;
     if (limit === null)
-      return `${many} ranked by ${byChange ? basis : this.label(metric)}${isVague || byChange ? "" : `, ${SORTS[direction]}`}`;
+      return `${many} ranked by ${byChange ? basis : this.label(metric)}${direction === "top" || byChange ? "" : `, ${SORTS[direction]}`}`;
     const counted = limit === 1 ? one : `${limit} ${many}`;
     return isVague ? `the ${direction} ${counted} by ${this.label(metric)}` : `the ${counted} with the ${basis}`;
   }
 
   private limit({ metric, operator, value, of }: StepOf<"having">): string {
     const label = this.label(metric);
+    if (value === "target" && operator.endsWith("=")) return `${label} meeting target`;
     if (typeof value === "string") return `${label} ${operator.startsWith(">") ? "above" : "below"} ${value}`;
     if (of === "value")
       return value === 0 && operator === "="
@@ -306,7 +310,7 @@ const ordinal = (place: number): string =>
   `${place}${{ one: "st", two: "nd", few: "rd" }[new Intl.PluralRules("en", { type: "ordinal" }).select(place) as string] ?? "th"}`;
 
 function prepositionFor(dates: string, kind: string): string | undefined {
-  if (kind === "date") return "on";
+  if (kind === "date" || kind === "occasion") return "on";
   if (kind === "last") return dates.startsWith("the ") ? "in" : "in the";
-  return kind === "named" ? "in" : undefined;
+  return kind === "named" || kind === "week" ? "in" : undefined;
 }

@@ -84,6 +84,7 @@ function rivalOf(
   to: number,
 ): NameRival | undefined {
   const twin = others[from]?.find((span) => span.to === to && span.kind !== "client");
+  if (twin?.kind === "period" && twin.period.kind === "occasion") return "occasion";
   if (twin) return twin.kind === "metric" || twin.kind === "dimension" ? "term" : "period";
 
   const isGrammar = (token: Token | undefined): boolean => token !== undefined && grammarWords.has(token.text);

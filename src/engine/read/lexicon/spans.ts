@@ -20,7 +20,9 @@ export type NameRival =
   | "chance"
   | "grammar"
   | "term"
-  | "period";
+  | "period"
+  /** A holiday or the like, which campaigns are often named after. */
+  | "occasion";
 
 /** What the contract calls something. */
 export type ContractWord =

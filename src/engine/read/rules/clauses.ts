@@ -151,7 +151,8 @@ function qualifiersIn(clause: Element[], message: string, isDated: boolean, isBo
 
   return clause.flatMap((one): Element[] => {
     if (is(one, "name") && one.role === "keep") {
-      const isLikely = isMarked || (isShort && !personal && one.lead !== "");
+      const isLikely =
+        isMarked || (isShort && !personal && /^(?:for|on|in|from|at|of)$/.test(one.lead) && one.mention.typed !== "us");
       return isBold || isLikely ? [{ ...one, role: isNegated && !corrects ? "drop" : "keep" }] : [];
     }
     if (DATES.includes(one.kind))

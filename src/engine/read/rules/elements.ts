@@ -67,7 +67,7 @@ export type Sense =
   | { kind: "change"; direction?: Direction; isLevel?: boolean }
   | { kind: "comparative"; direction: Direction; isPrice?: boolean }
   | { kind: "window"; over: number | "running" }
-  | { kind: "target"; noun: "budget" | "target" | "pace" | "left"; side?: Operator }
+  | { kind: "target"; noun: "budget" | "target" | "pace" | "left"; side?: ">" | "<" | "met" | "missed" }
   | { kind: "analysis"; of: Analysis["kind"]; period?: Period; isWeak?: boolean }
   | { kind: "chart"; chart: NonNullable<Analysis["chart"]> }
   | { kind: "share" | "average" | "median" | "streak" | "total" | "trend" | "split" | "compare" | "forClient" }

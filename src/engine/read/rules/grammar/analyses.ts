@@ -1,8 +1,9 @@
 import { ago } from "../../../calendar/point-phrases.ts";
 import type { Analysis } from "../../../plan/request.ts";
-import type { Operator, Sense } from "../elements.ts";
+import type { ElementOf, Sense } from "../elements.ts";
 import { meaning, optional, PAUSE, seq } from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
+import { METRIC, metricSense } from "./metrics.ts";
 
 const analysis = (of: Analysis["kind"]): Sense => ({ kind: "analysis", of });
 /** "How did Meta do?" is a summary only where nothing else is asked for. */
@@ -68,22 +69,26 @@ export const ANALYSES: Production[] = [
   phrase(
     [
       optional(
-        meaning<Operator | null>([
+        meaning<ElementOf<"target">["side"] | null>([
           [">", "over|above|ahead of"],
           ["<", "under|below|behind"],
-          [
-            null,
-            "on|off|within|against|vs|versus|to|of|with|hit|hitting|meet|meeting|met|miss|missed|missing|over or under|compare with|compared to|compared with",
-          ],
+          ["met", "hit|hitting|meet|meeting|met|beat|beating"],
+          ["missed", "miss|missed|missing"],
+          [null, "on|off|within|against|vs|versus|to|of|with|over or under|compare with|compared to|compared with"],
         ]),
       ),
       "?the|our|its|their|any|all our",
       "?monthly",
+      optional(METRIC),
       TARGET_NOUN,
     ],
-    ([side, , , noun]) => [...(side === undefined ? [] : [PACE]), { kind: "target", noun, side: side ?? undefined }],
+    ([side, , , metric, noun]) => [
+      ...(metric ? [metricSense(metric)] : []),
+      ...(side === undefined ? [] : [PACE]),
+      { kind: "target", noun, side: side ?? undefined },
+    ],
   ),
-  phrase(["hit|meet|miss|hitting|meeting|missed"], { kind: "verb", tense: "none" }, ["we", "analysis"]),
+
   phrase(["left|remaining|remains|left to spend|can we still spend|can we spend"], { kind: "target", noun: "left" }, [
     "verb",
     "ask",
@@ -211,5 +216,6 @@ export const ANALYSES: Production[] = [
       chart: chart ?? "any",
     }),
   ),
+  phrase(["?a", "pie of|pie for"], { kind: "chart", chart: "pie" }),
   phrase(["as|make it|make that", "?a", CHART_KIND, PAUSE], ([, , chart]) => ({ kind: "chart", chart })),
 ];

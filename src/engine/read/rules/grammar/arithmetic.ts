@@ -85,7 +85,7 @@ export const ARITHMETIC: Production[] = [
       ]),
       HYPHEN,
       "?the|our",
-      "?account|overall",
+      "?account|overall|daily|weekly|monthly",
       "average",
     ],
     ([, , operator]) => limit(operator, "average"),
@@ -105,6 +105,33 @@ export const ARITHMETIC: Production[] = [
     ],
     ([, , , metric]) => limit("=", ZERO, [undefined, metric]),
   ),
+  phrase(
+    [
+      LEAD,
+      "?a",
+      meaning<Operator>([
+        [">", "more|higher"],
+        ["<", "less|fewer|lower"],
+      ]),
+      METRIC,
+      "than",
+      "?the",
+      "average",
+    ],
+    ([, , operator, metric]) => limit(operator, "average", [undefined, metric]),
+  ),
+  phrase(
+    [
+      meaning<Operator>([
+        [">", "topped|passed|broke"],
+        [">=", "hit|reached|reach"],
+      ]),
+      AMOUNT,
+      optional(COUNTED),
+    ],
+    ([operator, amount, counted]) => limit(operator, amount, counted),
+  ),
+  phrase(["top|pass", AMOUNT], ([, amount]) => (amount.unit === "currency" ? limit(">", amount) : undefined)),
   phrase(["nothing|zero"], limit("=", ZERO), ["metric", "verb"]),
   phrase(
     ["with a|with an|had a|had an|have a|have an|has a|has an|a|an", METRIC],

@@ -1,10 +1,12 @@
+import { capitalised } from "../../../../lib/text/english.ts";
+import { WEEKDAYS } from "../../../calendar/days.ts";
 import { textOf } from "../../lexicon/spans.ts";
 import type { Sense } from "../elements.ts";
 import { COST, costing, list, map, meaning, oneOf, type Parser, seq, span, token } from "../parser.ts";
 import { type Production, phrase } from "../production.ts";
-import { EXCLUDING } from "./names.ts";
+import { EXCLUDING, nameSenses } from "./names.ts";
 
-const PREPOSITION = "?in|for|on|during|over|across|throughout|of|from|within|at|as of";
+const PREPOSITION = "?in|for|on|during|over|across|throughout|of|from|within|at|as of|out of";
 const OLDEST_LIKELY_YEAR = 2015;
 
 const PERIOD: Parser<(lead: string) => Sense> = map(span("period"), ({ period }, { input, from, to }) => {
@@ -34,7 +36,26 @@ const LEFT_OUT = oneOf(
   ),
 );
 
+const WEEKDAY = token(({ text }) => {
+  const day = WEEKDAYS.findIndex((name) => text.length >= 3 && (name.startsWith(text) || `${name}s` === text));
+  return day < 0 ? undefined : day;
+});
+
+/** "Monday to Friday" beside other dates is those days of each week. */
+const WEEKDAY_RANGE = phrase(
+  ["?on|for|from", WEEKDAY, "to|through|thru|-", WEEKDAY],
+  ([, first, , last], { input, from, to }) => {
+    const days = Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, i) =>
+      capitalised(WEEKDAYS[(first + i) % 7] ?? ""),
+    );
+    const matches = [{ dimension: "day_of_week", values: days, exact: true }];
+    const [start = 0, end = 0] = [input.tokens[from]?.start, input.tokens[to - 1]?.end];
+    return nameSenses([{ typed: textOf(input, from, to), matches, start, end }], "keep", "on");
+  },
+);
+
 export const DATES: Production[] = [
+  WEEKDAY_RANGE,
   {
     parser: map(
       costing(seq(PREPOSITION, "?the", "?whole of|period|dates", PERIOD), ([lead], { input, to }) => {

@@ -17,7 +17,7 @@ export const METRICS: Production[] = [
   phrase(["amount of|volume of"], []),
   phrase(["any", METRIC], ([, metric]) => metricSense(metric), ["verb"]),
   phrase(
-    ["by|on|for|in|of|in terms of|based on|according to|going by", "?the|their|its", "?total|number of", METRIC],
+    ["by|on|for|in|in terms of|based on|according to|going by", "?the|their|its", "?total|number of", METRIC],
     ([, , , metric]) => metricSense(metric, "basis"),
   ),
   phrase([METRIC, "wise"], ([metric]) => metricSense(metric)),

@@ -75,8 +75,11 @@ function doubtAbout(name: SpanOf<"name">, slot: Slot, input: Tagged): number {
     case "term":
       return isExact && slot === "named" ? COST.fallback : COST.unlikely;
     case "period":
+    case "occasion": {
       // Things happen "on" Black Friday. "For Black Friday" may be the day or the campaign.
-      return isExact && !isDayOfWeek(name) && !/^(?:on|in|during)$/.test(before) ? 0 : COST.unlikely;
+      const mayBeName = name.rival === "occasion" || (isExact && !isDayOfWeek(name));
+      return mayBeName && !/^(?:on|in|during|over|vs)$/.test(before) ? 0 : COST.unlikely;
+    }
     case "grammar":
       if (!isExact)
         return name.to - name.from > 1 || (isCapitalised && slot === "named") ? COST.fallback : COST.unlikely;
@@ -91,7 +94,7 @@ const isDayOfWeek = ({ matches }: SpanOf<"name">): boolean =>
 /** A label settles it, unless part of a name is also the grammar's own word: "the top campaign". */
 function labelled(parser: Parser<[SpanOf<"name">, SpanOf<"dimension">]>): Parser<Mention> {
   const weighed = costing(parser, ([{ rival, matches }], { input, from }) => {
-    if (matches.some((match) => match.exact) || rival === "none" || rival === "everyday") return 0;
+    if (matches.some((match) => match.exact) || /^(?:none|everyday|occasion)$/.test(rival)) return 0;
     const followsDate = input.spans[from - 1]?.some(({ kind }) => kind === "period");
     return followsDate ? COST.doubtful : COST.fallback;
   });
@@ -117,6 +120,10 @@ const PATTERN_TEXT = oneOf(
   PATTERN_WORD,
   map(span("name"), (_, { input, from, to }) => textOf(input, from, to)),
 );
+const IN_THE_NAME = map(
+  seq("?have|has", "?the word", PATTERN_TEXT, "in the|in their|in its", "name|names|title"),
+  ([, , text]) => ({ how: "contains" as const, text }),
+);
 export const PATTERN: Parser<NonNullable<Mention["pattern"]>> = oneOf(
   map(
     seq(
@@ -131,10 +138,7 @@ export const PATTERN: Parser<NonNullable<Mention["pattern"]>> = oneOf(
     ),
     ([, how, , text]) => ({ how, text }),
   ),
-  map(
-    seq("with|that have|that has|having", "?the word", PATTERN_TEXT, "in the|in their|in its", "name|names|title"),
-    ([, , text]) => ({ how: "contains" as const, text }),
-  ),
+  map(seq("with|that|which|having", IN_THE_NAME), ([, pattern]) => pattern),
 );
 
 export function patternMention(dimension: string, pattern: Mention["pattern"], { input, from, to }: Site): Mention {
@@ -204,6 +208,26 @@ export const NAME_PHRASES: Production[] = [
       return lead === "not" && joiners.at(-1)?.text === "," ? undefined : nameSenses(mentions, "drop", lead);
     },
   ),
+  phrase(
+    [
+      `?${PREPOSITION}`,
+      ARTICLE,
+      DIMENSION,
+      "?that|which",
+      "not|dont|do not|doesnt|does not|without",
+      oneOf(PATTERN, IN_THE_NAME),
+    ],
+    ([, , { name: dimension }, , , pattern], site) =>
+      nameSenses([patternMention(dimension, pattern, site)], "drop", "not"),
+  ),
+  // "By campaign, for names that end in Video".
+  phrase(["for|with|only", "?the", "names|ones|those", PATTERN], ([, , , pattern], site) => {
+    const dimension = site.input.spans
+      .slice(0, site.from)
+      .flat()
+      .findLast((one) => one.kind === "dimension");
+    return dimension && nameSenses([patternMention(dimension.name, pattern, site)], "keep", "for");
+  }),
   phrase([`?${PREPOSITION}`, "?the", "non", HYPHEN, name("named")], ([, , , , mention]) =>
     nameSenses([mention], "drop", "non"),
   ),

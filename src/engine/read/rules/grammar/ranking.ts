@@ -66,6 +66,7 @@ export const RANKING: Production[] = [
           "lowest",
           "ascending|asc|lowest first|smallest first|cheapest first|fewest first|low to high|lowest to highest|smallest to biggest|least to most",
         ],
+        ["bottom", "bottom first"],
         ["best", "best first|best to worst"],
         ["worst", "worst first|worst to best"],
       ]),

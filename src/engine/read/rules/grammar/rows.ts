@@ -78,7 +78,9 @@ export const ROWS: Production[] = [
   phrase(["?on|in|for|of", "that|this|those|these", PLAIN], ([, word, noun]) =>
     word === "this" && noun.key.unit ? undefined : rows([noun], "that"),
   ),
-  phrase(["?of|for|on|from", "?the|our", optional(COUNT), PLAIN], ([, , limit, noun]) => rows([noun], "bare", limit)),
+  phrase(["?of|for|on|from", "?the|our", optional(COUNT), PLAIN], ([, , limit, noun]) =>
+    noun.mentions.length > 0 && !limit ? undefined : rows([noun], "bare", limit),
+  ),
   phrase([PLAIN, "?-", "by|to", "?-", PLAIN], ([noun, , , , again]) =>
     JSON.stringify(noun) === JSON.stringify(again) ? rows([noun], "by") : undefined,
   ),
@@ -122,7 +124,7 @@ export const ROWS: Production[] = [
   phrase(["?a", "trend|trends|trending|trended|over time|timeline", "?of|in|for"], { kind: "trend" }),
   phrase(
     [
-      `total|totals|in total|overall|combined|together|taken together|altogether|all together|all up|summed|added up|
+      `total|totals|in total|overall|combined|together|taken together|altogether|all together|all up|summed|added up|total up|
       added together|add up|blended|as a whole|as a group|as one group|between them|sum of|total of|grand total`,
     ],
     { kind: "total" },

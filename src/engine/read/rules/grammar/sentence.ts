@@ -74,7 +74,7 @@ export const COURTESIES: Production[] = [
 
 export const SENTENCE: Production[] = [
   ...COURTESIES,
-  phrase(["two|three|four|a few|a couple of", "things|questions", PAUSE], POLITE, AT_START),
+  phrase(["two|three|four|a few|a couple of", "?quick", "things|questions|ones"], POLITE, AT_START),
   phrase([ITEM_NUMBER], { kind: "break", mark: "." }),
 
   // Asking.
@@ -131,7 +131,7 @@ export const SENTENCE: Production[] = [
   phrase(["we|weve|the account"], { kind: "we" }),
   phrase(["?for|at|of|on", span("client")], { kind: "we" }),
   phrase(["there"], [], ["verb"]),
-  phrase(["that|which|where|when|whose"], [], ["rows", "streak", "metric", "period"]),
+  phrase(["that|which|where|when|whose|on which|in which"], [], ["rows", "streak", "metric", "period"]),
   phrase(["it|they|its|their|them|those|these|that|this|that one|those ones"], ([word]) => ({
     kind: "pronoun",
     isSubject: word !== "that" && word !== "this",
@@ -171,6 +171,7 @@ export const SENTENCE: Production[] = [
   ]),
   phrase(["come to|came to|sitting at|at"], [], ["metric", "we"]),
   phrase(["us"], [], ["metric"]),
+  phrase(["'|’"], [], ["rows", "name", "period"]),
   phrase(["the|our", NO_PAUSE], []),
   phrase(["all|all of|both"], { kind: "all" }),
   phrase(["money|value|worth"], { kind: "money" }, ["ask", "name", "start"]),

@@ -29,7 +29,9 @@ export function analysesOf(question: Question): Analysis[] {
   const { context, previous, doubts } = question;
   const { contract } = context;
   const named = kindNamed(question);
-  const own = metricsOf(question);
+  const own = metricsOf(question).filter(
+    (name) => named !== "stopped" || !question.all("metric").some((one) => one.name === name && one.form === "verb"),
+  );
   const forClient =
     question.take("forClient").length > 0 || (Boolean(previous?.forClient) && !question.has("metric") && !named);
   let kind = named ?? keptKind(question) ?? (forClient && own.length === 0 ? "summary" : "figures");
@@ -93,6 +95,7 @@ function kindNamed(question: Question): Kind | undefined {
       (word) =>
         word.of === "summary" &&
         is(question.after(word), "metric") &&
+        word.isWeak &&
         question.after(word)?.start === word.end + 1 &&
         !question.asks("how"),
     )
@@ -109,6 +112,8 @@ function kindNamed(question: Question): Kind | undefined {
   if (strong[0]) return strong[0];
   if (words.some(({ of }) => of === "forecast")) return "forecast";
 
+  // "A summary of spend" is just the figure.
+  if (words.some((word) => /scorecard/i.test(question.textOf(word)))) return "summary";
   const isSummary = words.length > 0 || question.asks("how");
   const asksForMore = question.has("metric", "rank", "limit", "share", "compare", "change") || question.asks("which");
   // "How did Meta do?" is a summary on its own, and a follow-up in a thread.

@@ -1,6 +1,7 @@
 import { type Comparison, likeForLike, resolveBaseline } from "../../../calendar/comparison.ts";
-import { add, type Grain, monthOf, monthsBetween, overlaps, yearOf } from "../../../calendar/days.ts";
-import { type Dates, fixedPeriod, nextStartOf, type Period, rangeOf } from "../../../calendar/period.ts";
+import { add, type Grain, intersection, monthOf, monthsBetween, overlaps, yearOf } from "../../../calendar/days.ts";
+import { type Dates, fixedPeriod, nextStartOf, type Period, rangeOf, resolvePeriod } from "../../../calendar/period.ts";
+import { readPeriodPhrase } from "../../../calendar/phrases.ts";
 import { ago } from "../../../calendar/point-phrases.ts";
 import { stepOf } from "../../../plan/request.ts";
 import { type Element, type ElementOf, is } from "../elements.ts";
@@ -211,6 +212,9 @@ function severalPeriods(question: Question, phrases: Phrase[], sourceOf: (phrase
       return { ...lead, against: compared.map(({ against }) => against) };
   }
 
+  const cutShort = others.length === 1 && !isList ? withinEachOther(first, others[0] as Phrase, question) : undefined;
+  if (cutShort) return { period: cutShort, against: [] };
+
   const ranges = phrases.map(({ period }) => datesOf(period, context)).sort((a, b) => a.from.localeCompare(b.from));
   const [earliest, latest] = [ranges[0] as Dates, ranges.at(-1) as Dates];
   const isUnbroken = ranges.slice(1).every((range, i) => range.from === add(ranges[i]?.to ?? "", 1, "day"));
@@ -234,6 +238,22 @@ function severalPeriods(question: Question, phrases: Phrase[], sourceOf: (phrase
     "ambiguous",
     `I found more than one period there (${typed.join("; ")}). Ask for one range of dates, or for one "vs" another.`,
   );
+}
+
+/** "October before the 15th" and "this year since March": an open-ended phrase cuts the other one short. */
+function withinEachOther(a: Phrase, b: Phrase, { context }: Question): Period | undefined {
+  const isOpen = ({ period }: Phrase): boolean =>
+    period.kind === "until" || (period.kind === "between" && period.to === null);
+  const [open, whole] = isOpen(a) ? [a, b] : [b, a];
+  if (!isOpen(open) || isOpen(whole)) return undefined;
+  const outer = datesOf(whole.period, context);
+  // The open phrase is read as of the other's last day, so that "the 15th" is that month's.
+  const calendar = { ...context.calendar, today: outer.naturalEnd };
+  const bound = readPeriodPhrase(open.words, calendar);
+  if (!bound || bound.kind === "all_time") return undefined;
+  const inner = resolvePeriod(bound, { ...calendar, today: add(outer.naturalEnd, 1, "day") });
+  const shared = intersection({ from: outer.from, to: outer.naturalEnd }, inner);
+  return shared.from <= shared.to ? fixedPeriod(shared) : undefined;
 }
 
 const isComma = (element: Element | undefined): boolean => is(element, "break") && element.mark === ",";

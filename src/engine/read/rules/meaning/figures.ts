@@ -305,8 +305,7 @@ function reductionOf(question: Question, analysis: Analysis, groups: Group[]): S
     question.asks("many") &&
     !question.has("metric") &&
     keys.length > 0 &&
-    previous !== null &&
-    !question.has("name", "period");
+    (question.has("limit") || (previous !== null && !question.has("name", "period")));
   if (isBareCount || groups.some(({ element }) => element?.lead === "count")) return reduce("count");
 
   const isMean =
@@ -321,18 +320,11 @@ function reductionOf(question: Question, analysis: Analysis, groups: Group[]): S
   const picksSeveral =
     (rank && rank.limit !== 1 && !rank.place && rank.within.length === 0) || (!rank && stepOf(analysis, "having"));
   const isOfBasis = total && is(question.after(total), "metric") && is(question.before(total), "rank", "verb", "rows");
-  const asksOneShare =
-    stepOf(analysis, "share") &&
-    question
-      .all("verb")
-      .some((verb) =>
-        question
-          .all("rank")
-          .some(
-            (one) =>
-              question.precedes(verb, one) && question.all("metric").some((metric) => question.precedes(metric, verb)),
-          ),
-      );
+  // "What share came from the top 3?" is one figure. "Share of spend for the top 3" may be one, or three.
+  const [[share], [top]] = [question.all("share"), question.all("rank")];
+  const isShareOfTop = picksSeveral && share && top && question.precedes(share, top) && !question.has("split");
+  const asksOneShare = isShareOfTop && question.all("verb").some((verb) => question.precedes(share, verb));
+  if (isShareOfTop && !asksOneShare && !total) doubts.raise();
   if (picksSeveral && ((total && !isOfBasis) || (rank && asksOneShare))) return reduce("together");
 
   const earlier = previous && stepOf(previous, "reduce");

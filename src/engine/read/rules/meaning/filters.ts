@@ -92,7 +92,13 @@ function checkNamesFit(question: Question, names: Named[]): void {
     if (isKept && !earlier.exclude && earlier.dimension !== name.dimension && isListed) question.doubts.raise();
     if (isKept && earlier.exclude && isListed && !question.has("only")) question.doubts.raise();
     // "Invisalign Emergency" is not a list of two campaigns.
-    if (isKept && earlier.dimension === name.dimension && links.length === 0 && !earlier.exclude && !name.element.lead)
+    if (
+      isKept &&
+      earlier.dimension === name.dimension &&
+      links.length === 0 &&
+      !earlier.exclude &&
+      !question.has("compare")
+    )
       question.doubts.raise();
   }
 }

@@ -5,7 +5,7 @@ import { type Analysis, keysOf, requestOf } from "../../../plan/request.ts";
 import { Vocabulary } from "../../lexicon/vocabulary.ts";
 import type { Intent } from "../../reading.ts";
 import type { Thread } from "../../thread.ts";
-import { type Element, is, isContent, type Kind } from "../elements.ts";
+import { type Element, type ElementOf, is, isContent, type Kind, type Operator } from "../elements.ts";
 import { analysesOf } from "./analysis.ts";
 import { followsOn, startingPoint } from "./follow-up.ts";
 import { withRatios } from "./metrics.ts";
@@ -38,10 +38,10 @@ export function intentOf(said: Element[], utterance: Utterance): Intent | undefi
       (one) => isContent(one) && !is(one, "command", "split") && !(command.command === "define" && is(one, "metric")),
     );
     if (command.command === "define" && metrics.length === 0) return undefined;
-    if (command.command === "define" || command.command === "help") doubts.leaveOut(...rest);
+    if (command.command === "define") doubts.leaveOut(...rest);
     if (command.command === "define") return { kind: "define", metrics };
     // "Spend by campaign as a CSV" is a question, whose answer offers one.
-    if (rest.length === 0 || command.command === "help") return { kind: command.command };
+    if (rest.length === 0) return { kind: command.command };
   }
 
   const isAlert = asksForAlert(elements, doubts);
@@ -80,8 +80,9 @@ function withTargetsRead(elements: Element[], { context, doubts }: Utterance): E
   const word = targets.at(-1);
   if (!word) return elements;
   const picksRows = elements.some((one) => is(one, "rows") && /^(?:which|bare|count)$/.test(one.lead));
-  if (word.noun === "target" && word.side && picksRows) {
-    const limit: Element = { kind: "limit", operator: word.side, amount: "target", start: word.start, end: word.end };
+  const operator = word.noun === "target" && picksRows ? operatorFor(word.side, elements, context) : undefined;
+  if (operator) {
+    const limit: Element = { kind: "limit", operator, amount: "target", start: word.start, end: word.end };
     return elements.flatMap((one) => (is(one, "target") ? (one === word ? [limit] : []) : [one]));
   }
 
@@ -109,6 +110,19 @@ function withTargetsRead(elements: Element[], { context, doubts }: Utterance): E
   return elements.map((one) =>
     one === word ? { kind: "metric", name: payment, form: "verb", role: "asked", start: one.start, end: one.end } : one,
   );
+}
+
+/** Whether a target was met depends on which way it points. */
+function operatorFor(
+  side: ElementOf<"target">["side"],
+  elements: Element[],
+  { contract }: ClientContext,
+): Operator | undefined {
+  if (side !== "met" && side !== "missed") return side;
+  const { min, max } = contract.targets[elements.findLast((one) => is(one, "metric"))?.name ?? ""] ?? {};
+  if ((min === undefined) === (max === undefined)) return undefined;
+  if (side === "met") return min === undefined ? "<=" : ">=";
+  return min === undefined ? ">" : "<";
 }
 
 /** A correction ("sorry, I meant July") is a follow-up to the words before it. */

@@ -43,7 +43,12 @@ function continuesList(part: Element[], chunk: Element[]): boolean {
     (one) => !is(one, "and", "break", "courtesy", "also", "average") && !(is(one, "ask") && one.how === "many"),
   );
   const [first] = is(words[0], "total") && !has(part, "name") ? words.slice(1) : words;
-  return is(last, "metric") && is(first, "metric") && !chunk.some(endsSentence);
+  // "Google clicks and leads for Bondi" gives each its own name.
+  const hasOwnNames =
+    part.some((one) => is(one, "name") && !one.lead) &&
+    chunk.some((one) => is(one, "name") && one.role === "keep") &&
+    has(chunk, "ask");
+  return is(last, "metric") && is(first, "metric") && !chunk.some(endsSentence) && !hasOwnNames;
 }
 
 /** Each question's own elements, with those that were said once for all of them. */

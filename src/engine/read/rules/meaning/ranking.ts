@@ -73,7 +73,11 @@ export function orderingOf(question: Question, rows: Rows, isComparing: boolean)
       : (earlier?.within ?? []);
   checkWithin(question, rows, within, first);
   const direction =
-    stated[0] ?? ends[0] ?? (onlyResizes ? earlier.direction : undefined) ?? (isRanked ? "top" : "highest");
+    stated[0] ??
+    ends[0] ??
+    sorts.find((sort) => sort.direction)?.direction ??
+    (onlyResizes ? earlier.direction : undefined) ??
+    (isRanked ? "top" : "highest");
   const ordering = { metric, within, ...byChangeOf(question, direction, judged, inherits && earlier.byChange) };
   if (!isRanked) {
     if (earlier?.kind !== "rank" || !inherits) return { kind: "sort", ...ordering };

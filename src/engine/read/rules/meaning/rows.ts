@@ -49,10 +49,22 @@ export function groupsOf(question: Question, names: Named[]): Groups {
   // In "top 3 of the Invisalign campaigns" the label is also what is ranked.
   const label = names.find(({ element, exclude }) => element.mention.label?.plural && !exclude);
   const wantsRows = picksRows(question) || question.has("split");
-  if (label && wantsRows && named.length === 0 && !question.has("total") && !question.previous?.grain)
+  if (label && wantsRows && named.length === 0 && !question.has("total", "streak") && !question.previous?.grain)
     named.push({ key: label.dimension, isSubject: true, plural: true });
   if (question.has("streak") && !named.some(({ unit }) => unit))
     named.push({ key: DATE, unit: "day", isSubject: true, plural: true });
+  // "Of the last 8 weeks, how many had no leads?" counts weeks.
+  const [dates] = question.all("period");
+  if (
+    named.length === 0 &&
+    !question.previous &&
+    question.has("limit") &&
+    !question.has("metric") &&
+    question.asks("many", "which") &&
+    dates?.period.kind === "last" &&
+    dates.period.unit !== "half"
+  )
+    named.push({ key: DATE, unit: dates.period.unit, isSubject: true, plural: true });
   return { named, widened };
 }
 
