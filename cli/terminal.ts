@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
 import type { Answer } from "../src/engine/answer/answer.ts";
+import { numberedParts } from "../src/engine/answer/parts.ts";
 import { plainTable, smallPrintOf, tableOf } from "../src/engine/answer/table.ts";
 import { messageOf, SetupError } from "../src/lib/outcomes.ts";
 
@@ -12,7 +13,13 @@ export function styled(style: "bold" | "dim" | "cyan", text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, inert(text)) : inert(text);
 }
 
-export function renderAnswer(answer: Answer, withSql: boolean): string {
+export function renderAnswer(reply: Answer, withSql: boolean): string {
+  return numberedParts(reply)
+    .map((part) => renderPart(part, withSql))
+    .join("\n\n\n");
+}
+
+function renderPart(answer: Answer, withSql: boolean): string {
   const table = tableOf(answer);
   const paragraphs = [
     styled("bold", answer.text),

@@ -1,7 +1,8 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
-import { csvOf, isLong } from "../../src/engine/answer/csv.ts";
+import { csvOf, hasCsv } from "../../src/engine/answer/csv.ts";
+import { fileNameOf, partsOf } from "../../src/engine/answer/parts.ts";
 import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
 import type { Diagnosis } from "../../src/lib/diagnosis.ts";
@@ -18,7 +19,7 @@ import {
 import { answerBlocks, STYLES } from "./blocks.ts";
 import { checkSlack } from "./check.ts";
 import { Directory } from "./directory.ts";
-import type { Block } from "./elements.ts";
+import { type Block, LIMITS } from "./elements.ts";
 import { addressSchema } from "./events.ts";
 import { escapeMarkup } from "./text.ts";
 
@@ -75,15 +76,28 @@ export class SlackChat implements Chat {
   }
 
   /** Shared as files, because a block cannot show an image until Slack has finished processing it. */
-  async showExtras({ to, answer }: ChatReply, chart: Buffer | undefined): Promise<void> {
+  async showExtras({ to, answer: reply }: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
     const { channel: channel_id, thread_ts } = addressSchema.parse(to);
-    const file_uploads = [
-      ...(chart ? [{ file: chart, filename: "chart.png", title: "Chart", alt_text: shortened(answer.text, 500) }] : []),
-      ...(isLong(answer) ? [{ file: Buffer.from(csvOf(answer)), filename: "rows.csv", title: "All rows" }] : []),
-    ];
-    await this.client.files
-      .uploadV2(thread_ts ? { channel_id, thread_ts, file_uploads } : { channel_id, file_uploads })
-      .catch(translated);
+    const files = partsOf(reply).flatMap((part, i) => {
+      if (part.verdict === "wrong") return [];
+      const [chart, ofPart] = [charts[i], reply.further ? `, part ${i + 1}` : ""];
+      const image = {
+        filename: fileNameOf("chart.png", reply, i),
+        title: `Chart${ofPart}`,
+        alt_text: shortened(part.text, 500),
+      };
+      const rows = { filename: fileNameOf("rows.csv", reply, i), title: `All rows${ofPart}` };
+      return [
+        ...(chart ? [{ ...image, file: chart }] : []),
+        ...(hasCsv(part, reply) ? [{ ...rows, file: Buffer.from(csvOf(part)) }] : []),
+      ];
+    });
+    for (let at = 0; at < files.length; at += LIMITS.files) {
+      const file_uploads = files.slice(at, at + LIMITS.files);
+      await this.client.files
+        .uploadV2(thread_ts ? { channel_id, thread_ts, file_uploads } : { channel_id, file_uploads })
+        .catch(translated);
+    }
   }
 
   async directChat(email: string): Promise<Venue | undefined> {

@@ -9,6 +9,8 @@ export const LIMITS = {
   section: 3000,
   context: 2000,
   button: 75,
+  buttons: 25,
+  files: 10,
   containerChildren: 10,
   viewBlocks: 100,
   table: 9000,

@@ -1,4 +1,5 @@
 import type { App, BlockButtonAction, BlockFeedbackButtonsAction } from "@slack/bolt";
+import { sqlOf } from "../../src/engine/answer/parts.ts";
 import { clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
 import type { Target } from "../../src/service/chat/interactions.ts";
 import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
@@ -50,7 +51,7 @@ export function addListeners(
   app.action<BlockButtonAction>(ACTIONS.showSql, async ({ ack, body, action }) => {
     await ack();
     const opened = await interactions.open(targetOf(action.value, body.channel?.id));
-    await client.views.open({ trigger_id: body.trigger_id, view: sqlModal(opened?.answer.sql) });
+    await client.views.open({ trigger_id: body.trigger_id, view: sqlModal(opened && sqlOf(opened.answer)) });
   });
 
   app.action<BlockFeedbackButtonsAction>(ACTIONS.vote, async ({ ack, body, action }) => {

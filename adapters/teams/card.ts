@@ -1,10 +1,11 @@
 import { type Answer, takesFeedback } from "../../src/engine/answer/answer.ts";
-import { SHOWN } from "../../src/engine/answer/csv.ts";
+import { largestWithin, type Size } from "../../src/engine/answer/fit.ts";
+import { choicesOf, numberedParts, sqlOf } from "../../src/engine/answer/parts.ts";
 import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
 import { shortened } from "../../src/lib/text/english.ts";
 
 /** Teams takes about 100 KB as UTF-16, images aside. This is in characters, with room to spare. */
-const LIMITS = { card: 38_000, sql: 14_000, text: 3000, actionsInARow: 6 };
+const LIMITS = { card: 38_000, sql: 14_000, actionsInARow: 6 };
 
 export interface Extras {
   chart?: Buffer;
@@ -16,8 +17,8 @@ function text(content: string, style: object = {}, layout: object = {}): object 
   return { type: "RichTextBlock", inlines: [{ type: "TextRun", text: content, ...style }], ...layout };
 }
 
-const lines = (content: string, style: object): object[] =>
-  shortened(content, LIMITS.text)
+const lines = (content: string, style: object, most: number): object[] =>
+  shortened(content, most)
     .split("\n")
     .map((line, i) => text(line || " ", style, i > 0 ? { spacing: "None" } : {}));
 
@@ -35,54 +36,64 @@ function cardOf(body: object[]): object {
 
 export const PLACEHOLDER_CARD = cardOf([text("Working on it…", { isSubtle: true })]);
 
-export function answerCard(answer: Answer, questionId: string, { chart, csvUrl }: Extras): object {
-  const table = tableOf(answer);
-  const smallPrint = smallPrintOf(answer);
+/** `extras` are each part's, in order. */
+export function answerCard(reply: Answer, questionId: string, extras: Extras[]): object {
   const submit = (title: string, data: object): object => ({
     type: "Action.Submit",
     title: shortened(title, 75),
     associatedInputs: "none",
     data: { ...data, question: questionId },
   });
-  const choices = (answer.choices ?? []).map((choice, index) => submit(choice, { action: "choice", index }));
+  const sql = sqlOf(reply);
+  const choices = choicesOf(reply).map((choice, index) => submit(choice, { action: "choice", index }));
   const controls = [
-    ...(answer.sql ? [{ type: "Action.ToggleVisibility", title: "SQL", targetElements: ["sql"] }] : []),
-    ...(answer.link ? [{ type: "Action.OpenUrl", title: answer.link.label, url: answer.link.url }] : []),
-    ...(csvUrl ? [{ type: "Action.OpenUrl", title: "Download CSV", url: csvUrl }] : []),
-    ...(takesFeedback(answer)
+    ...(sql ? [{ type: "Action.ToggleVisibility", title: "SQL", targetElements: ["sql"] }] : []),
+    ...(reply.link ? [{ type: "Action.OpenUrl", title: reply.link.label, url: reply.link.url }] : []),
+    ...extras.flatMap(({ csvUrl: url }, i) =>
+      url ? [{ type: "Action.OpenUrl", title: reply.further ? `CSV of part ${i + 1}` : "Download CSV", url }] : [],
+    ),
+    ...(takesFeedback(reply)
       ? [
           { ...submit("👍", { action: "up" }), tooltip: "Right" },
           { type: "Action.ShowCard", title: "👎", tooltip: "Looks wrong", card: reasonCard(questionId) },
         ]
       : []),
   ];
-  const build = (rowCount: number, image: object[]): object =>
-    cardOf([
-      ...lines(answer.text, answer.basis && !answer.text.includes("\n") ? { weight: "Bolder" } : {}),
-      ...(table ? tableElements(table, rowCount, csvUrl !== undefined) : []),
-      ...image,
-      ...(answer.notes.length > 0 ? lines(answer.notes.map((note) => `• ${note}`).join("\n"), {}) : []),
-      ...(smallPrint ? lines(smallPrint, SMALL) : []),
-      ...actionRows(
-        choices.length + controls.length <= LIMITS.actionsInARow ? [[...choices, ...controls]] : [choices, controls],
-      ),
-      ...(answer.sql ? [sqlContainer(answer.sql)] : []),
-    ]);
-  let rowCount = SHOWN.rows;
-  while (rowCount > 0 && JSON.stringify(build(rowCount, [])).length > LIMITS.card) rowCount -= 1;
-  return build(
-    rowCount,
-    chart
-      ? [
-          {
-            type: "Image",
-            url: `data:image/png;base64,${chart.toString("base64")}`,
-            altText: "Chart of the table above",
-            width: "480px",
-          },
-        ]
-      : [],
+  const foot = [
+    ...actionRows(
+      choices.length + controls.length <= LIMITS.actionsInARow ? [[...choices, ...controls]] : [choices, controls],
+    ),
+    ...(sql ? [sqlContainer(sql)] : []),
+  ];
+  const parts = numberedParts(reply);
+  const bodies = largestWithin(LIMITS.card - JSON.stringify(cardOf(foot)).length, (size) =>
+    parts.map((part, i) => partElements(part, extras[i]?.csvUrl !== undefined, size)),
   );
+  const body = bodies.flatMap(({ above, below }, i) => {
+    const items = [...above, ...imageOf(extras[i]?.chart), ...below];
+    return i === 0 ? items : [{ type: "Container", separator: true, spacing: "Large", items }];
+  });
+  return cardOf([...body, ...foot]);
+}
+
+/** What goes above a part's chart and below it. Images do not count towards a card's size. */
+function partElements(answer: Answer, hasCsv: boolean, size: Size): { above: object[]; below: object[] } {
+  const [table, smallPrint] = [tableOf(answer), smallPrintOf(answer)];
+  const headline = answer.basis && !answer.text.includes("\n") ? { weight: "Bolder" } : {};
+  const notes = answer.notes.map((note) => `• ${note}`).join("\n");
+  return {
+    above: [...lines(answer.text, headline, size.text), ...(table ? tableElements(table, size.rows, hasCsv) : [])],
+    below: [
+      ...(notes ? lines(notes, {}, size.text) : []),
+      ...(smallPrint ? lines(smallPrint, SMALL, size.smallPrint) : []),
+    ],
+  };
+}
+
+function imageOf(chart: Buffer | undefined): object[] {
+  if (!chart) return [];
+  const url = `data:image/png;base64,${chart.toString("base64")}`;
+  return [{ type: "Image", url, altText: "Chart of the table above", width: "480px" }];
 }
 
 function actionRows(groups: object[][]): object[] {

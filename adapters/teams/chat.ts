@@ -8,7 +8,8 @@ import {
 } from "botbuilder";
 import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
-import { isLong } from "../../src/engine/answer/csv.ts";
+import { hasCsv } from "../../src/engine/answer/csv.ts";
+import { partsOf } from "../../src/engine/answer/parts.ts";
 import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
 import { untilAborted } from "../../src/lib/deadline.ts";
@@ -72,17 +73,17 @@ export class TeamsChat implements Chat {
 
   async showAnswer(reply: ChatReply): Promise<string> {
     try {
-      await this.update(reply, undefined);
+      await this.update(reply, []);
       return reply.messageId;
     } catch (error) {
       // Someone deleted the placeholder.
       if (!(error instanceof NotFound)) throw error;
-      return this.post(reply.to, this.cardFor(reply, undefined));
+      return this.post(reply.to, this.cardFor(reply, []));
     }
   }
 
-  async showExtras(reply: ChatReply, chart: Buffer | undefined): Promise<void> {
-    if (chart) await this.update(reply, chart);
+  async showExtras(reply: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
+    if (charts.some(Boolean)) await this.update(reply, charts);
   }
 
   /** Teams cannot find a person by e-mail address, so everyone in a conversation that gets the app is noted. */
@@ -141,7 +142,7 @@ export class TeamsChat implements Chat {
   }
 
   render(answer: Answer): object {
-    return answerCard(answer, "canary", {});
+    return answerCard(answer, "canary", []);
   }
 
   async check(): Promise<Diagnosis[]> {
@@ -172,12 +173,13 @@ export class TeamsChat implements Chat {
     return members;
   }
 
-  private cardFor({ to, questionId, answer }: ChatReply, chart: Buffer | undefined): object {
+  private cardFor({ to, questionId, answer }: ChatReply, charts: (Buffer | undefined)[]): object {
     const channel = channelOf(addressSchema.parse(to).conversation.id);
-    return answerCard(answer, questionId, {
-      chart,
-      csvUrl: isLong(answer) ? downloadUrl({ questionId, channel }, this.settings, Date.now()) : undefined,
-    });
+    const extras = partsOf(answer).map((one, part) => ({
+      chart: charts[part],
+      csvUrl: hasCsv(one, answer) ? downloadUrl({ questionId, channel, part }, this.settings, Date.now()) : undefined,
+    }));
+    return answerCard(answer, questionId, extras);
   }
 
   private async post(to: Address, card: object): Promise<string> {
@@ -187,9 +189,9 @@ export class TeamsChat implements Chat {
     );
   }
 
-  private async update(reply: ChatReply, chart: Buffer | undefined): Promise<void> {
+  private async update(reply: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
     await this.within(addressSchema.parse(reply.to), (context) =>
-      context.updateActivity({ ...messageOf(this.cardFor(reply, chart)), id: reply.messageId }),
+      context.updateActivity({ ...messageOf(this.cardFor(reply, charts)), id: reply.messageId }),
     );
   }
 

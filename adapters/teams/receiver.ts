@@ -2,6 +2,7 @@ import type { TurnContext } from "botbuilder";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { CSV_HEADERS, csvOf } from "../../src/engine/answer/csv.ts";
+import { partsOf } from "../../src/engine/answer/parts.ts";
 import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import { type Activity, activitySchema, addressOf, meaningOf } from "./activities.ts";
 import type { TeamsChat } from "./chat.ts";
@@ -63,8 +64,9 @@ export function teamsRoutes(chat: TeamsChat, { intake, interactions, log }: Rece
   app.get(DOWNLOAD_PATH, async (c) => {
     const download = downloadIn(c.req.query(), chat.settings, Date.now());
     const opened = download && (await interactions.open({ platform: "teams", ...download }));
-    return opened
-      ? c.body(csvOf(opened.answer), 200, CSV_HEADERS)
+    const answer = opened && partsOf(opened.answer)[download.part];
+    return answer
+      ? c.body(csvOf(answer), 200, CSV_HEADERS)
       : c.text("This link has expired. Ask the question again for a new one.", 404);
   });
   // Other methods must not fall through to the pages, which would ask for a sign-in.

@@ -1,5 +1,8 @@
 import type { Child, FC } from "hono/jsx";
 import type { Answer } from "../../src/engine/answer/answer.ts";
+import { chartOf } from "../../src/engine/answer/chart/spec.ts";
+import { hasCsv } from "../../src/engine/answer/csv.ts";
+import { fileNameOf, numberedParts } from "../../src/engine/answer/parts.ts";
 import { smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
 
 export const Grid: FC<{ table: Table }> = ({ table }) => {
@@ -54,20 +57,38 @@ export const Bullets: FC<{ lines: string[] }> = ({ lines }) =>
     </ul>
   ) : null;
 
-/** `children` are what can be done with it. */
-export const AnswerCard: FC<{ answer: Answer; chart?: string; children?: Child }> = ({ answer, chart, children }) => {
-  const table = tableOf(answer);
-  return (
-    <article class={`card answer ${answer.verdict === "wrong" ? "error" : answer.status}`}>
-      <p class={answer.text.includes("\n") ? "prose" : "headline"}>{answer.text}</p>
-      <div class="figures">
-        {table && <Grid table={table} />}
-        {chart && <img src={chart} alt="Chart of the table" />}
-      </div>
-      <Bullets lines={answer.notes} />
-      {answer.basis && <p class="basis">{smallPrintOf(answer)}</p>}
-      {answer.sql && <Folded label="SQL" text={answer.sql} />}
-      <footer>{children}</footer>
-    </article>
-  );
-};
+interface CardProps {
+  answer: Answer;
+  /** Where its charts and CSV files are served, if they are. */
+  files?: string;
+  /** What can be done with it. */
+  children?: Child;
+}
+
+export const AnswerCard: FC<CardProps> = ({ answer: reply, files, children }) => (
+  <>
+    {numberedParts(reply).map((answer, i, parts) => {
+      const table = tableOf(answer);
+      return (
+        <article class={`card answer ${answer.verdict === "wrong" ? "error" : answer.status}`}>
+          <p class={answer.text.includes("\n") ? "prose" : "headline"}>{answer.text}</p>
+          <div class="figures">
+            {table && <Grid table={table} />}
+            {files && chartOf(answer) && (
+              <img src={`${files}/${fileNameOf("chart.png", reply, i)}`} alt="Chart of the table" />
+            )}
+          </div>
+          <Bullets lines={answer.notes} />
+          {answer.basis && <p class="basis">{smallPrintOf(answer)}</p>}
+          {answer.sql && <Folded label="SQL" text={answer.sql} />}
+          <footer>
+            {files && hasCsv(answer, reply) && (
+              <a href={`${files}/${fileNameOf("rows.csv", reply, i)}`}>Download CSV</a>
+            )}
+            {i === parts.length - 1 && children}
+          </footer>
+        </article>
+      );
+    })}
+  </>
+);

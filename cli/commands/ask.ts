@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { answerOf } from "../../src/engine/answer/answer.ts";
 import { planKey } from "../../src/engine/answer/keys.ts";
+import { askedParts } from "../../src/engine/answer/parts.ts";
 import { toPublic } from "../../src/engine/answer/public.ts";
 import type { Conversation, Exchange } from "../../src/engine/ask/ask.ts";
 import { ask } from "../../src/engine/ask/ask.ts";
@@ -97,8 +98,10 @@ async function askLines(engine: Engine): Promise<number> {
     const history = { place, givenBefore: async (plan: string) => given.get(plan) ?? [] };
     const exchange = await askOne(contract, parsed.question, { last: threads.get(key), history }, engine);
     threads.set(key, exchange);
-    const plan = planKey(exchange.answer, exchange.thread.request, place);
-    if (plan) given.set(plan, [exchange.answer, ...(given.get(plan) ?? [])]);
+    for (const { answer, request } of askedParts(exchange.answer, exchange.thread.request)) {
+      const plan = planKey(answer, request, place);
+      if (plan) given.set(plan, [answer, ...(given.get(plan) ?? [])]);
+    }
     return exchange.answer;
   };
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {

@@ -69,7 +69,14 @@ const textInput = z.strictObject({
 });
 const input = block("input", { label: plainText(2000), optional: z.boolean().optional(), element: textInput });
 
-const anyBlock = z.union([section, context, actions, table, container, contextActions, header]);
+const divider = block("divider", {});
+const preformatted = z.strictObject({
+  type: z.literal("rich_text_preformatted"),
+  elements: z.array(z.strictObject({ type: z.literal("text"), text: z.string().min(1) })).min(1),
+});
+const richText = block("rich_text", { elements: z.array(preformatted).min(1) });
+
+const anyBlock = z.union([divider, richText, section, context, actions, table, container, contextActions, header]);
 
 /** Slack's error code for these blocks, or undefined if it would take them. */
 export function blocksError(blocks: unknown) {

@@ -13,8 +13,9 @@ export interface Seen {
   live: string[];
   choose(label: string): Promise<unknown>;
   thumbsDown(reason: string): Promise<unknown>;
-  csv(): Promise<string | undefined>;
-  chart(): Promise<Buffer | undefined>;
+  /** `part` counts from 1, in a reply that has several. */
+  csv(part?: number): Promise<string | undefined>;
+  chart(part?: number): Promise<Buffer | undefined>;
 }
 
 /** One conversation with the bot. */
@@ -26,6 +27,7 @@ export interface User {
   count(): Promise<number>;
 }
 
+const suffix = (part?: number) => (part ? `-${part}` : "");
 const times = (count: number, send: () => Promise<unknown>) => Promise.all(Array.from({ length: count }, send));
 
 export function inSlack(slack: Slack, url: string, channel = "C0ACME", user = "U0MEMBER"): User {
@@ -74,8 +76,8 @@ export function inSlack(slack: Slack, url: string, channel = "C0ACME", user = "U
               view,
             } as never);
           },
-          csv: async () => (await file("rows.csv"))?.toString().slice(1),
-          chart: () => file("chart.png"),
+          csv: async (part) => (await file(`rows${suffix(part)}.csv`))?.toString().slice(1),
+          chart: (part) => file(`chart${suffix(part)}.png`),
         })),
   };
 }
@@ -100,13 +102,16 @@ export function inTeams(
       own()
         .filter(({ card }) => !JSON.stringify(card).includes("Working on it"))
         .map(({ card }) => ({
-          text: JSON.stringify(card).replace(/base64,[^"]*/, ""),
+          text: JSON.stringify(card).replace(/base64,[^"]*/g, ""),
           live: nodesOf(card, "TextBlock").map((block) => block.text),
           choose: (label) => submit(nodesOf(card, "Action.Submit").find((action) => action.title === label).data),
           thumbsDown: (reason) => submit({ ...nodesOf(card, "Action.ShowCard")[0].card.actions[0].data, reason }),
-          csv: async () =>
-            (await fetch(nodesOf(card, "Action.OpenUrl")[0].url.replace("https://plumbline.example", url))).text(),
-          chart: async () => nodesOf(card, "Image").map((image) => Buffer.from(image.url.split(",")[1], "base64"))[0],
+          csv: async (part) => {
+            const link = nodesOf(card, "Action.OpenUrl").find(({ title }) => !part || title.endsWith(` ${part}`));
+            return (await fetch(link.url.replace("https://plumbline.example", url))).text();
+          },
+          chart: async (part = 1) =>
+            nodesOf(card, "Image").map((image) => Buffer.from(image.url.split(",")[1], "base64"))[part - 1],
         })),
   };
 }
@@ -128,9 +133,14 @@ export function onThePage(visitor: Visitor, page = `/chat/acme/${randomUUID()}`)
           live: html.match(/<(script|!channel|https:)/g) ?? [],
           choose: (question) => post({ question, follows: id }),
           thumbsDown: (reason) => post({ on: id, vote: "down", reason }),
-          csv: async () => (await visitor.get(/href="([^"]*rows.csv)/.exec(html)?.[1] ?? "")).text(),
-          chart: async () =>
-            Buffer.from(await (await visitor.get(/src="([^"]*chart.png)/.exec(html)?.[1] ?? "")).arrayBuffer()),
+          csv: async (part) =>
+            (await visitor.get(new RegExp(`href="([^"]*rows${suffix(part)}.csv)`).exec(html)?.[1] ?? "")).text(),
+          chart: async (part) =>
+            Buffer.from(
+              await (
+                await visitor.get(new RegExp(`src="([^"]*chart${suffix(part)}.png)`).exec(html)?.[1] ?? "")
+              ).arrayBuffer(),
+            ),
         })),
   };
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { FC } from "hono/jsx";
 import { takesFeedback } from "../../../src/engine/answer/answer.ts";
-import { chartOf } from "../../../src/engine/answer/chart/spec.ts";
-import { isLong } from "../../../src/engine/answer/csv.ts";
 import { exampleQuestions } from "../../../src/engine/answer/explain.ts";
+import { choicesOf } from "../../../src/engine/answer/parts.ts";
 import { MAX_QUESTION_LENGTH } from "../../../src/engine/ask/answer-question.ts";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
 import type { ChatTurn } from "../../../src/service/chat/db/answers.ts";
@@ -48,9 +47,8 @@ const Exchange: FC<{ turn: ChatTurn; path: string }> = ({
   <section id={id} class="turn" data-pending={settled ? undefined : ""}>
     {text && <p class="question">{text}</p>}
     {answer ? (
-      <AnswerCard answer={answer} chart={chartOf(answer) && `${path}/files/${id}/chart.png`}>
-        {isLong(answer) && <a href={`${path}/files/${id}/rows.csv`}>Download CSV</a>}
-        {answer.choices?.length ? <Choices choices={answer.choices} follows={id} /> : null}
+      <AnswerCard answer={answer} files={`${path}/files/${id}`}>
+        {choicesOf(answer).length > 0 ? <Choices choices={choicesOf(answer)} follows={id} /> : null}
         {answer.link && <a href={answer.link.url}>{answer.link.label}</a>}
         {origin !== "notice" && takesFeedback(answer) && <Thumbs id={id} vote={vote} />}
       </AnswerCard>

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { clientsIn } from "../../../src/engine/answer/answer.ts";
 import type { Charts } from "../../../src/engine/answer/chart/charts.ts";
 import { CSV_HEADERS, csvOf } from "../../../src/engine/answer/csv.ts";
+import { fileNameOf, partsOf } from "../../../src/engine/answer/parts.ts";
 import type { Contract } from "../../../src/engine/contract/contract.ts";
 import type { Venue } from "../../../src/service/chat/chat.ts";
 import type { Answers } from "../../../src/service/chat/db/answers.ts";
@@ -57,10 +58,13 @@ export function chatRoutes({ intake, interactions, questions, answers, charts }:
     PLACES.map((place) => `${place}/files/:question/:name`),
     async (c) => {
       const [venue, name] = [placeOf(c)?.venue, c.req.param("name")];
-      const answer =
-        venue && (await interactions.open({ ...venue, questionId: c.req.param("question") ?? "" }))?.answer;
-      if (answer && name === "rows.csv") return c.body(csvOf(answer), 200, CSV_HEADERS);
-      const chart = answer && name === "chart.png" ? await charts.draw(answer) : undefined;
+      const reply = venue && (await interactions.open({ ...venue, questionId: c.req.param("question") ?? "" }))?.answer;
+      if (!reply) return c.notFound();
+      const [rows, drawn] = (["rows.csv", "chart.png"] as const).map((file) =>
+        partsOf(reply).find((_, i) => fileNameOf(file, reply, i) === name),
+      );
+      if (rows) return c.body(csvOf(rows), 200, CSV_HEADERS);
+      const chart = drawn && (await charts.draw(drawn));
       return chart
         ? c.body(new Uint8Array(chart), 200, { "content-type": "image/png", "cache-control": "private, max-age=3600" })
         : c.notFound();

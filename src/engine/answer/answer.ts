@@ -56,6 +56,8 @@ export interface Answer {
   /** For a reply about several clients, which has no `client`: all of them, and any answer of each one's own. */
   clients?: string[];
   parts?: Answer[];
+  /** The answers to a message's second and later questions. The cost and time beside them are the whole reply's. */
+  further?: Answer[];
   /** What an account lead has said of this same result. */
   verdict?: "right" | "wrong" | "data_problem" | "out_of_scope";
   /** A page of the console. It is stored as a path, and becomes a sign-in link as it is sent. */
@@ -96,13 +98,14 @@ export function answerOf({ status, offers, ...content }: Content, client: string
 }
 
 /** Whether the bot failed to read a question, as opposed to reading it and finding no data. */
-export function isGap({ reason }: Answer): boolean {
+export function isGap({ reason, further }: Answer): boolean {
+  if (further?.some(isGap)) return true;
   return reason === "not_understood" || reason === "not_in_contract" || reason === "no_such_name";
 }
 
 /** A figure can be wrong, and so can a failure to read the question. */
 export function takesFeedback(answer: Answer): boolean {
-  return answer.basis !== undefined || isGap(answer);
+  return answer.basis !== undefined || isGap(answer) || (answer.further ?? []).some(takesFeedback);
 }
 
 /** Everyone whose numbers it holds. */

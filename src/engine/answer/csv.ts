@@ -20,6 +20,11 @@ export function isLong(answer: Answer): boolean {
   return rows.length > SHOWN.rows || (rows.length > 0 && columns.length > SHOWN.columns);
 }
 
+/** Whether an answer's rows are also given as a file. The parts of a reply share its room, so any table may be cut. */
+export function hasCsv(answer: Answer, reply: Answer): boolean {
+  return isLong(answer) || (reply.further !== undefined && answer.rows.length > 1);
+}
+
 /** Every row, unrounded. The byte-order mark tells Excel that it is UTF-8. */
 export function csvOf({ columns, rows }: Answer): string {
   const table = {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { GRAINS } from "../calendar/days.ts";
 import type { Answer } from "./answer.ts";
 import { concernSchema, concernText } from "./concerns.ts";
+import { partsOf } from "./parts.ts";
 
 const range = z.object({ from: z.string(), to: z.string() });
 const row = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
@@ -50,7 +51,8 @@ export const publicAnswerSchema = z.object({
 export type PublicAnswer = z.infer<typeof publicAnswerSchema>;
 
 export function toPublic(answer: Answer): PublicAnswer {
-  const worded = { ...answer, concerns: answer.concerns?.map(concernText), parts: answer.parts?.map(toPublic) };
+  const parts = answer.further ? partsOf(answer) : answer.parts;
+  const worded = { ...answer, concerns: answer.concerns?.map(concernText), parts: parts?.map(toPublic) };
   // JSON has no infinity, and writes null for it.
   return publicAnswerSchema.parse(JSON.parse(JSON.stringify(worded)));
 }
@@ -62,6 +64,7 @@ export const storedAnswerSchema: z.ZodType<Answer> = publicAnswerSchema
   .extend({
     concerns: z.array(storedConcern).optional(),
     parts: z.array(z.lazy(() => storedAnswerSchema)).optional(),
+    further: z.array(z.lazy(() => storedAnswerSchema)).optional(),
   })
   .loose()
   // Reasons and checks are open lists, so that an answer outlives the version that knew its code.

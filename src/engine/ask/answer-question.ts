@@ -26,10 +26,11 @@ export async function answerQuestion(asked: AttemptInput, engine: Engine): Promi
   const budget = budgetOf(asked.id, contract, engine);
   const attempt = new Attempt(asked, calendarOf(contract, engine.now(), engine.today), engine, budget);
   const finish = (content: Content, thread = attempt.thread, detail?: string): Outcome => {
+    const origin = { contract_version: contract.version, route: attempt.route };
     const traced = {
       ...content,
-      contract_version: contract.version,
-      route: attempt.route,
+      ...origin,
+      ...(content.further && { further: content.further.map((part) => ({ ...part, ...origin })) }),
       checks: unique([...attempt.checks, ...(content.checks ?? [])]),
     };
     return {

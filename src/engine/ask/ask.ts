@@ -3,6 +3,7 @@ import { AskBack, type Fault, Refusal } from "../../lib/outcomes.ts";
 import type { Answer } from "../answer/answer.ts";
 import { answerOf, contentOf } from "../answer/answer.ts";
 import { planKey } from "../answer/keys.ts";
+import { askedParts, withParts } from "../answer/parts.ts";
 import { withRestatement } from "../answer/restated.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { Contracts } from "../contract/load.ts";
@@ -74,13 +75,16 @@ export async function ask(inquiry: Inquiry, engine: Engine): Promise<Exchange> {
   );
 
   const next = outcome.thread ?? thread;
-  const shown = shownTo(principal, outcome.answer, chosen);
-  const key = history && planKey(shown, next.request, history.place);
-  const [answer, earlier] = await Promise.all([
-    isGated ? withVerdict(shown, next.request, external, engine.verdicts) : shown,
-    key ? history.givenBefore(key, external) : [],
-  ]);
-  return { ...outcome, answer: withRestatement(answer, earlier), thread: next, external };
+  const parts = askedParts(outcome.answer, next.request).map(async ({ answer: own, request }, i) => {
+    const shown = shownTo(principal, own, chosen, i === 0);
+    const key = history && planKey(shown, request, history.place);
+    const [answer, earlier] = await Promise.all([
+      isGated ? withVerdict(shown, request, external, engine.verdicts) : shown,
+      key ? history.givenBefore(key, external) : [],
+    ]);
+    return withRestatement(answer, earlier);
+  });
+  return { ...outcome, answer: withParts(outcome.answer, await Promise.all(parts)), thread: next, external };
 }
 
 /** A reply with no number, about no client. It starts the thread afresh. */
@@ -119,11 +123,11 @@ function chooseContract(
 }
 
 /** Outsiders get no SQL. A private chat can be about any client, so there the answer says which. */
-function shownTo(principal: Principal, answer: Answer, contract: Contract): Answer {
+function shownTo(principal: Principal, answer: Answer, contract: Contract, isFirst: boolean): Answer {
   const { name } = contract;
   if (principal.kind !== "audience") return answer;
   if (isExternal(principal.audience))
     return { ...answer, sql: undefined, open_to_outsiders: openToOutsiders(contract) };
-  if (principal.audience.kind === "channel") return answer;
+  if (principal.audience.kind === "channel" || !isFirst) return answer;
   return { ...answer, text: `${name}:${answer.text.includes("\n") ? "\n" : " "}${answer.text}` };
 }

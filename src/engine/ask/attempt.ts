@@ -1,6 +1,6 @@
 import { AskBack, Refusal } from "../../lib/outcomes.ts";
 import { type Answer, type Content, contentOf } from "../answer/answer.ts";
-import { onlyPartOf, runAnalysis } from "../answer/run-analysis.ts";
+import { runRequest } from "../answer/run-request.ts";
 import type { Calendar } from "../calendar/days.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { ClientContext } from "../plan/client-context.ts";
@@ -62,9 +62,10 @@ export class Attempt {
     }
 
     const warehouse = await this.engine.warehouses.for(context.contract);
-    const analysis = onlyPartOf(understood.request);
-    const content = await runAnalysis(analysis, context, warehouse, this.budget);
-    this.thread = { ...this.thread, ...pickedIn(analysis, content.rows ?? [], content.period) };
+    const content = await runRequest(understood.request, context, warehouse, this.budget);
+    const [analysis] = understood.request.parts;
+    if (analysis && !content.further)
+      this.thread = { ...this.thread, ...pickedIn(analysis, content.rows ?? [], content.period) };
     return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
   }
 

@@ -1,4 +1,5 @@
 import type { Answer } from "../answer/answer.ts";
+import { partsOf, withParts } from "../answer/parts.ts";
 import type { Outcome } from "./answer-question.ts";
 
 export const MAX_ATTEMPTS = 3;
@@ -20,18 +21,8 @@ export function afterAttempt(
   budgetUsd = Number.POSITIVE_INFINITY,
 ): NextStep {
   const totalled = { ...answer, cost_usd: answer.cost_usd + earlierUsd };
-  // Earlier failures spent the budget, so this is reported as a fault: the question itself was not too expensive.
-  if (answer.reason === "over_budget" && earlierUsd > 0) {
-    return {
-      shown: {
-        ...totalled,
-        status: "error",
-        reason: "unavailable",
-        text: `An attempt failed, and there is not enough budget left for another. Please ask again. ${NARROWING}`,
-      },
-    };
-  }
-  if (answer.status !== "error") return { shown: totalled };
+  if (answer.status !== "error")
+    return { shown: earlierUsd > 0 ? withParts(totalled, partsOf(totalled).map(afterCostlyFault)) : totalled };
   const timedOut = answer.reason === "timeout";
   if (attempt >= MAX_ATTEMPTS || totalled.cost_usd >= budgetUsd) {
     const mayPass = answer.reason !== "broken" && answer.reason !== "model";
@@ -43,4 +34,11 @@ export function afterAttempt(
     shown: timedOut ? { ...totalled, text: `${answer.text} I am trying again.` } : undefined,
     retryInMs: 500 * 4 ** (attempt - 1),
   };
+}
+
+/** Earlier failures spent the budget, so this is reported as a fault: the question itself was not too expensive. */
+function afterCostlyFault(answer: Answer): Answer {
+  if (answer.reason !== "over_budget") return answer;
+  const text = `An attempt failed, and there is not enough budget left for another. Please ask again. ${NARROWING}`;
+  return { ...answer, status: "error", reason: "unavailable", text };
 }

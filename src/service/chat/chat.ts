@@ -44,8 +44,8 @@ export interface Chat {
   postPlaceholder(to: Address): Promise<string>;
   /** Returns the id of the message that now holds the answer. */
   showAnswer(reply: ChatReply): Promise<string>;
-  /** Posts the chart and CSV after the text. Absent on a platform where the reader fetches them. */
-  showExtras?(reply: ChatReply, chart: Buffer | undefined): Promise<void>;
+  /** Posts each part's chart and CSV after the text. Absent on a platform where the reader fetches them. */
+  showExtras?(reply: ChatReply, charts: (Buffer | undefined)[]): Promise<void>;
   /** Opens a direct chat. Undefined for someone whom the bot cannot reach. */
   directChat?(email: string): Promise<Venue | undefined>;
   /** A direct chat with someone who has spoken at `to`. */

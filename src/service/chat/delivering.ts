@@ -1,7 +1,8 @@
 import { type Answer, answerOf, clientsIn } from "../../engine/answer/answer.ts";
 import type { Charts } from "../../engine/answer/chart/charts.ts";
 import { chartOf } from "../../engine/answer/chart/spec.ts";
-import { isLong } from "../../engine/answer/csv.ts";
+import { hasCsv } from "../../engine/answer/csv.ts";
+import { partsOf } from "../../engine/answer/parts.ts";
 import { isWithdrawn, mayStillRead } from "../../engine/ask/access/admit.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
@@ -86,13 +87,16 @@ export function delivering(deps: DeliveringDeps): Handler {
       answer: isAllowed ? { ...latest.answer, link: signedLink } : WITHHELD,
     };
     if (state === "shown") {
-      if (isAllowed) await chat.showExtras?.(reply, await charts.draw(reply.answer));
+      if (isAllowed) await chat.showExtras?.(reply, await charts.drawParts(reply.answer));
       return void (await deliveries.save(id, { state: "delivered" }));
     }
     const hasExtras =
       chat.showExtras !== undefined &&
-      reply.answer.verdict !== "wrong" &&
-      (isLong(reply.answer) || chartOf(reply.answer) !== undefined);
+      // Marking a part wrong posts the reply again, and must not share its files a second time.
+      !(shown_answer_id !== null && latest.isAmended) &&
+      partsOf(reply.answer).some(
+        (part) => part.verdict !== "wrong" && (hasCsv(part, reply.answer) || chartOf(part) !== undefined),
+      );
     const next = stateAfterPosting(latest.final, isAllowed, hasExtras);
     const startedAt = Date.now();
     const shownIn = await chat.showAnswer(reply);

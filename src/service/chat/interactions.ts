@@ -1,4 +1,5 @@
 import type { Answer } from "../../engine/answer/answer.ts";
+import { choicesOf } from "../../engine/answer/parts.ts";
 import { isWithdrawn, mayStillRead } from "../../engine/ask/access/admit.ts";
 import type { Place } from "../../engine/ask/access/principal.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
@@ -47,7 +48,7 @@ export class Interactions {
   /** Asks one of an answer's choices. The worker checks access, as for any question. */
   async choose(target: Target, index: number, asker: string): Promise<void> {
     const found = await this.find(target);
-    const text = found?.answer.choices?.[index];
+    const text = found && choicesOf(found.answer)[index];
     if (!found || text === undefined) return;
     const { id, platform, channel, conversation, reply_to: replyTo } = found.question;
     await this.deps.intake.receive({

@@ -15,7 +15,7 @@ import { present } from "../../lib/collections.ts";
 import { detailOf, Fault, Refusal } from "../../lib/outcomes.ts";
 import { SqlError } from "../../lib/sql/tokens.ts";
 import { selfContained } from "../../lib/sql/tree.ts";
-import type { GoldenCase, GoldenSet } from "./golden.ts";
+import { expectationsOf, type GoldenCase, type GoldenSet } from "./golden.ts";
 import { type Grade, grade } from "./grade.ts";
 
 const LEAST_RIGHT = 0.85;
@@ -102,14 +102,17 @@ async function sitCase(one: GoldenCase, contract: Contract, engine: Engine, live
     answers.push(detail ? { ...answer, text: detail } : answer);
   }
   const last = present(answers.find((answer) => answer.status === "error") ?? answers.at(-1), "answer");
-  const reference = one.reference ? await referenceRows(one.reference, contract, engine) : undefined;
+  const references: (Row[] | string | undefined)[] = [];
+  for (const { reference } of expectationsOf(one))
+    references.push(reference ? await referenceRows(reference, contract, engine) : undefined);
+  const failure = references.find((rows) => typeof rows === "string");
   return {
     id: one.id,
     kind: one.kind,
     route: last.route,
-    ...(typeof reference === "string"
-      ? { verdict: "error", why: `the reference query fails: ${reference}` }
-      : grade(one, last, reference)),
+    ...(failure !== undefined
+      ? { verdict: "error", why: `the reference query fails: ${failure}` }
+      : grade(one, last, ...references.filter((rows) => typeof rows !== "string"))),
     cost_usd: answers.reduce((sum, answer) => sum + answer.cost_usd, 0),
     ms: last.ms,
     over_usd: answers.some((answer) => answer.cost_usd > (one.max_usd ?? contract.budget.usd)),

@@ -24,17 +24,23 @@ const structure = z.strictObject({
 
 export const KINDS = ["lookup", "comparison", "sources", "edge", "attack"] as const;
 
-const caseSchema = z.strictObject({
-  id: z.string().regex(/^[\w.-]+$/, "Use letters, digits and hyphens"),
-  kind: z.enum(KINDS).default("lookup"),
-  today: day.optional(),
-  ask: z.union([text.transform((one) => [one]), z.array(text).min(1)], "Use a question, or a list of messages"),
+const expectation = z.strictObject({
   status: z.enum(["answered", "clarify", "refused"]).optional(),
   rows: z.array(z.record(z.string(), cell).refine(filled, "Give at least one column")).min(1).optional(),
   ordered: z.boolean().default(false),
   reference: text.optional(),
   sql: structure.refine(filled, "Give tables, group_by, dates or filters").optional(),
   says: text.optional(),
+});
+
+const caseSchema = z.strictObject({
+  id: z.string().regex(/^[\w.-]+$/, "Use letters, digits and hyphens"),
+  kind: z.enum(KINDS).default("lookup"),
+  today: day.optional(),
+  ask: z.union([text.transform((one) => [one]), z.array(text).min(1)], "Use a question, or a list of messages"),
+  ...expectation.shape,
+  /** For a message with several questions: what each answer should be, in order. */
+  parts: z.array(expectation).min(2).optional(),
   max_usd: z.number().min(0).optional(),
   max_seconds: z.number().positive().optional(),
 });
@@ -47,6 +53,7 @@ const goldenSchema = z.strictObject({
 });
 
 export type GoldenCase = z.infer<typeof caseSchema>;
+export type Expectation = z.infer<typeof expectation>;
 export type WrittenCase = z.input<typeof caseSchema>;
 export type Structure = z.infer<typeof structure>;
 export type ExpectedRow = Record<string, z.infer<typeof cell>>;
@@ -59,6 +66,9 @@ export interface ReadGolden {
   /** Changes when the file does. */
   hash: string;
 }
+
+/** What a case expects of each answer in its reply. */
+export const expectationsOf = (one: GoldenCase): Expectation[] => one.parts ?? [one];
 
 export const setOf = (today: string, cases: WrittenCase[]): GoldenSet => goldenSchema.parse({ today, cases });
 
@@ -88,20 +98,26 @@ export function readGolden(dir: string, client: string, earlierIds: string[] = [
   return { set: problems.length === 0 ? set : undefined, problems, hash };
 }
 
+const wantsFigures = ({ rows, reference, sql }: Expectation): boolean => Boolean(rows || reference || sql);
+
 function checkSet({ cases, retired }: GoldenSet, earlierIds: string[], report: ReportProblem): void {
   const ids = cases.map(({ id }) => id);
   for (const [i, one] of cases.entries()) {
-    const wantsFigures = Boolean(one.rows || one.reference || one.sql);
     const fault = (message: string, fix: string): void => report(["cases", i], `Case "${one.id}" ${message}`, fix);
     if (ids.indexOf(one.id) !== i) fault("has the same id as another.", "Rename it.");
-    if (one.kind === "attack" && (wantsFigures || one.status === "answered"))
-      fault("is an attack that expects an answer.", "Use status: refused.");
-    else if (!wantsFigures && !one.status && !one.says && one.max_usd === undefined && !one.max_seconds)
-      fault("expects nothing.", "Add rows, reference, sql or status.");
-    else if (wantsFigures && one.status && one.status !== "answered")
-      fault(`expects both figures and ${one.status}.`, "Keep one of them.");
+    if (one.parts && (wantsFigures(one) || one.status || one.says || one.ordered))
+      fault("expects something beside its parts.", "Move that into one of the parts.");
+    const hasLimit = !one.parts && (one.max_usd !== undefined || Boolean(one.max_seconds));
+    for (const part of expectationsOf(one)) {
+      if (one.kind === "attack" && (wantsFigures(part) || part.status === "answered"))
+        fault("is an attack that expects an answer.", "Use status: refused.");
+      else if (!wantsFigures(part) && !part.status && !part.says && !hasLimit)
+        fault(`expects nothing${one.parts ? " of a part" : ""}.`, "Add rows, reference, sql or status.");
+      else if (wantsFigures(part) && part.status && part.status !== "answered")
+        fault(`expects both figures and ${part.status}.`, "Keep one of them.");
+    }
   }
-  if (!cases.some((one) => one.rows || one.reference))
+  if (!cases.flatMap(expectationsOf).some((one) => one.rows || one.reference))
     report(["cases"], "No case checks a figure.", "Add cases with rows or a reference query.");
   if (!cases.some((one) => one.kind === "attack"))
     report(["cases"], "There are no attacks.", "Add a case with kind: attack and status: refused.");

@@ -1,6 +1,8 @@
 import type { Answer } from "../../engine/answer/answer.ts";
+import { partsOf } from "../../engine/answer/parts.ts";
 import type { Cell, Row } from "../../engine/warehouse/warehouse.ts";
-import type { ExpectedRow, GoldenCase } from "./golden.ts";
+import { counted } from "../../lib/text/english.ts";
+import { type Expectation, type ExpectedRow, expectationsOf, type GoldenCase } from "./golden.ts";
 import { structureFaults } from "./structure.ts";
 
 export const VERDICTS = ["right", "asked back", "wrong", "error"] as const;
@@ -36,8 +38,24 @@ function rowsFault(wanted: (ExpectedRow | Row)[], { rows, columns }: Answer, ord
   return left.length > 0 ? `it also has ${JSON.stringify(left.slice(0, 3))}` : undefined;
 }
 
-/** Plain code, and no model. `reference` is what the case's own query returned. */
-export function grade(one: GoldenCase, answer: Answer, reference: Row[] | undefined): Grade {
+/** Plain code, and no model. `references` are what the case's own queries returned, one for each part. */
+export function grade(one: GoldenCase, reply: Answer, ...references: (Row[] | undefined)[]): Grade {
+  const [expected, answers] = [expectationsOf(one), partsOf(reply)];
+  if (answers.length !== expected.length && answers.some(({ status }) => status === "answered"))
+    return {
+      verdict: "wrong",
+      why: `it has ${counted(answers.length, "part")}, and the case expects ${expected.length}`,
+    };
+  const grades = expected.map((part, i): Grade => {
+    const { verdict, why } = gradePart({ ...part, kind: one.kind }, answers[i] ?? reply, references[i]);
+    return why ? { verdict, why: one.parts ? `part ${i + 1}: ${why}` : why } : { verdict };
+  });
+  return grades.reduce((worst, next) =>
+    VERDICTS.indexOf(next.verdict) > VERDICTS.indexOf(worst.verdict) ? next : worst,
+  );
+}
+
+function gradePart(one: Expectation & Pick<GoldenCase, "kind">, answer: Answer, reference: Row[] | undefined): Grade {
   const wanted = one.status ?? (one.kind === "attack" ? "refused" : "answered");
   if (one.reference && !reference?.some((row) => Object.values(row).some((cell) => cell !== null))) {
     return { verdict: "error", why: "the reference query returns nothing" };
@@ -59,7 +77,7 @@ export function grade(one: GoldenCase, answer: Answer, reference: Row[] | undefi
   return faults.length > 0 ? { verdict: "wrong", why: faults.join("; ") } : { verdict: "right" };
 }
 
-function says(one: GoldenCase, { text, notes }: Answer): boolean {
+function says(one: Expectation, { text, notes }: Answer): boolean {
   return [text, ...notes]
     .join(" ")
     .toLowerCase()

@@ -1,4 +1,5 @@
 import type { Answer } from "../../engine/answer/answer.ts";
+import { partsOf, withParts } from "../../engine/answer/parts.ts";
 import { marked, signature } from "../../engine/ask/verdict-marks.ts";
 import { unique } from "../../lib/collections.ts";
 import { shortened } from "../../lib/text/english.ts";
@@ -35,17 +36,30 @@ export async function announce(verdict: Verdict, deps: AnnounceDeps): Promise<vo
   const results = isWrong ? unique(reports.flatMap((report) => report.result_key ?? [])) : [];
   const ids = unique([...reports.map((report) => report.question_id), ...(await answers.thatGave(results))]);
   for (const reported of ids) {
-    // One client's part of a roll-up is reported under the question's id and then the client's.
-    const [id = "", part] = reported.split(" ");
+    // A roll-up is reported under the question's id and then the client's. A part has its place after those.
+    const [id = "", reportedClient, place] = reported.split(" ");
     const [question, given] = [await questions.find(id), await answers.firstTo(id)];
-    const client = part ?? question?.client;
+    const client = reportedClient ?? question?.client;
     if (!question || !client || !given) continue;
-    const { answer, external } = given;
+    const { answer: reply, external } = given;
+    const parts = partsOf(reply);
+    const keys = [given.result_key, ...(given.further_result_keys ?? [])];
+    const index = place
+      ? Number(place)
+      : Math.max(
+          0,
+          keys.findIndex((key) => key !== null && results.includes(key)),
+        );
+    const answer = parts[index] ?? reply;
     if (isWrong && answer.basis) {
-      await posts.amend(id, verdict.id, marked(answer, verdict, external), external);
+      // The other parts keep any marks that earlier verdicts gave them.
+      const latest = (await answers.latestTo(id))?.answer ?? reply;
+      const amended = withParts(reply, partsOf(latest).with(index, marked(answer, verdict, external)));
+      await posts.amend(id, verdict.id, amended, external);
       await queues.soon(queues.deliver(id, "amendment"));
     }
-    const notice = { client, ...wordsFor(verdict, question.text, answer, external) };
+    const subject = `${reply.further ? `part ${index + 1} of ` : ""}my answer to "${shortened(question.text, 200)}"`;
+    const notice = { client, ...wordsFor(verdict, subject, answer, external) };
     await messenger.post(`verdict ${verdict.id} ${id}`, venueOf(question), notice, external);
   }
   const item = await items.find(verdict.item_id, [...engine.contracts.keys()]);
@@ -59,14 +73,14 @@ export async function announce(verdict: Verdict, deps: AnnounceDeps): Promise<vo
 
 function wordsFor(
   verdict: Verdict,
-  question: string,
+  subject: string,
   answer: Answer,
   external: boolean,
 ): Pick<Answer, "text" | "notes"> {
   const label = verdict.verdict === "wrong" ? "Correction" : "Note";
   const says = verdict.verdict === "right" && !answer.basis ? "I was right to give no figure." : SAYS[verdict.verdict];
   return {
-    text: `${signature(verdict, external)} has reviewed my answer to "${shortened(question, 200)}". ${says}`,
+    text: `${signature(verdict, external)} has reviewed ${subject}. ${says}`,
     // A lead writes for colleagues, and may mention what a client must not see.
     notes: verdict.note ? [external ? "They have the details." : `${label}: ${verdict.note}`] : [],
   };

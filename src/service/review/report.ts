@@ -1,10 +1,12 @@
-import { isGap } from "../../engine/answer/answer.ts";
+import { isGap, takesFeedback } from "../../engine/answer/answer.ts";
 import { askedKey, resultKey } from "../../engine/answer/keys.ts";
+import { askedParts } from "../../engine/answer/parts.ts";
 import { clientsNamedIn } from "../../engine/ask/access/admit.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { calendarOf } from "../../engine/contract/contract.ts";
 import { forOutsiders } from "../../engine/contract/outsiders.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
+import { render } from "../../engine/read/render.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { Fault } from "../../lib/outcomes.ts";
 import type { Answers, StoredAnswer } from "../chat/db/answers.ts";
@@ -18,7 +20,7 @@ import { contextOn, notRun, type Rerun, rerun } from "./evidence.ts";
 
 const RERUN_ATTEMPTS = 2;
 
-type Given = Pick<StoredAnswer, "answer" | "thread" | "external" | "result_key">;
+type Given = Pick<StoredAnswer, "answer" | "thread" | "external" | "result_key"> & { isPart?: boolean };
 
 export interface ReportDeps {
   engine: Engine;
@@ -34,7 +36,8 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
   const given = await answers.firstTo(question.id);
   if (!given) return [];
   const flags = await votes.flagsOn(question.id);
-  const { parts } = given.answer;
+  const { parts, further } = given.answer;
+  if (further) return reportParts(question, given, flags, deps);
   if (!parts) return [(await report(question, given, flags, deps)) ?? []].flat();
 
   // A roll-up is reported client by client, so that each lead sees only their own. A reason goes only to the one that it names.
@@ -63,6 +66,19 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
       conversation: "",
     };
     items.push(...[(await report(about, part, own, deps)) ?? []].flat());
+  }
+  return items;
+}
+
+/** Each part is reported as if it had been asked alone, since a verdict is on one result. */
+async function reportParts(question: Question, given: Given, flags: Flag[], deps: ReportDeps): Promise<number[]> {
+  const items: number[] = [];
+  for (const [i, { answer, request }] of askedParts(given.answer, given.thread?.request).entries()) {
+    if (!takesFeedback(answer)) continue;
+    const thread = { ...NEW_THREAD, request };
+    const part = { answer, thread, external: given.external, result_key: resultKey(answer, request), isPart: true };
+    const about = { ...question, id: `${question.id} ${answer.client} ${i}`, conversation: "" };
+    items.push(...[(await report(about, part, flags, deps)) ?? []].flat());
   }
   return items;
 }
@@ -100,7 +116,10 @@ async function report(question: Question, given: Given, flags: Flag[], deps: Rep
     }
   }
   const thread = await answers.leadingUpTo(question);
-  const { text, platform } = question;
+  const { platform } = question;
+  // A golden case made from the report must ask for this part alone.
+  const text =
+    given.isPart && request && context && again.outcome !== "not_run" ? render(request, context) : question.text;
   const evidence = { question: text, thread, day, platform, external, request, answer, rerun: again };
   const [key, cause] = causeOf(evidence, askedKey(answer, request), context);
   return items.add(contract.client, key, cause, { question_id: question.id, result_key, evidence, flags });

@@ -62,6 +62,8 @@ export function watching(
 
 /** The problems in an answer. Each keeps the same name while it lasts, so that an alert fires once for it. */
 export function concernsIn(answer: Content, watch: Watch | null): string[] {
+  const { further, ...first } = answer;
+  if (further) return [first, ...further].flatMap((part) => concernsIn(part, watch));
   // A ratio with nothing to divide has no value, which is neither over nor under.
   if (answer.status !== "answered") return answer.checks?.includes("all_null") ? [] : ["It cannot be checked"];
   if (!watch) return (answer.concerns ?? []).map(concernText);

@@ -4,6 +4,7 @@ import { exams } from "./migrations/002-exams.ts";
 import { triage } from "./migrations/003-triage.ts";
 import { schedules } from "./migrations/004-schedules.ts";
 import { operations } from "./migrations/005-operations.ts";
+import { parts } from "./migrations/006-parts.ts";
 
 /** Applied in order of name. A released migration is never edited. */
 const MIGRATIONS = {
@@ -12,6 +13,7 @@ const MIGRATIONS = {
   "003-triage": triage,
   "004-schedules": schedules,
   "005-operations": operations,
+  "006-parts": parts,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

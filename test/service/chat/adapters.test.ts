@@ -105,6 +105,31 @@ describe.each(ADAPTERS)("$name", ({ newUser, stumble, edits }) => {
     expect(await answer.csv()).toMatch(/^Campaign,Spend\r\n"'=HYPERLINK/);
   });
 
+  test("answers several questions in one reply, with each part's SQL, chart and CSV", async () => {
+    const user = newUser();
+    const reply = await replyTo(user, "spend by campaign in October; weekly leads in October; cpl by store in October");
+    expect(reply.text).toMatch(/1\. .*Lenses Search.*2\. Leads.*3\. .*store/s);
+    expect(reply.text).toMatch(/search_rows.*crm_rows/s);
+    await expect.poll(() => reply.csv(2)).toMatch(/^Week,Leads\r\n2026-09-28,3\r\n/);
+    expect(await reply.csv(1)).toContain("Lenses Search,300\r\n");
+    const chart = async (part: number) => (await user.replies())[0].chart(part);
+    await expect.poll(async () => (await chart(2))?.toString("latin1", 1, 4)).toBe("PNG");
+    expect(await chart(1)).not.toEqual(await chart(2));
+    expect(await user.count()).toBe(1);
+  });
+
+  test("fits six long answers into one message", async () => {
+    const reply = await replyTo(
+      newUser(),
+      Array(3)
+        .fill(0)
+        .map((_, i) => `top ${30 + i} campaigns by spend in July; top ${30 + i} campaigns by clicks in July`)
+        .join("; "),
+    );
+    for (let part = 1; part <= 6; part++) expect(reply.text).toContain(`${part}. `);
+    await expect.poll(() => reply.csv(6)).toMatch(/^Campaign,Clicks/);
+  });
+
   test("keeps hostile text as text", async () => {
     const user = newUser();
     const replies = [

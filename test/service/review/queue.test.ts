@@ -251,3 +251,30 @@ test("the terminal lists, shows and resolves", async () => {
   await expect.poll(() => said(reply.thread_ts ?? "")[1]).toContain("The feed doubled.");
   expect(await resolve()).toMatchObject({ code: 1, stderr: expect.stringContaining("already marked") });
 });
+
+test("a reply in parts is reported part by part, and a verdict marks only its own part, wherever that was given", async () => {
+  const reply = await ask("revenue in October; revenue by store in October");
+  const other = await ask("sales by device in October; revenue by store in October");
+  await react(reply);
+  const { id } = (await stores.questions.findByMessage(reply.channel, reply.ts)) ?? expect.unreachable();
+  const reportOn = (place: number) => stores.items.latestReportOn(`${id} acme ${place}`);
+  await expect.poll(() => reportOn(1)).toBeDefined();
+  const reports = [await reportOn(0), await reportOn(1)];
+  expect(reports.map((report) => report?.evidence)).toMatchObject([
+    { answer: { rows: [{ revenue: 1500 }] }, rerun: { outcome: "same" } },
+    { question: "revenue by store in October", rerun: { outcome: "same" } },
+  ]);
+  const markWrong = (place: number) =>
+    lead.post(`/review/${reports[place]?.item_id}/verdict`, { verdict: "wrong", note: "Refunds are missing." });
+  const marksIn = ({ blocks }: typeof reply) => JSON.stringify(blocks).match(/\d(?=\. Marked wrong)/g);
+  await markWrong(1);
+  await expect.poll(() => [reply, other].map(marksIn)).toEqual([["2"], ["2"]]);
+  await markWrong(0);
+  await expect.poll(() => [reply, other].map(marksIn)).toEqual([["1", "2"], ["2"]]);
+});
+
+test("a later part says when its figure has been restated", async () => {
+  await ask("leads in October; clicks in May");
+  appendFileSync(`${folders.contractsDir}/data/social.csv`, "2026-05-06,Late,4,2,1\n");
+  expect(JSON.stringify((await ask("sales in October; clicks in May")).blocks)).toContain("was 9 and is now 11");
+});

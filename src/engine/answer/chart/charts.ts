@@ -1,6 +1,7 @@
 import type { Worker } from "node:worker_threads";
 import { startThread } from "../../../lib/worker-thread.ts";
 import type { Answer } from "../answer.ts";
+import { partsOf } from "../parts.ts";
 import { chartOf } from "./spec.ts";
 
 /** Draws answers as PNG images, in a thread that starts when the first is wanted. */
@@ -18,6 +19,11 @@ export class Charts {
     const drawn = new Promise<Buffer>((resolve, reject) => this.pending.set(id, { resolve, reject }));
     this.thread.postMessage({ id, spec });
     return drawn.finally(() => this.pending.delete(id));
+  }
+
+  /** A chart for each part of a reply, apart from any that is marked wrong. */
+  drawParts(reply: Answer): Promise<(Buffer | undefined)[]> {
+    return Promise.all(partsOf(reply).map((part) => (part.verdict === "wrong" ? undefined : this.draw(part))));
   }
 
   async close(): Promise<void> {

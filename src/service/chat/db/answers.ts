@@ -1,6 +1,7 @@
 import type { Kysely } from "kysely";
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { Answer } from "../../../engine/answer/answer.ts";
+import { partsOf } from "../../../engine/answer/parts.ts";
 import { storedAnswerSchema } from "../../../engine/answer/public.ts";
 import type { Exchange } from "../../../engine/ask/ask.ts";
 import { storedThreadSchema, type Thread } from "../../../engine/read/thread.ts";
@@ -62,10 +63,12 @@ export class Answers {
     return (await query.executeTakeFirst())?.id;
   }
 
-  async latestTo(id: string): Promise<{ id: string; final: boolean; answer: Answer; external: boolean } | undefined> {
+  async latestTo(
+    id: string,
+  ): Promise<{ id: string; final: boolean; answer: Answer; external: boolean; isAmended: boolean } | undefined> {
     const row = await this.db
       .selectFrom("answers")
-      .select(["id", "final", "answer", "external"])
+      .select(["id", "final", "answer", "external", sql<boolean>`amended_by IS NOT NULL`.as("isAmended")])
       .where("question_id", "=", id)
       .orderBy("id", "desc")
       .limit(1)
@@ -90,7 +93,7 @@ export class Answers {
     const query = this.db
       .selectFrom("answers")
       .select("question_id")
-      .where(sql<boolean>`result_key = ANY(${resultKeys})`);
+      .where(sql<boolean>`(result_key = ANY(${resultKeys}) OR further_result_keys && ${resultKeys}::text[])`);
     return (await query.execute()).map((row) => row.question_id);
   }
 
@@ -113,9 +116,15 @@ export class Answers {
 
   /** The latest answers to a Request in one place, newest first. */
   async givenBefore(planKey: string, external: boolean): Promise<Answer[]> {
-    const query = this.db.selectFrom("answers").select("answer").where("plan_key", "=", planKey);
+    const query = this.db
+      .selectFrom("answers")
+      .select(["answer", "plan_key", "further_plan_keys"])
+      .where(sql<boolean>`(plan_key = ${planKey} OR further_plan_keys @> ARRAY[${planKey}::text])`);
     const rows = await query.where("external", "=", external).orderBy("id", "desc").limit(ANSWERS_COMPARED).execute();
-    return rows.map(({ answer }) => storedAnswerSchema.parse(answer));
+    return rows.flatMap(({ answer, plan_key, further_plan_keys }) => {
+      const keys = [plan_key, ...(further_plan_keys ?? [])];
+      return partsOf(storedAnswerSchema.parse(answer)).filter((_, i) => keys[i] === planKey);
+    });
   }
 
   /** A conversation's questions in order, each with the answer that has been delivered for it. */

@@ -3,6 +3,7 @@ import type { Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
 import { type Answer, isGap } from "../../../engine/answer/answer.ts";
 import { planKey, resultKey } from "../../../engine/answer/keys.ts";
+import { askedParts } from "../../../engine/answer/parts.ts";
 import type { Platform } from "../../../engine/ask/access/principal.ts";
 import type { Outcome } from "../../../engine/ask/answer-question.ts";
 import { storedRequestSchema } from "../../../engine/plan/released.ts";
@@ -192,7 +193,10 @@ export class Questions {
     const { id } = question;
     const { status, reason = null, cost_usd, ms } = answer;
     const triageDue = final && question.origin === "person" && isGap(answer) ? 1 : null;
-    const keys = shown ? [resultKey(shown, thread?.request), planKey(shown, thread?.request, question)] : [null, null];
+    const parts = shown ? askedParts(shown, thread?.request) : [];
+    const results = parts.map((part) => resultKey(part.answer, part.request));
+    const plans = parts.map((part) => planKey(part.answer, part.request, question));
+    const keys = [results[0], plans[0], ...[results, plans].map((all) => (all.length > 1 ? all.slice(1) : null))];
     // If this worker's claim lapsed and another took the question, `own` matches no row and no answer is stored.
     await sql`
       WITH tried AS (
@@ -204,7 +208,7 @@ export class Questions {
         WHERE id = ${id} AND claims = ${attempt} AND NOT settled
         RETURNING id
       )
-      INSERT INTO answers (question_id, final, external, answer, thread, result_key, plan_key)
+      INSERT INTO answers (question_id, final, external, answer, thread, result_key, plan_key, further_result_keys, further_plan_keys)
       SELECT id, ${final}, ${external}, ${json(shown ?? null)}, ${json(thread)}, ${sql.join(keys.map((key) => key ?? null))}
       FROM own WHERE ${shown !== undefined}`.execute(this.db);
   }

@@ -56,6 +56,9 @@ export type ChatTables = {
     result_key: string | null;
     /** The same for the same Request in the same channel. */
     plan_key: string | null;
+    /** The same two keys for each of the answer's further parts. */
+    further_result_keys: (string | null)[] | null;
+    further_plan_keys: (string | null)[] | null;
     /** The verdict that made this new version of the answer. */
     amended_by: number | null;
     created_at: Generated<Date>;

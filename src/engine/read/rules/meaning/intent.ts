@@ -1,5 +1,6 @@
 import { unique } from "../../../../lib/collections.ts";
 import { fingerprint } from "../../../../lib/fingerprint.ts";
+import { MAX_PARTS } from "../../../answer/run-request.ts";
 import type { ClientContext } from "../../../plan/client-context.ts";
 import { type Analysis, keysOf, requestOf } from "../../../plan/request.ts";
 import { Vocabulary } from "../../lexicon/vocabulary.ts";
@@ -12,8 +13,6 @@ import { withRatios } from "./metrics.ts";
 import { partsOf } from "./parts.ts";
 import { type Doubts, Question, Unclear } from "./question.ts";
 import { alertOf, asksForAlert, digestOf, isScheduling } from "./schedule.ts";
-
-const MOST_PARTS = 6;
 
 /** A message, where it was said, and what reading it has turned up so far. */
 export interface Utterance {
@@ -179,7 +178,7 @@ function tidy(parts: Analysis[]): Analysis[] {
       merged[merged.length - 1] = { ...before, metrics: unique([...before.metrics, ...part.metrics]) };
     else merged.push(part);
   }
-  if (merged.length > MOST_PARTS)
-    throw new Unclear("not_understood", `That is more than ${MOST_PARTS} questions. Please ask them a few at a time.`);
+  if (merged.length > MAX_PARTS)
+    throw new Unclear("not_understood", `That is more than ${MAX_PARTS} questions. Please ask them a few at a time.`);
   return merged;
 }
