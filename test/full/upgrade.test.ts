@@ -154,9 +154,9 @@ test("alerts that were firing stay quiet, and one that was quiet speaks when its
   const data = `${dir}/contracts/data/ads.csv`;
   appendFileSync(data, "2026-09-02,Meta,Lenses Video,51,0\n");
   await comeDue("alert");
-  appendFileSync(data, "2026-09-02,Meta,Lenses Video,-51,0\n");
   expect(await rowsOf(spoken)).toEqual([{ asker: "schedule 7" }]);
   await expect.poll(() => sentTo("D0MEMBER").join()).toMatch(/(?=.*Alert 7,)(?=.*£201\.00)/);
+  appendFileSync(data, "2026-09-02,Meta,Lenses Video,-51,0\n");
 });
 
 test("the golden set passes, and still does once the approved changes are applied", async () => {
