@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { encode } from "gpt-tokenizer";
 import { withEngine } from "../cli/engine.ts";
 import { readSettings } from "../cli/settings.ts";
-import { understand } from "../src/engine/ask/understand.ts";
+import { promptedBy } from "../src/engine/ask/model-route.ts";
 import { calendarOf } from "../src/engine/contract/contract.ts";
 import { openingTurns } from "../src/engine/read/model/prompt.ts";
 import { toolSpecsFor } from "../src/engine/read/model/tools.ts";
+import { readByRules } from "../src/engine/read/rules/read.ts";
 import { NEW_THREAD } from "../src/engine/read/thread.ts";
 import { Budget } from "../src/engine/warehouse/budget/budget.ts";
 import { present } from "../src/lib/collections.ts";
@@ -45,7 +46,7 @@ export async function wideContract(): Promise<void> {
       };
       const time = (question: string): number => {
         const started = performance.now();
-        understand(question, NEW_THREAD, context, contracts);
+        readByRules(question, NEW_THREAD, context);
         return performance.now() - started;
       };
       console.log(
@@ -55,7 +56,10 @@ export async function wideContract(): Promise<void> {
       for (const question of QUESTIONS) {
         const times = Array.from({ length: ROUNDS }, () => time(question)).sort((a, b) => a - b);
         const tokens = encode(
-          JSON.stringify([toolSpecsFor(contract), await openingTurns(question, NEW_THREAD, context, {}, budget)]),
+          JSON.stringify([
+            toolSpecsFor(contract),
+            await openingTurns(promptedBy(question, NEW_THREAD, context), {}, budget),
+          ]),
         ).length;
         const figures = [times[ROUNDS / 2]?.toFixed(1), times[Math.floor(ROUNDS * 0.95)]?.toFixed(1), tokens];
         console.log(`${figures.map((figure) => String(figure).padStart(9)).join("")}   ${question}`);

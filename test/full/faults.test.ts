@@ -9,7 +9,7 @@ import { mention, nextTs, sendSigned } from "../stand-ins/slack.ts";
 import { startTeams } from "../stand-ins/teams.ts";
 import { quietLog } from "../support/agency.ts";
 import { channelOf, startFleet } from "../support/fleet.ts";
-import { submit } from "../support/moves.ts";
+import { metric, period, reading } from "../support/moves.ts";
 import { scratch } from "../support/scratch.ts";
 import { startPostgres, startRedis } from "../support/servers.ts";
 
@@ -65,9 +65,11 @@ function threadOn(platform: "slack" | "teams", client: number, url: string) {
   };
 }
 
+const DAMAGE = reading([metric("spend", "the damage"), period("October 2025", "October 2025")]);
+
 /** Passes each client's exam, and the model's, so that the burst meets a service that is open. */
 async function open(env: Record<string, string>) {
-  openAi.play(submit({ period: "October 2025" }));
+  openAi.play(DAMAGE);
   const database = await openDatabase(env.DATABASE_URL, env.PLUMBLINE_DATA_DIR, "command", quietLog);
   for (const { client, version } of loadContracts(`${fleet.dir}/contracts`).values()) {
     for (const model of [null, "gpt-5.6-luna"])
@@ -95,7 +97,7 @@ function misbehave() {
       ...kinds.map((kind) => (typeof kind === "string" ? { method, mishap: kind } : { method, ...kind })),
     );
   bigQuery.fail(...kinds, ...kinds);
-  openAi.play(...kinds, submit({ period: "October 2025" }));
+  openAi.play(...kinds, DAMAGE);
 }
 
 /** 500 questions in 250 threads, while `mayhem` runs. Each thread's second question means nothing without its first. */
@@ -107,7 +109,7 @@ async function burst(url: string, mayhem: () => Promise<void>) {
   }));
   const asking = threads.map(async (thread, i) => {
     await sleep(i * 80);
-    await thread.say(thread.usesModel ? `what was the damage${i} in October 2025` : "spend in October 2025");
+    await thread.say(thread.usesModel ? `what was the damage in October 2025, mate${i}` : "spend in October 2025");
     await thread.say("and September 2025?");
   });
   await Promise.all([...asking, mayhem()]);

@@ -7,7 +7,7 @@ import { finish, runSql } from "../support/moves.ts";
 const DAILY_SPEND =
   "SELECT date, SUM(spend) AS spend FROM (SELECT date, spend FROM search_view UNION ALL SELECT date, spend FROM social_view) GROUP BY date";
 
-/** Arithmetic that no Plan can say, with figures worked out from the fixture's files. */
+/** Arithmetic that a model may write as SQL, with figures worked out from the fixture's files. */
 export function adHocSuite(engine: () => Engine, openAi: OpenAi) {
   test.each([
     [
@@ -39,7 +39,7 @@ export function adHocSuite(engine: () => Engine, openAi: OpenAi) {
     ],
   ])("%s", async (question, period, sql, value) => {
     openAi.play(runSql(sql, period), finish("The figure"));
-    const answer = await converse(engine(), "acme", question);
+    const answer = await converse({ ...engine(), bypassRules: true }, "acme", question);
     expect(cellsOf(answer.rows), `${answer.detail} ${openAi.told()}`).toEqual([[value]]);
     expect(answer).toMatchObject({
       route: "sql",

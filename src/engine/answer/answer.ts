@@ -7,6 +7,7 @@ import {
   type RefusalReason,
 } from "../../lib/outcomes.ts";
 import type { Day, Range } from "../calendar/days.ts";
+import type { Alias } from "../contract/alias.ts";
 import { labelsOf, offersOf } from "../plan/choices.ts";
 import type { Column } from "../plan/compile/columns.ts";
 import type { Choice } from "../plan/request.ts";
@@ -47,6 +48,8 @@ export interface Answer {
   sql?: string;
   /** The checks that fired, including any that sent a model back. */
   checks?: Check[];
+  /** Words that the contract does not list, and the term that a model took each for. */
+  aliases?: Alias[];
   /** The labels of sources that had not loaded all of the period. */
   stale_sources?: string[];
   /** What an analysis found wrong. */

@@ -6,14 +6,18 @@ import type { Contract } from "../contract/contract.ts";
 import type { ClientContext } from "../plan/client-context.ts";
 import type { Request } from "../plan/request.ts";
 import type { Check } from "../plan/verify/checks.ts";
+import type { Model } from "../read/model/provider/model.ts";
 import { readByRules } from "../read/rules/read.ts";
 import { screen } from "../read/screen.ts";
 import { NEW_THREAD, type Thread } from "../read/thread.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
 import type { Engine } from "./engine.ts";
+import { askModel, promptedBy, unsettled, withoutModel } from "./model-route.ts";
 import { offeredRequest } from "./offers.ts";
 import { pickedIn } from "./picked.ts";
 import { type ChatIntent, fromRequest, type Understanding, understand } from "./understand.ts";
+
+const RULES_ONLY = "No language model is in use here, so I read questions by fixed rules only.";
 
 export interface AttemptInput {
   id: string;
@@ -48,7 +52,12 @@ export class Attempt {
       screen(text, fresh, this.engine.contracts);
       return understand(readByRules(text, thread, fresh), text, thread, fresh);
     });
-    const content = await this.carryOut(understood, context);
+    const { model, bypassRules } = this.engine;
+    const isUnread = understood.kind === "ask" && understood.isUnread;
+    const needsModel = isUnread || (bypassRules && !request && understood.kind !== "reply");
+    if (isUnread && !model) this.caveats.add(RULES_ONLY);
+    const content =
+      needsModel && model ? await this.withModel(model, understood, context) : await this.carryOut(understood, context);
     return { ...content, notes: [...(content.notes ?? []), ...this.caveats] };
   }
 
@@ -67,6 +76,29 @@ export class Attempt {
     if (analysis && !content.further)
       this.thread = { ...this.thread, ...pickedIn(analysis, content.rows ?? [], content.period) };
     return { ...content, notes: [...understood.notes, ...(content.notes ?? [])] };
+  }
+
+  /** `byRules` stands if the model does no better. */
+  private async withModel(model: Model, byRules: Understanding, context: ClientContext): Promise<Content> {
+    const { text, thread, contract } = this.asked;
+    const prompted = promptedBy(text, thread, context);
+    this.route = "model";
+    this.thread = unsettled(prompted);
+    const warehouse = await this.engine.warehouses.for(contract);
+    const task = { ...prompted, warehouse, budget: this.budget, checks: this.checks };
+    const outcome = await askModel(task, thread, model, this.engine.plans);
+    if (outcome.kind === "nothing") return this.carryOut(withoutModel(byRules, prompted), context);
+    if (outcome.kind === "rows") {
+      this.route = "sql";
+      this.thread = outcome.thread;
+      return outcome.content;
+    }
+
+    const read = await this.freshly(outcome.understand);
+    const content = await this.carryOut(read.understood, read.context);
+    if (content.status !== "answered") return content;
+    await outcome.remember();
+    return outcome.aliases.length > 0 ? { ...content, aliases: outcome.aliases } : content;
   }
 
   /** Reads, and reads again with a fresh catalogue if the first reading rested on what the catalogue lacks. */

@@ -1,7 +1,7 @@
 import type { Generated, Kysely } from "kysely";
 import type { Day } from "../../engine/calendar/days.ts";
 import type { PlanCache } from "../../engine/read/model/plan-cache.ts";
-import type { Submitted } from "../../engine/read/model/submitted-plan.ts";
+import type { Submitted } from "../../engine/read/model/submission.ts";
 import { TOOLS } from "../../engine/read/model/tools.ts";
 import type { Json } from "./columns.ts";
 import { json } from "./columns.ts";
@@ -28,7 +28,7 @@ export class PostgresPlanCache implements PlanCache {
       .where((eb) => eb.or([eb("only_on", "is", null), eb("only_on", "=", today)]))
       .executeTakeFirst();
     // An entry in another release's shape is only a miss.
-    return TOOLS.submit_plan.schema.safeParse(row?.plan).data;
+    return TOOLS.submit_reading.schema.safeParse(row?.plan).data;
   }
 
   async put(key: string, client: string, submitted: Submitted, onlyOn: Day | null): Promise<void> {

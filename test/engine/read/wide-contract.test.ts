@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { call, startOpenAi, tokensIn } from "../../stand-ins/openai.ts";
 import { converse, engineOn } from "../../support/agency.ts";
-import { submit } from "../../support/moves.ts";
+import { metric, period, reading } from "../../support/moves.ts";
 import { scratch } from "../../support/scratch.ts";
 import { wideContractFiles } from "../../support/wide-contract.ts";
 import { withModel } from "../../support/with-model.ts";
@@ -12,8 +12,10 @@ const base = engineOn(scratch(wideContractFiles()));
 const engine = await withModel(base, openAi, { PLUMBLINE_EMBEDDING_MODEL: "text-embedding-3-small" });
 openAi.state.embed = (text) => (/survey_exports|questionnaire/.test(text) ? [1, 0] : [0, 1]);
 
+const WAITS = reading([metric("trial_waits", "questionnaire things"), period("October", "October")]);
+
 test("the prompt stays under 8,000 tokens, and shortlists by keywords and then by meaning", async () => {
-  openAi.play(call("look_up", { words: "sample scans" }), submit({ metrics: ["trial_waits"] }));
+  openAi.play(call("look_up", { words: "sample scans" }), WAITS);
   const padding = "tracking recorded site views starts London Leeds prospecting ".repeat(25);
   await converse(engine, "wide", `waits on the trial, and questionnaire things, in October ${padding}`);
   const [first] = openAi.requests;
@@ -24,7 +26,7 @@ test("the prompt stays under 8,000 tokens, and shortlists by keywords and then b
 });
 
 test("metrics are embedded once", async () => {
-  openAi.play(submit({ metrics: ["trial_waits"] }));
+  openAi.play(WAITS);
   expect((await converse(engine, "wide", "questionnaire things in October")).rows).toEqual([{ trial_waits: 20_000 }]);
   expect(openAi.embeddings.map((texts) => texts.length)).toEqual([501, 1]);
 });

@@ -5,7 +5,7 @@ import { openDatabase } from "../../../src/service/store/database.ts";
 import { startOpenAi } from "../../stand-ins/openai.ts";
 import { AGENCY, agencyWith, editFile, GOLDEN, quietLog, TODAY } from "../../support/agency.ts";
 import { runCli } from "../../support/cli.ts";
-import { submit } from "../../support/moves.ts";
+import { metric, period, reading } from "../../support/moves.ts";
 import { scratch } from "../../support/scratch.ts";
 
 // Held open here, so that each command joins it instead of starting its own.
@@ -48,7 +48,8 @@ test("a live run shows flakiness, never fails a build, and is no pass unless the
       env: { ...env, ...openAi.settings },
     });
   expect(await live()).toMatchObject({ code: 0, stdout: expect.stringContaining("the model was not examined") });
-  openAi.play(submit({}), submit({ metrics: ["clicks"] }));
+  const readAs = (name: string) => reading([metric(name, "spend"), period("October", "October")]);
+  openAi.play(readAs("spend"), readAs("clicks"));
   expect(await live("--bypass-rules", "--repeat", "2")).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/PASSED.*route: model.*FAILED.*varied: spend: right, wrong/s),

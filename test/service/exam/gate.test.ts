@@ -8,7 +8,7 @@ import { startOpenAi } from "../../stand-ins/openai.ts";
 import { startSlack } from "../../stand-ins/slack.ts";
 import { AGENCY, agencyWith, editFile, GOLDEN, ON_BIGQUERY } from "../../support/agency.ts";
 import { askInSlack } from "../../support/asking-in-slack.ts";
-import { submit } from "../../support/moves.ts";
+import { damage } from "../../support/moves.ts";
 import { scratch } from "../../support/scratch.ts";
 import { serviceWith } from "../../support/service.ts";
 
@@ -100,7 +100,7 @@ test("the model's routes open only after a recorded live pass with that model", 
       failures: [],
       cases: [],
     });
-  openAi.play(submit({}));
+  openAi.play(damage());
   await pass("another-model");
   expect(await ask("the damage in October")).toContain('"damage"');
   expect(openAi.requests).toEqual([]);

@@ -4,6 +4,13 @@ import type { Choice } from "../request.ts";
 
 /** The fixed checks. An answer records which of them fired on the way to it. */
 export type Check =
+  | "misquoted"
+  | "unsupported"
+  | "from_remark"
+  | "not_in_thread"
+  | "dropped_from_thread"
+  | "read_otherwise"
+  | "dropped_words"
   | "dropped_name"
   | "dropped_date"
   | "dropped_exclusion"

@@ -8,8 +8,8 @@ const MAX_CALLS_PER_STEP = 3;
 
 /** One model, a few tools and a bounded number of steps. Undefined if it reaches no conclusion. */
 export async function runAgent(task: Task, toolRunner: ToolRunner, model: Model): Promise<Conclusion | undefined> {
-  const { message, thread, context, budget } = task;
-  const turns = await openingTurns(message, thread, context, model, budget);
+  const { context, budget } = task;
+  const turns = await openingTurns(task, model, budget);
   const tools = toolSpecsFor(context.contract);
   for (let step = 0; step < MAX_STEPS; step++) {
     const { turn, calls, truncated } = await model.reply(turns, tools, budget);

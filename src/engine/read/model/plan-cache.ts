@@ -1,8 +1,9 @@
 import { fingerprint } from "../../../lib/fingerprint.ts";
 import { fold } from "../../../lib/text/spelling.ts";
 import type { Day } from "../../calendar/days.ts";
-import type { Sentence } from "../rules/grammar/sentence.ts";
-import type { Submitted } from "./submitted-plan.ts";
+import { is } from "../rules/elements.ts";
+import { elementsIn } from "../rules/words.ts";
+import type { Submitted } from "./submission.ts";
 import type { Task } from "./tool-runner.ts";
 
 /** A model's readings, so that a repeated question is read the same way for nothing. Rows are never cached. */
@@ -13,22 +14,27 @@ export interface PlanCache {
   forget(client: string): Promise<void>;
 }
 
-export function cacheKey({ message, thread, context: { contract } }: Task, named: Sentence): string {
+/** It holds all that the model is shown of the thread, since the same reply means something else after another question. */
+export function cacheKey({ message, pending, question, thread, context }: Task): string {
+  const { contract } = context;
   // "The brand campaigns" means something new when another one starts.
-  const names = named.all("name").flatMap((span) => span.matches.flatMap((match) => match.values));
+  const names = elementsIn([...pending, message].join("\n"), context).flatMap((one) =>
+    is(one, "name") ? one.mention.matches.flatMap((match) => match.values) : [],
+  );
   const wording = fold(message)
     .replace(/\s+/g, " ")
     .replace(/(?<![?.! ])[?.! ]+$/, "")
     .trim();
-  const parts = [contract.client, contract.version, contract.external, thread.plan, thread.withModel, wording, names];
+  const parts = [contract.client, contract.version, contract.external, thread, pending, question, wording, names];
   return fingerprint(parts);
 }
 
 /** Date words are stored as words, so they stay relative. Dates that the model worked out itself are right only today. */
-export function holdsOnlyToday({ period, comparison }: Submitted, message: string): boolean {
+export function holdsOnlyToday({ parts }: Submitted, message: string): boolean {
   const isRelative =
-    /^(same|all time|yesterday|today|previous period|an? \w+ earlier|[wmqy]td|(this|last|past)( \d+)? (day|week|month|quarter|year)s?)$/i;
-  return [period, comparison].some(
-    (phrase) => phrase !== null && !isRelative.test(phrase) && !fold(message).includes(fold(phrase)),
+    /^(all time|yesterday|today|previous period|an? \w+ earlier|[wmqy]td|(this|last|past)( \d+)? (day|week|month|quarter|year)s?)$/i;
+  const phrases = parts.flatMap(({ elements }) => elements.flatMap(({ dates, against }) => [dates, against]));
+  return phrases.some(
+    (phrase) => typeof phrase === "string" && !isRelative.test(phrase) && !fold(message).includes(fold(phrase)),
   );
 }

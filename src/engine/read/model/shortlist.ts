@@ -4,15 +4,19 @@ import { wordsOf } from "../../../lib/text/spelling.ts";
 import type { Contract, Metric } from "../../contract/contract.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Budget } from "../../warehouse/budget/budget.ts";
-import { GLUE, Vocabulary } from "../lexicon/vocabulary.ts";
+import { Vocabulary } from "../lexicon/vocabulary.ts";
 import type { Model } from "./provider/model.ts";
 
 const BY_MEANING = 15;
+/** Too common to search by. */
+const STOP_WORDS = new Set(
+  "a an and are at by did do for from how i in is it many me much of on or our the to was we were what".split(" "),
+);
 
 const keywordsOf = (text: string): string[] =>
   unique(
     wordsOf(text)
-      .filter((word) => !GLUE.has(word))
+      .filter((word) => !STOP_WORDS.has(word))
       .map(singularOf),
   );
 const wordingOf = ({ name, label, aka, description = "" }: Metric): string =>

@@ -3,32 +3,28 @@ import { AskBack, Refusal } from "../../../lib/outcomes.ts";
 import { shortened } from "../../../lib/text/english.ts";
 import type { Content } from "../../answer/answer.ts";
 import type { Period } from "../../calendar/period.ts";
-import type { ClientContext } from "../../plan/client-context.ts";
-import type { Plan } from "../../plan/plan.ts";
 import type { Check, Finding } from "../../plan/verify/checks.ts";
 import type { Budget } from "../../warehouse/budget/budget.ts";
 import type { Warehouse } from "../../warehouse/warehouse.ts";
-import type { Sentence } from "../rules/grammar/sentence.ts";
-import type { PlanThread } from "../rules/plan-thread.ts";
-import { parse } from "../rules/read.ts";
+import { checkReading, type Judgement, standsAlone, wordingsOf } from "../check/check.ts";
+import type { Wording } from "../check/wording.ts";
+import type { Intent } from "../reading.ts";
 import { adHocColumns, composeAdHoc } from "./ad-hoc/compose.ts";
 import { guard } from "./ad-hoc/guard.ts";
 import { type AdHocResult, runAdHoc } from "./ad-hoc/run.ts";
 import { policyFor, viewsOf } from "./ad-hoc/views.ts";
-import { lookUp } from "./prompt.ts";
+import { periodFrom, unreadable } from "./dates.ts";
+import { lookUp, type Prompted } from "./prompt.ts";
 import type { ToolCall } from "./provider/model.ts";
-import { periodFrom, planFrom, type Submitted } from "./submitted-plan.ts";
+import { readingFrom, type Submitted } from "./submission.ts";
 import { type ArgumentsOf, TOOLS, toolNamesFor } from "./tools.ts";
 import { checkMedian, checkPercentages, checkRankingLength, checkRows, checkWeeks } from "./verify/ad-hoc.ts";
 import { checkLiterals, checkWords } from "./verify/figures.ts";
-import { checkKeepsDates, checkPlanKeepsNames, checkSqlKeepsNames } from "./verify/qualifiers.ts";
+import { doubtsAboutSql } from "./verify/sql-reading.ts";
 
 const ROWS_SHOWN = 20;
 
-export interface Task {
-  message: string;
-  thread: PlanThread;
-  context: ClientContext;
+export interface Task extends Prompted {
   warehouse: Warehouse;
   budget: Budget;
   /** Collects the checks that fire. */
@@ -36,7 +32,9 @@ export interface Task {
 }
 
 export type Conclusion =
-  | { kind: "plan"; plan: Plan; submitted: Submitted }
+  | { kind: "reading"; intent: Intent; judgement: Exclude<Judgement, { kind: "malformed" }>; submitted: Submitted }
+  /** Its SQL may not be what was asked. There is no Request to confirm, so the rules' own reply stands. */
+  | { kind: "withheld" }
   | { kind: "rows"; content: Content; period: Period | null }
   | { kind: "ask"; question: AskBack };
 
@@ -45,21 +43,12 @@ export type Result = Conclusion | { kind: "tell"; json: object };
 
 /** Carries out one question's tool calls. Whatever the model sends is checked here before it has any effect. */
 export class ToolRunner {
-  private readonly sentence: Sentence;
-  /** Where the names and dates were said. A reply to a question back leaves those of the question standing. */
-  readonly named: Sentence;
-  private readonly dated: Sentence;
   /** Everything that the person has said, whose figures the model may repeat. */
   private readonly said: string;
   private last?: AdHocResult & { written: string; asked: Period | null };
 
   constructor(private readonly task: Task) {
-    this.sentence = parse(task.message, task.context).sentence;
-    const original = task.thread.waiting ? task.thread.withModel?.at(-1) : undefined;
-    const earlier = original === undefined ? this.sentence : parse(original, task.context).sentence;
-    this.named = this.sentence.has("name", "all") ? this.sentence : earlier;
-    this.dated = this.sentence.has("period") ? this.sentence : earlier;
-    this.said = [...(task.thread.withModel ?? []), task.message].join("\n");
+    this.said = [...task.pending, task.message].join("\n");
   }
 
   async handle(call: ToolCall): Promise<Result> {
@@ -71,8 +60,8 @@ export class ToolRunner {
     try {
       const json: unknown = JSON.parse(call.arguments);
       switch (name) {
-        case "submit_plan":
-          return this.submitPlan(TOOLS[name].schema.parse(json));
+        case "submit_reading":
+          return this.submit(TOOLS[name].schema.parse(json));
         case "look_up":
           return { kind: "tell", json: lookUp(TOOLS[name].schema.parse(json).words, this.task.context) };
         case "run_sql":
@@ -94,53 +83,53 @@ export class ToolRunner {
     }
   }
 
-  submitPlan(submitted: Submitted): Result {
-    const { thread, context } = this.task;
-    const findings: Finding[] = [];
-    const plan = planFrom(submitted, thread.plan, context, findings);
-
-    findings.push(...checkPlanKeepsNames(plan, this.named), ...checkKeepsDates(plan, this.dated, context));
-    if (
-      plan.thresholds.some((limit) => limit.ofChange && limit.value !== 0) &&
-      this.sentence.all("number").some((number) => number.unit === "percent")
-    ) {
-      findings.push({ text: "A Plan cannot limit a change in percent. Use run_sql if you have it, or ask back." });
+  submit(submitted: Submitted): Result {
+    let reading: ReturnType<typeof readingFrom>;
+    try {
+      reading = readingFrom(submitted, this.task.context);
+    } catch (error) {
+      if (error instanceof AskBack) return { kind: "ask", question: error };
+      throw error;
     }
-    if (/median/i.test(this.task.message))
-      findings.push({
-        check: "not_a_median",
-        text: "A Plan cannot give a median. Use run_sql if you have it, or ask back.",
-      });
-    return findings.length > 0 ? this.sendBack(findings) : { kind: "plan", plan, submitted };
+    if ("findings" in reading) return this.sendBack(reading.findings);
+    const judgement = checkReading(reading.intent, reading.evidence, this.task);
+    if (judgement.kind === "malformed") return this.sendBack(judgement.findings);
+    if (judgement.kind === "doubt") for (const { check } of judgement.doubts) this.task.checks.add(check);
+    return { kind: "reading", intent: reading.intent, judgement, submitted };
+  }
+
+  /** The words that a query answers: the message, after any that it completes or follows up. */
+  private wording(): Wording {
+    const { message, context } = this.task;
+    const text = standsAlone(message, context) ? message : this.said;
+    return wordingsOf(text, context, text.length - message.length)[0] as Wording;
   }
 
   private async runSql({ sql: written, period: phrase }: ArgumentsOf<"run_sql">): Promise<Result> {
-    const { thread, context, warehouse, budget } = this.task;
-    const findings: Finding[] = [];
-    const period = periodFrom(phrase, thread.plan, context, findings);
-    findings.push(...checkKeepsDates({ period, comparison: null, grain: null }, this.dated, context));
+    const { context, warehouse, budget, checks } = this.task;
+    const period = phrase === null ? null : periodFrom(phrase, [], context);
+    if (period === undefined) return this.sendBack([{ text: unreadable(String(phrase)) }]);
     const views = viewsOf(context.contract, context.catalogue);
+
     const verdict = guard(written, policyFor(context.contract, views));
     if ("problems" in verdict)
-      return this.sendBack([...verdict.problems.map((text): Finding => ({ check: "guard", text })), ...findings]);
+      return this.sendBack(verdict.problems.map((text): Finding => ({ check: "guard", text })));
     const { sql } = verdict;
     const read = views.filter((view) => verdict.views.includes(view.name));
-    findings.push(
-      ...checkSqlKeepsNames(
-        sql,
-        read.map((view) => view.source),
-        this.named,
-        context,
-      ),
+    const findings = [
       ...checkWeeks(sql, context.contract),
       ...checkLiterals(sql, this.said, context),
       ...checkMedian(sql, this.task.message),
-    );
+    ];
     if (findings.length > 0) return this.sendBack(findings);
+    const wording = this.wording();
+    const doubts = doubtsAboutSql({ sql, period, sources: read.map((view) => view.source) }, wording, context);
+    for (const check of doubts) checks.add(check);
+    if (doubts.length > 0) return { kind: "withheld" };
 
     const result = await runAdHoc(sql, read, period, context, warehouse, budget);
     if (!("rows" in result)) return this.sendBack([result]);
-    const faults = checkRows(result, sql, this.sentence, context.contract);
+    const faults = checkRows(result, sql, wording, context.contract);
     if (faults.length > 0) return this.sendBack(faults);
     this.last = { ...result, written: sql, asked: period };
     const rows = result.rows
@@ -169,7 +158,7 @@ export class ToolRunner {
       ...checkPercentages(result.rows, columns),
     ];
     if (findings.length > 0) return this.sendBack(findings);
-    const cautions = checkRankingLength(result.rows, this.sentence);
+    const cautions = checkRankingLength(result.rows, this.wording());
     for (const { check } of cautions) if (check) checks.add(check);
     return {
       kind: "rows",

@@ -1,32 +1,27 @@
 import { z } from "zod";
 import type { Contract } from "../../contract/contract.ts";
-import { planSchema } from "../../plan/plan.ts";
 import type { ToolSpec } from "./provider/model.ts";
+import { quotations, writtenClaimSchema } from "./written-claims.ts";
 
 /** No tool takes a client, a person, a run or a table. Those come from the channel, never from a model. */
 
-const period = z
-  .string()
-  .nullable()
-  .describe(
-    'The asker\'s own date words, such as "last month", "Q3 2025" or "1 Oct to 15 Oct". "same" keeps the thread\'s. Null for the default.',
-  );
+const MOST_PARTS = 6;
+
+const schedule = z.strictObject({
+  when: z.string().max(200).nullable(),
+  private: z.boolean(),
+  watch: z.strictObject({ operator: z.enum([">", ">=", "<", "<="]), value: z.number() }).nullable(),
+});
 
 export const TOOLS = {
-  submit_plan: {
-    description:
-      "Answer with a Plan. Use this whenever a Plan can say the whole question. A valid Plan ends your turn.",
-    schema: planSchema.extend({
+  submit_reading: {
+    description: "Say what the message asks for, with the words that each element came from. This ends your turn.",
+    schema: z.strictObject({
+      intent: z.enum(["request", "digest", "alert", "define", "help", "thanks", "sql", "csv"]),
+      parts: z.array(z.strictObject({ elements: z.array(writtenClaimSchema).max(60) })).max(MOST_PARTS),
       // A provider with no strict mode may leave these out.
-      job: planSchema.shape.job.default(null),
-      pasteReady: planSchema.shape.pasteReady.default(false),
-      period,
-      comparison: z
-        .string()
-        .nullable()
-        .describe(
-          '"previous period", "a week earlier", "a month earlier", "a year earlier", another period, or "same".',
-        ),
+      remarks: quotations.default([]),
+      schedule: schedule.nullable().default(null),
     }),
   },
   look_up: {
@@ -36,8 +31,11 @@ export const TOOLS = {
   },
   run_sql: {
     description:
-      "Run one GoogleSQL SELECT over the views, only for arithmetic that no Plan can say, such as a median, a streak or a count of days.",
-    schema: z.strictObject({ sql: z.string(), period }),
+      "Run one GoogleSQL SELECT over the views, only for arithmetic that no reading can say, such as a percentile or a correlation.",
+    schema: z.strictObject({
+      sql: z.string(),
+      period: z.string().max(200).nullable().describe("Dates, as in a reading. Null for the default."),
+    }),
   },
   finish: {
     description: "Give the rows of your last run_sql as the answer.",
@@ -51,7 +49,7 @@ export const TOOLS = {
   ask_back: {
     description: "Ask the person one short question, or say what cannot be done. It must hold no figures.",
     schema: z.strictObject({
-      reason: z.enum(["ambiguous", "not_understood", "not_in_contract", "no_such_name", "forbidden"]),
+      reason: z.enum(["ambiguous", "not_understood", "not_in_contract", "no_such_name", "no_question", "forbidden"]),
       question: z.string().min(1).max(400),
       choices: z.array(z.string().min(1).max(75)).max(5).describe("Replies that would settle it."),
     }),
@@ -74,6 +72,9 @@ export function toolSpecsFor(contract: Contract): ToolSpec[] {
       override: ({ jsonSchema }) => {
         for (const bound of ["minLength", "maxLength", "minimum", "maximum", "minItems", "maxItems", "default"])
           delete jsonSchema[bound];
+        // Strict mode has no oneOf. The members differ in `kind`, so anyOf says the same.
+        if (jsonSchema.oneOf) jsonSchema.anyOf = jsonSchema.oneOf;
+        delete jsonSchema.oneOf;
       },
     });
     return { name, description: TOOLS[name].description, parameters };

@@ -5,7 +5,8 @@ import type { Contract } from "../../../contract/contract.ts";
 import type { Column } from "../../../plan/compile/columns.ts";
 import { addsUpToOne, type Finding } from "../../../plan/verify/checks.ts";
 import type { QueryResult, Row } from "../../../warehouse/warehouse.ts";
-import type { Sentence } from "../../rules/grammar/sentence.ts";
+import type { Wording } from "../../check/wording.ts";
+import { is } from "../../rules/elements.ts";
 
 /** Checks on a model's SQL and its rows. Unlike compiled SQL it may simply be wrong, so a finding sends it back. */
 
@@ -37,13 +38,13 @@ export function checkWeeks(sql: string, { week_starts }: Contract): Finding[] {
     : [{ text: `This client's weeks start on ${week_starts}. Write WEEK(${week_starts.toUpperCase()}).` }];
 }
 
-const asksForRanking = (sentence: Sentence): boolean =>
-  sentence.has("rank") || sentence.says(/\b(\w{3,}est|first|last time|most)\b/);
+const asksForRanking = ({ elements, text }: Wording): boolean =>
+  elements.some((one) => is(one, "rank")) || /\b(?:\w{3,30}est|first|last time|most)\b/i.test(text);
 
 export function checkRows(
   { rows, columns, truncated }: QueryResult,
   sql: string,
-  sentence: Sentence,
+  wording: Wording,
   contract: Contract,
 ): Finding[] {
   if (rows.length === 0)
@@ -63,7 +64,7 @@ export function checkRows(
     isWord(keyword, "LIMIT") &&
     limit?.kind === "number" &&
     Number(limit.value) === rows.length &&
-    !asksForRanking(sentence);
+    !asksForRanking(wording);
   // LIMIT 1 is the usual way to take a window's one value.
   if (truncated || (isCut && !(rows.length === 1 && figures.length === columns.length && /\bOVER\b/i.test(sql)))) {
     findings.push({
@@ -72,7 +73,7 @@ export function checkRows(
     });
   }
   const residual = [...contract.dimensions.values()].flatMap((dimension) => dimension.residual);
-  const crowned = asksForRanking(sentence)
+  const crowned = asksForRanking(wording)
     ? rows.flatMap(Object.values).find((cell) => residual.includes(cell))
     : undefined;
   if (crowned)
@@ -111,8 +112,8 @@ export function checkPercentages(rows: Row[], columns: Column[]): Finding[] {
 }
 
 /** This one may be the truth, so it becomes a note. */
-export function checkRankingLength(rows: Row[], sentence: Sentence): Finding[] {
-  const wanted = sentence.all("number").find((number) => sentence.before(number)?.kind === "rank")?.value ?? 0;
+export function checkRankingLength(rows: Row[], wording: Wording): Finding[] {
+  const wanted = wording.elements.find((one) => is(one, "rank"))?.limit ?? 0;
   return rows.length < wanted
     ? [{ check: "short_ranking", text: `Only ${counted(rows.length, "row")} came back.` }]
     : [];

@@ -3,18 +3,23 @@ import { isAmountWord } from "../../../../lib/text/number-words.ts";
 import { tokenise } from "../../../../lib/text/tokens.ts";
 import type { ClientContext } from "../../../plan/client-context.ts";
 import type { Finding } from "../../../plan/verify/checks.ts";
-import { is } from "../../lexicon/spans.ts";
-import { tagAsTyped } from "../../lexicon/tag.ts";
+import { tag } from "../../lexicon/tag.ts";
+import { GRAMMAR_WORDS } from "../../rules/grammar/grammar.ts";
 
 const MULTIPLIED = ["doubled", "tripled", "halved"];
 
 /** Runs of digits and number words, outside the client's own names and terms ("Top Frames 50% Off"). */
 function figuresIn(text: string, context: ClientContext): string[] {
-  const own = tagAsTyped(text, context).filter(
-    (span) => is(span, "metric", "dimension") || (is(span, "name") && span.matches.some((match) => match.exact)),
-  );
+  const { tokens, spans } = tag(text, context, { grammarWords: GRAMMAR_WORDS, spelling: "as typed" });
+  const own = spans
+    .flat()
+    .filter(
+      (span) =>
+        /metric|dimension/.test(span.kind) || (span.kind === "name" && span.matches.some((match) => match.exact)),
+    );
   const rest = own
-    .reduceRight((left, span) => `${left.slice(0, span.start)} ${left.slice(span.end)}`, text)
+    .map(({ from, to }) => [tokens[from]?.start ?? 0, tokens[to - 1]?.end ?? 0] as const)
+    .reduce((left, [start, end]) => left.slice(0, start) + " ".repeat(end - start) + left.slice(end), text)
     .normalize("NFKC")
     .toLowerCase();
   return [

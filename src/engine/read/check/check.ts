@@ -1,0 +1,107 @@
+import { unique } from "../../../lib/collections.ts";
+import { shortened } from "../../../lib/text/english.ts";
+import type { ClientContext } from "../../plan/client-context.ts";
+import type { Request } from "../../plan/request.ts";
+import type { Check, Finding } from "../../plan/verify/checks.ts";
+import type { Intent } from "../reading.ts";
+import { type Element, is } from "../rules/elements.ts";
+import { followsOn } from "../rules/meaning/follow-up.ts";
+import { parse } from "../rules/parse.ts";
+import type { Thread } from "../thread.ts";
+import { Audit } from "./audit.ts";
+import { filtersIn } from "./claims.ts";
+import { type Evidence, type Gloss, placesOf } from "./evidence.ts";
+import { Wording } from "./wording.ts";
+
+/** A reading may follow any parse that costs no more than this over the best. Skipping a word costs more. */
+const NEARLY_AS_GOOD = 0.45;
+const MOST_PARSES = 4;
+
+/** What a reading is a reading of. */
+export interface Occasion {
+  message: string;
+  /** Messages before it that no Request sums up yet, which it may complete. */
+  pending: string[];
+  /** What a follow-up keeps from. It holds no guess. */
+  thread: Pick<Thread, "request" | "picked" | "pickedDates">;
+  context: ClientContext;
+}
+
+/** A reason not to state the answer. `words` are the asker's, where some were left out. */
+export interface Doubt {
+  check: Check;
+  words?: string;
+}
+
+export type Judgement =
+  | { kind: "holds"; glosses: Gloss[] }
+  /** It may well be right, so the asker is asked. The reader never is. */
+  | { kind: "doubt"; doubts: Doubt[]; glosses: Gloss[] }
+  /** Its evidence is not from the message. Only this goes back to a model. */
+  | { kind: "malformed"; findings: Finding[] };
+
+/** The one check of a reading against its evidence, whichever reader made it. */
+export function checkReading(intent: Intent, evidence: Evidence, occasion: Occasion): Judgement {
+  const { message, pending, context } = occasion;
+  const cited = evidence.citations.flatMap(({ words }) => words);
+  const everything = [...pending, message].join("\n");
+  const findings = misquotations(evidence, everything, occasion.thread.request);
+  if (findings.length > 0) return { kind: "malformed", findings };
+
+  // A whole question that takes nothing from the pending messages starts afresh. A fragment completes them.
+  const isOwn = cited.every((words) => placesOf(words, message).length > 0);
+  const text = pending.length === 0 || (isOwn && standsAlone(message, context)) ? message : everything;
+  const wordings = wordingsOf(text, context, text.length - message.length);
+  if (intent.kind !== "request") return judgeCommand(intent, wordings[0] as Wording);
+
+  const audits = wordings.map((wording) => new Audit(intent.request, evidence, wording, occasion).result());
+  const [likeliest] = audits as [ReturnType<Audit["result"]>];
+  const { doubts, glosses } = audits.find((audit) => audit.doubts.length === 0) ?? likeliest;
+  if (text === message && pending.length > 0 && evidence.citations.some(({ words }) => words.length === 0))
+    return { kind: "doubt", doubts: [...doubts, { check: "dropped_words", words: pending.at(-1) }], glosses };
+  return doubts.length > 0 ? { kind: "doubt", doubts, glosses } : { kind: "holds", glosses };
+}
+
+/** Whether a message is a question of its own, and no reply or follow-up. */
+export function standsAlone(message: string, context: ClientContext): boolean {
+  const elements = parse(message, context).parses[0]?.elements ?? [];
+  const asks = elements.some((one) => is(one, "ask"));
+  return (
+    !followsOn(elements, undefined) ||
+    (asks && elements.some((one) => is(one, "period")) && !elements.some((one) => is(one, "again")))
+  );
+}
+
+/** The likeliest ways in which the grammar reads a text, best first. There is always one. */
+export function wordingsOf(text: string, context: ClientContext, replyStart = 0): Wording[] {
+  const { parses } = parse(text, context);
+  return parses
+    .filter(({ cost }) => cost <= (parses[0]?.cost ?? 0) + NEARLY_AS_GOOD)
+    .slice(0, MOST_PARSES)
+    .map(({ elements }) => new Wording(text, elements, replyStart));
+}
+
+function misquotations({ citations, setAside }: Evidence, text: string, previous: Request | null): Finding[] {
+  // A pattern's text is shown to the asker, so it must be the asker's own.
+  const patterns = citations
+    .flatMap(({ claim }) => filtersIn(claim).flatMap(({ pattern }) => pattern?.text ?? []))
+    .filter((one) => !JSON.stringify(previous).includes(JSON.stringify(one)));
+  const isAbsent = (words: string): boolean => placesOf(words, text).length === 0;
+  return unique([
+    ...[...citations.flatMap(({ words }) => words), ...setAside].filter(isAbsent),
+    ...patterns.filter((one) => !text.toLowerCase().includes(one.toLowerCase())),
+  ]).map((words) => ({
+    check: "misquoted",
+    text: `"${shortened(words, 80)}" is not in the message. Copy the asker's words exactly, as separate strings where they are apart.`,
+  }));
+}
+
+/** A schedule is never made on a reading that needed checking, and thanks must not swallow a question. */
+function judgeCommand({ kind }: Intent, wording: Wording): Judgement {
+  const isMetric = (one: Element): boolean => one.kind === "metric";
+  const hidesQuestion = kind === "thanks" && wording.text.includes("?") && wording.asked().some(isMetric);
+  if (kind === "digest" || kind === "alert") return { kind: "doubt", doubts: [], glosses: [] };
+  return hidesQuestion
+    ? { kind: "doubt", doubts: [{ check: "dropped_words" }], glosses: [] }
+    : { kind: "holds", glosses: [] };
+}
