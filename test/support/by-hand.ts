@@ -196,10 +196,12 @@ export function byHand(analysis: Analysis, everyFact: Fact[]): Cells[] | undefin
     ...(compare ? buckets.flatMap((row) => daysFor(row, true)) : []),
     ...(limits.some(({ of }) => of === "step") ? buckets.flatMap(daysBefore) : []),
   ]);
-  const seen = facts.filter(
+  // "Brand's share by platform" has a row for a platform on which Brand had nothing.
+  const listsWhole = share?.part.length && !share.part.some(({ dimension }) => dimensions.includes(dimension));
+  const seen = (listsWhole ? whole : facts).filter(
     (fact) =>
       (isRead(fact) && (nowRead.has(fact.day) || alsoRead.has(fact.day))) ||
-      (wantsZeros && fact.person === undefined && nowRead.has(fact.day)),
+      (wantsZeros && facts.includes(fact) && fact.person === undefined && nowRead.has(fact.day)),
   );
   const groups =
     dimensions.length === 0 ? [[]] : [...new Map(seen.map((fact) => [namesOf(fact).join(), namesOf(fact)])).values()];

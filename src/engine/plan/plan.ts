@@ -3,8 +3,7 @@ import { comparisonSchema } from "../calendar/comparison.ts";
 import { GRAINS } from "../calendar/days.ts";
 import { periodSchema } from "../calendar/period.ts";
 
-/** The column that holds a time bucket's first day. */
-export const DATE = "date";
+export { DATE, type Filter, isPinned, keysOf, passes } from "./selection.ts";
 
 const filterSchema = z.strictObject({
   dimension: z.string(),
@@ -34,7 +33,7 @@ const orderSchema = z.strictObject({
 });
 
 /**
- * A question, in the contract's names. It says nothing of clients, tables or SQL.
+ * What the readers in `read/` write. `fromReleasedPlan` makes an Analysis of it, and nothing else uses it.
  * A null metric in a threshold or order means the first of `metrics`.
  */
 export const planSchema = z.strictObject({
@@ -63,7 +62,6 @@ export const planSchema = z.strictObject({
 });
 
 export type Plan = z.infer<typeof planSchema>;
-export type Filter = z.infer<typeof filterSchema>;
 export type Threshold = z.infer<typeof thresholdSchema>;
 export type Order = z.infer<typeof orderSchema>;
 
@@ -81,20 +79,3 @@ export const EMPTY_PLAN: Plan = {
   job: null,
   pasteReady: false,
 };
-
-export function passes(filter: Filter, value: string): boolean {
-  return filter.values.includes(value) !== filter.exclude;
-}
-
-/** The columns that identify a row. */
-export function keysOf(plan: Pick<Plan, "grain" | "dimensions">): string[] {
-  return plan.grain ? [DATE, ...plan.dimensions] : plan.dimensions;
-}
-
-/** Whether it is answered by one of the daily jobs, which may take several queries. */
-export const isJob = ({ job, pasteReady }: Plan): boolean => job !== null || pasteReady;
-
-/** Whether a filter leaves a dimension only one value, so that there is nothing to split by. */
-export function isPinned({ filters }: Plan, name: string): boolean {
-  return filters.some(({ dimension, values, exclude }) => dimension === name && !exclude && values.length === 1);
-}

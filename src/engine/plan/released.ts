@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { fingerprint } from "../../lib/fingerprint.ts";
-import { type Plan, planSchema } from "./plan.ts";
+import { comparisonSchema } from "../calendar/comparison.ts";
+import { GRAINS } from "../calendar/days.ts";
+import { periodSchema } from "../calendar/period.ts";
 import {
   type Analysis,
   inOrder,
@@ -12,9 +14,41 @@ import {
   stepsOf,
 } from "./request.ts";
 
-/** Version 0.1 said a question as one flat Plan. Its rows, golden files and hashes are still in use. */
-export const releasedPlanSchema = planSchema;
-export type ReleasedPlan = Plan;
+const filters = z.array(z.strictObject({ dimension: z.string(), values: z.array(z.string()), exclude: z.boolean() }));
+
+/** Version 0.1 said a question as one flat Plan. Its rows and hashes are still in use, so this never changes. */
+export const releasedPlanSchema = z.strictObject({
+  metrics: z.array(z.string()),
+  dimensions: z.array(z.string()),
+  grain: z.enum(GRAINS).nullable(),
+  filters,
+  period: periodSchema.nullable(),
+  comparison: comparisonSchema.nullable(),
+  share: z.strictObject({ part: filters }).nullable(),
+  averagePer: z.enum(["day", "week", "month"]).nullable(),
+  thresholds: z.array(
+    z.strictObject({
+      metric: z.string().nullable(),
+      operator: z.enum([">", ">=", "<", "<=", "="]),
+      value: z.number(),
+      ofChange: z.boolean(),
+    }),
+  ),
+  order: z
+    .strictObject({
+      metric: z.string().nullable(),
+      direction: z.enum(["highest", "lowest", "best", "worst", "top", "bottom"]),
+      byChange: z.boolean(),
+      ranked: z.boolean(),
+      limit: z.int().min(1).nullable(),
+      within: z.array(z.string()),
+    })
+    .nullable(),
+  job: z.enum(["summary", "pacing", "unusual", "why", "why_up", "why_down", "why_better", "why_worse"]).nullable(),
+  pasteReady: z.boolean(),
+});
+
+export type ReleasedPlan = z.infer<typeof releasedPlanSchema>;
 
 const JOBS = {
   summary: { kind: "summary" },

@@ -18,7 +18,7 @@ import { Clarification } from "./choices.ts";
 import type { ClientContext } from "./client-context.ts";
 import { extentOf } from "./coverage.ts";
 import { type Note, noteText } from "./notes.ts";
-import type { Filter, Selection } from "./selection.ts";
+import { type Filter, picksWeekdays, type Selection } from "./selection.ts";
 
 const WEEKS_IN_A_YEAR = 365.25 / 7;
 
@@ -61,6 +61,11 @@ export function askedDates(
   const baseline = byWeeks ?? byCalendar ?? null;
   if (baseline && baseline.from > dates.from)
     throw new AskBack("ambiguous", "I compare a period with an earlier one. Please name the later one first.");
+  if (baseline && selection.grain === "day" && picksWeekdays(selection, contract) && !isWholeWeeks(baseline))
+    throw new AskBack(
+      "ambiguous",
+      "Those two periods start on different days of the week, so particular weekdays do not line up by day. Compare with a week earlier, or leave out the trend.",
+    );
   const gaps = gapsIn(selection, dates, baseline, context);
 
   const notes: Note[] = [];
@@ -72,6 +77,8 @@ export function askedDates(
     notes.push({ code: "earlier_has_no_gap", data: null });
   return { dates, baseline, gaps, notes };
 }
+
+const isWholeWeeks = ({ offset }: Baseline): boolean => offset.unit === "day" && offset.count % 7 === 0;
 
 const yearsIn = ({ offset }: Baseline): number =>
   offset.unit === "month" && offset.count % 12 === 0 ? offset.count / 12 : 0;

@@ -7,7 +7,7 @@ import { capitalised, midSentence } from "../../../lib/text/english.ts";
 import { add, intersection, latest } from "../../calendar/days.ts";
 import { formatDay } from "../../calendar/format.ts";
 import type { Metric } from "../../contract/contract.ts";
-import { isAdditive, ratioOf, substitute } from "../../contract/formula.ts";
+import { ratioOf, substitute } from "../../contract/formula.ts";
 import { Clarification } from "../choices.ts";
 import { type Branch, isSingleRow } from "../compile/aggregate.ts";
 import { bucketSql, pairedSql } from "../compile/buckets.ts";
@@ -71,12 +71,7 @@ function check(over: Over, { analysis, context: { contract }, asked, metricOf }:
 }
 
 const RUNNING: Stage = {
-  figures: (figures, { metric }) =>
-    figures.map(({ column, phrase, sql }) => {
-      const isSum = isAdditive(metric.expression);
-      const label = `${column.label}, ${isSum ? "running total" : "to date"}`;
-      return { column: { ...column, name: `${column.name}_running`, label }, phrase: `cumulative ${phrase}`, sql };
-    }),
+  figures: (figures) => figures.map((figure) => renamed(figure, "running", "cumulative")),
   headline: aboutLastRow,
   basis: ({ query, contract }) => [
     `Each ${query.grain} counts everything from ${formatDay(present(query.period, "period").from, contract.locale)} to its end.`,
@@ -123,7 +118,12 @@ function withWholeWindows(subject: MetricQuery, days: number, locale: string): M
   );
 }
 
-function rollingFigure({ column, phrase, sql }: Figure, metric: Metric, days: number): Figure {
+function renamed({ column, phrase, sql }: Figure, ending: string, adjective: string): Figure {
+  const words = `${adjective} ${phrase}`;
+  return { column: { ...column, name: `${column.name}_${ending}`, label: capitalised(words) }, phrase: words, sql };
+}
+
+function rollingFigure(figure: Figure, metric: Metric, days: number): Figure {
   const isRatio = ratioOf(metric.expression) !== undefined;
   const words = `${days}-day ${isRatio ? "rolling" : "average"}`;
   const perDay = substitute(metric.expression, (name) => ({
@@ -133,9 +133,8 @@ function rollingFigure({ column, phrase, sql }: Figure, metric: Metric, days: nu
     right: { kind: "number", value: days },
   }));
   return {
-    column: { ...column, name: `${column.name}_rolling`, label: `${column.label}, ${words}` },
-    phrase: `${words} ${phrase}`,
-    sql: isRatio ? sql : (suffix, { contract }) => formulaSql(perDay, metric, suffix, contract),
+    ...renamed(figure, "rolling", words),
+    sql: isRatio ? figure.sql : (suffix, { contract }) => formulaSql(perDay, metric, suffix, contract),
   };
 }
 
