@@ -3,10 +3,10 @@ import type { Engine } from "../src/engine/ask/engine.ts";
 import type { AnswerLimits } from "../src/service/chat/answering.ts";
 import { answering } from "../src/service/chat/answering.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
-import type { ChatCommand, HeardMessage } from "../src/service/chat/commands.ts";
+import type { HeardMessage } from "../src/service/chat/commands.ts";
 import { Answers } from "../src/service/chat/db/answers.ts";
 import { Questions } from "../src/service/chat/db/questions.ts";
-import { hear } from "../src/service/chat/hear.ts";
+import { type HearDeps, hear } from "../src/service/chat/hear.ts";
 import type { Meter } from "../src/service/chat/meter.ts";
 import { rollUpCommand } from "../src/service/chat/roll-up.ts";
 import { reviewCommand } from "../src/service/review/commands.ts";
@@ -31,12 +31,20 @@ export function answerHandler({ db, engine, queues, chats, meter }: AnswerWorker
   const { contracts, log } = engine;
   const [questions, answers, schedules] = [new Questions(db), new Answers(db), new Schedules(db)];
   const [items, verdicts] = [new ReviewItems(db), new Verdicts(db)];
-  const commands: ChatCommand[] = [
-    (heard) => reviewCommand(heard, { items, verdicts, queues, contracts }),
-    (heard) => manageCommand(heard, schedules, contracts),
-    (heard) => subscribeCommand(heard, { engine, schedules, chats }),
-    (heard) => rollUpCommand(heard, engine),
-  ];
-  const reply = (heard: HeardMessage): Promise<Outcome> => hear(heard, { engine, answers, commands });
+  const carryOut: HearDeps["carryOut"] = (command, heard, read) => {
+    switch (command.kind) {
+      case "digest":
+      case "alert":
+        return subscribeCommand(command, heard, read, { engine, schedules, chats });
+      case "listSchedules":
+      case "stopSchedules":
+        return manageCommand(command, heard, schedules, contracts);
+      case "rollUp":
+        return rollUpCommand(heard, engine);
+      default:
+        return reviewCommand(command, heard, { items, verdicts, queues, contracts });
+    }
+  };
+  const reply = (heard: HeardMessage): Promise<Outcome> => hear(heard, { engine, answers, carryOut });
   return answering({ questions, answers, queues, chats, contracts, meter, log, hear: reply }, limits);
 }

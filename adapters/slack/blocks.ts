@@ -1,5 +1,5 @@
 import type { types } from "@slack/bolt";
-import { type Answer, takesFeedback } from "../../src/engine/answer/answer.ts";
+import { type Answer, isSqlOnly, takesFeedback } from "../../src/engine/answer/answer.ts";
 import { hasCsv } from "../../src/engine/answer/csv.ts";
 import { largestWithin, type Size } from "../../src/engine/answer/fit.ts";
 import { choicesOf, numberedParts, sqlOf } from "../../src/engine/answer/parts.ts";
@@ -33,7 +33,7 @@ export function answerBlocks(reply: Answer, questionId: string, style: Style): B
     type: "container",
     title: plain("SQL", 150),
     is_collapsible: true,
-    default_collapsed: true,
+    default_collapsed: !isSqlOnly(reply),
     child_blocks: sqlSections(sql),
   };
   const fits =

@@ -1,4 +1,4 @@
-import { type Answer, takesFeedback } from "../../src/engine/answer/answer.ts";
+import { type Answer, isSqlOnly, takesFeedback } from "../../src/engine/answer/answer.ts";
 import { largestWithin, type Size } from "../../src/engine/answer/fit.ts";
 import { choicesOf, numberedParts, sqlOf } from "../../src/engine/answer/parts.ts";
 import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
@@ -63,7 +63,7 @@ export function answerCard(reply: Answer, questionId: string, extras: Extras[]):
     ...actionRows(
       choices.length + controls.length <= LIMITS.actionsInARow ? [[...choices, ...controls]] : [choices, controls],
     ),
-    ...(sql ? [sqlContainer(sql)] : []),
+    ...(sql ? [sqlContainer(sql, isSqlOnly(reply))] : []),
   ];
   const parts = numberedParts(reply);
   const bodies = largestWithin(LIMITS.card - JSON.stringify(cardOf(foot)).length, (size) =>
@@ -140,7 +140,7 @@ function tableElements(whole: Table, rowCount: number, hasCsv: boolean): object[
 }
 
 /** Not a CodeBlock, which phones do not show. A line is a block of its own, because a TextRun does not keep line breaks. */
-function sqlContainer(sql: string): object {
+function sqlContainer(sql: string, isVisible: boolean): object {
   const items: object[] = [];
   for (const line of sql.split("\n")) {
     const item = text(
@@ -154,5 +154,5 @@ function sqlContainer(sql: string): object {
     }
     items.push(item);
   }
-  return { type: "Container", id: "sql", isVisible: false, style: "emphasis", items };
+  return { type: "Container", id: "sql", isVisible, style: "emphasis", items };
 }

@@ -1,5 +1,5 @@
 import type { Child, FC } from "hono/jsx";
-import type { Answer } from "../../src/engine/answer/answer.ts";
+import { type Answer, isSqlOnly } from "../../src/engine/answer/answer.ts";
 import { chartOf } from "../../src/engine/answer/chart/spec.ts";
 import { hasCsv } from "../../src/engine/answer/csv.ts";
 import { fileNameOf, numberedParts } from "../../src/engine/answer/parts.ts";
@@ -41,8 +41,8 @@ export const Grid: FC<{ table: Table }> = ({ table }) => {
   );
 };
 
-export const Folded: FC<{ label: string; text: string }> = ({ label, text }) => (
-  <details>
+export const Folded: FC<{ label: string; text: string; open?: boolean }> = ({ label, text, open }) => (
+  <details open={open}>
     <summary>{label}</summary>
     <pre>{text}</pre>
   </details>
@@ -80,7 +80,7 @@ export const AnswerCard: FC<CardProps> = ({ answer: reply, files, children }) =>
           </div>
           <Bullets lines={answer.notes} />
           {answer.basis && <p class="basis">{smallPrintOf(answer)}</p>}
-          {answer.sql && <Folded label="SQL" text={answer.sql} />}
+          {answer.sql && <Folded label="SQL" text={answer.sql} open={isSqlOnly(answer)} />}
           <footer>
             {files && hasCsv(answer, reply) && (
               <a href={`${files}/${fileNameOf("rows.csv", reply, i)}`}>Download CSV</a>

@@ -9,6 +9,7 @@ import { askedParts } from "../../src/engine/answer/parts.ts";
 import { toPublic } from "../../src/engine/answer/public.ts";
 import type { Conversation, Exchange } from "../../src/engine/ask/ask.ts";
 import { ask } from "../../src/engine/ask/ask.ts";
+import { hasFigures } from "../../src/engine/ask/earlier-answer.ts";
 import type { Engine } from "../../src/engine/ask/engine.ts";
 import { afterAttempt } from "../../src/engine/ask/retry.ts";
 import type { Contract } from "../../src/engine/contract/contract.ts";
@@ -17,7 +18,7 @@ import { messageOf, SetupError } from "../../src/lib/outcomes.ts";
 import { listOf } from "../../src/lib/text/english.ts";
 import { contractsNamed, withEngine } from "../engine.ts";
 import type { Settings } from "../settings.ts";
-import { renderAnswer } from "../terminal.ts";
+import { askInTerminal, renderAnswer } from "../terminal.ts";
 
 export interface AskOptions {
   client?: string;
@@ -45,11 +46,23 @@ export function askCommand(words: string[], options: AskOptions, settings: Setti
   const log = createLog(settings.LOG_LEVEL ?? (options.jsonl ? "warn" : "silent"));
   return withEngine(settings, options, log, async (engine) => {
     if (options.jsonl) return askLines(engine);
-    const { answer, detail } = await askOne(contractFor(options.client, engine), words.join(" "), {}, engine);
-    console.log(options.json ? JSON.stringify(toPublic(answer)) : renderAnswer(answer, true));
-    if (detail) console.error(`Cause: ${detail}`);
-    return answer.status === "error" ? 1 : 0;
+    const contract = contractFor(options.client, engine);
+    let last: Exchange | undefined;
+    let message: string | undefined = words.join(" ");
+    while (message) {
+      last = await askOne(contract, message, { last }, engine);
+      console.log(options.json ? JSON.stringify(toPublic(last.answer)) : renderAnswer(last.answer, true));
+      if (last.detail) console.error(`Cause: ${last.detail}`);
+      message = options.json ? undefined : await replyTo(last);
+    }
+    return last?.answer.status === "error" ? 1 : 0;
   });
+}
+
+/** Only a person at a terminal is asked, so that a script or a pipe never waits. */
+async function replyTo({ answer: { status, reason, choices }, thread }: Exchange): Promise<string | undefined> {
+  if (!process.stdout.isTTY || status !== "clarify" || !choices?.length || !thread.waiting) return undefined;
+  return askInTerminal(`\n${reason === "confirm" ? 'Reply "yes" or another way' : "Reply"}, or press Enter to stop:`);
 }
 
 function contractFor(client: string | undefined, engine: Engine): Contract {
@@ -80,6 +93,7 @@ async function askOne(
 /** One answer for each line, in order. A bad line gets an error of its own, and the rest go on. */
 async function askLines(engine: Engine): Promise<number> {
   const threads = new Map<string, Exchange>();
+  const figures = new Map<string, Exchange>();
   const given = new Map<string, Answer[]>();
   const answerLine = async (line: string): Promise<Answer> => {
     let parsed: z.infer<typeof lineSchema> | undefined;
@@ -96,8 +110,10 @@ async function askLines(engine: Engine): Promise<number> {
     const key = JSON.stringify([parsed.client, parsed.thread]);
     const place = { platform: "", channel: key };
     const history = { place, givenBefore: async (plan: string) => given.get(plan) ?? [] };
-    const exchange = await askOne(contract, parsed.question, { last: threads.get(key), history }, engine);
+    const conversation = { last: threads.get(key), lastFigures: async () => figures.get(key), history };
+    const exchange = await askOne(contract, parsed.question, conversation, engine);
     threads.set(key, exchange);
+    if (hasFigures(exchange.answer)) figures.set(key, exchange);
     for (const { answer, request } of askedParts(exchange.answer, exchange.thread.request)) {
       const plan = planKey(answer, request, place);
       if (plan) given.set(plan, [answer, ...(given.get(plan) ?? [])]);

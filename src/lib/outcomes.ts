@@ -11,7 +11,9 @@ export type AskBackReason =
   | "no_data"
   | "cannot_split"
   | "too_many_rows"
-  | "which_client";
+  | "which_client"
+  /** A schedule or other command, asked where there is no chat to carry it out. */
+  | "chat_only";
 
 /** No number can be given as asked. `choices` are replies that would complete the question. */
 export class AskBack extends Error {

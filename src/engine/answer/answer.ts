@@ -46,6 +46,8 @@ export interface Answer {
   locale?: string;
   currency?: string;
   sql?: string;
+  /** An earlier answer's rows, where they were asked for as a file. */
+  csv?: string;
   /** The checks that fired, including any that sent a model back. */
   checks?: Check[];
   /** Words that the contract does not list, and the term that a model took each for. */
@@ -108,7 +110,13 @@ export function isGap({ reason, further }: Answer): boolean {
 
 /** A figure can be wrong, and so can a failure to read the question. */
 export function takesFeedback(answer: Answer): boolean {
-  return answer.basis !== undefined || isGap(answer) || (answer.further ?? []).some(takesFeedback);
+  const { basis, reason, further = [] } = answer;
+  return basis !== undefined || isGap(answer) || reason === "confirm" || further.some(takesFeedback);
+}
+
+/** Whether the SQL is what was asked for, so that it should not be folded away. */
+export function isSqlOnly({ status, sql, basis }: Answer): boolean {
+  return status === "answered" && sql !== undefined && !basis;
 }
 
 /** Everyone whose numbers it holds. */

@@ -22,11 +22,12 @@ export function isLong(answer: Answer): boolean {
 
 /** Whether an answer's rows are also given as a file. The parts of a reply share its room, so any table may be cut. */
 export function hasCsv(answer: Answer, reply: Answer): boolean {
-  return isLong(answer) || (reply.further !== undefined && answer.rows.length > 1);
+  return answer.csv !== undefined || isLong(answer) || (reply.further !== undefined && answer.rows.length > 1);
 }
 
 /** Every row, unrounded. The byte-order mark tells Excel that it is UTF-8. */
-export function csvOf({ columns, rows }: Answer): string {
+export function csvOf({ columns, rows, csv }: Answer): string {
+  if (csv !== undefined) return csv;
   const table = {
     fields: columns.map((column) => column.label),
     data: rows.map((row) => columns.map((column) => row[column.name])),

@@ -34,6 +34,7 @@ export const publicAnswerSchema = z.object({
   locale: z.string().optional(),
   currency: z.string().optional(),
   sql: z.string().optional(),
+  csv: z.string().optional(),
   checks: texts.optional(),
   stale_sources: texts.optional(),
   concerns: texts.optional(),

@@ -8,6 +8,7 @@ import { Attempt, type AttemptInput } from "./attempt.ts";
 import { budgetOf } from "./budget-for.ts";
 import type { Engine } from "./engine.ts";
 import { withOffers } from "./offers.ts";
+import type { ChatIntent } from "./understand.ts";
 
 export const MAX_QUESTION_LENGTH = 2000;
 
@@ -19,13 +20,18 @@ export interface Outcome {
   detail?: string;
 }
 
+interface Attempted extends Outcome {
+  /** What the message asks for, where that is not an answer. */
+  command?: ChatIntent;
+}
+
 /** One attempt at one question. Only `ask` calls it. It never throws: whatever happens becomes an answer of some status. */
-export async function answerQuestion(asked: AttemptInput, engine: Engine): Promise<Outcome> {
+export async function answerQuestion(asked: AttemptInput, engine: Engine): Promise<Attempted> {
   const started = performance.now();
   const { contract } = asked;
   const budget = budgetOf(asked.id, contract, engine);
   const attempt = new Attempt(asked, calendarOf(contract, engine.now(), engine.today), engine, budget);
-  const finish = (content: Content, thread = attempt.thread, detail?: string): Outcome => {
+  const finish = (content: Content, thread = attempt.thread, detail?: string): Attempted => {
     const origin = { contract_version: contract.version, route: attempt.route };
     const traced = {
       ...content,
@@ -37,6 +43,7 @@ export async function answerQuestion(asked: AttemptInput, engine: Engine): Promi
       answer: answerOf(traced, contract.client, budget.spentUsd, Math.round(performance.now() - started)),
       thread: content.offers ? withOffers(thread, content.offers) : thread,
       detail,
+      command: attempt.command,
     };
   };
   try {

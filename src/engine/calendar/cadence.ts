@@ -27,6 +27,9 @@ const WHOLE_CADENCE = new RegExp(`^(?:${CADENCE})$`);
 const ANY_TIME = new RegExp(TIME);
 const EACH_DAY = new RegExp(`\\b${DAY}\\b`, "g");
 
+/** Whether words are put like a schedule, whether or not their time and day exist. */
+export const isWordedAsCadence = (words: string): boolean => WHOLE_CADENCE.test(words.toLowerCase().trim());
+
 /** Undefined for words that are no schedule, or name a time or day that does not always exist. */
 export function readCadence(words: string): Cadence | undefined {
   const text = words.toLowerCase().trim();

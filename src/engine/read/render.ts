@@ -18,7 +18,7 @@ import {
   stepsOf,
 } from "../plan/request.ts";
 import { Vocabulary } from "./lexicon/vocabulary.ts";
-import type { Intent } from "./reading.ts";
+import type { Intent, Watch } from "./reading.ts";
 import { GRAMMAR_WORDS } from "./rules/grammar/grammar.ts";
 
 /** Writes a reading in the plain words that the rules read back as the same thing, so a choice also works when typed. */
@@ -77,6 +77,11 @@ export function render({ parts }: Request, context: ClientContext): string {
   return parts.map((part) => new Writer(part, context).question()).join("; ");
 }
 
+/** What an alert waits for. `amount` is its limit, where that should be written in some other way. */
+export function renderCondition(analysis: Analysis, watch: Watch, context: ClientContext, amount?: string): string {
+  return new Writer(analysis, context).condition(watch, amount);
+}
+
 class Writer {
   constructor(
     private readonly analysis: Analysis,
@@ -89,7 +94,7 @@ class Writer {
     return sentence(this.subject(), drawn, forClient && "written for the client");
   }
 
-  condition(watch: { operator: keyof typeof CROSSES; value: number } | null): string {
+  condition(watch: Watch | null, amount?: string): string {
     const { kind, dimensions, metrics } = this.analysis;
     if (!watch)
       return kind === "pacing"
@@ -105,7 +110,7 @@ class Writer {
       dimensions.length > 0 && `for any ${all(dimensions.map((key) => this.noun(key)))}`,
       this.scope(),
       CROSSES[watch.operator],
-      this.amount(watch.value, metrics[0]),
+      amount ?? this.amount(watch.value, metrics[0]),
       ...others,
     );
   }

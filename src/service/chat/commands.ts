@@ -11,9 +11,6 @@ export interface HeardMessage {
   last: RememberedAnswer | undefined;
 }
 
-/** Something that the bot does besides answering about one client. Undefined for a message that is not its own. */
-export type ChatCommand = (heard: HeardMessage) => Promise<Outcome | undefined>;
-
 /** The one person in a direct chat. */
 export function personIn(audience: Audience): string | undefined {
   const [only, ...others] = audience.kind === "private" ? audience.emails : [];

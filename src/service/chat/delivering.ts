@@ -9,6 +9,7 @@ import { present } from "../../lib/collections.ts";
 import type { Log } from "../../lib/log.ts";
 import { messageOf } from "../../lib/outcomes.ts";
 import type { Handler } from "../store/queue/backend.ts";
+import { withShortButtons } from "./buttons.ts";
 import type { Chats } from "./chat.ts";
 import { RateLimited, Undeliverable } from "./chat.ts";
 import { personIn } from "./commands.ts";
@@ -84,7 +85,7 @@ export function delivering(deps: DeliveringDeps): Handler {
       to,
       messageId,
       questionId: id,
-      answer: isAllowed ? { ...latest.answer, link: signedLink } : WITHHELD,
+      answer: isAllowed ? { ...withShortButtons(latest.answer), link: signedLink } : WITHHELD,
     };
     if (state === "shown") {
       if (isAllowed) await chat.showExtras?.(reply, await charts.drawParts(reply.answer));

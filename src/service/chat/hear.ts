@@ -1,40 +1,38 @@
 import type { Answer } from "../../engine/answer/answer.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
-import { MAX_QUESTION_LENGTH } from "../../engine/ask/answer-question.ts";
-import { ask } from "../../engine/ask/ask.ts";
+import { ask, type Exchange } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
-import type { ChatCommand, HeardMessage } from "./commands.ts";
+import type { HeardMessage } from "./commands.ts";
 import type { Answers } from "./db/answers.ts";
 import type { Question } from "./db/questions.ts";
+
 export interface HearDeps {
   engine: Engine;
   answers: Answers;
-  /** Tried in order before a message is taken as a question. */
-  commands: ChatCommand[];
+  /** Does what a message was read as asking for. `read` says for which client, and what the thread should keep. */
+  carryOut(command: NonNullable<Exchange["command"]>, heard: HeardMessage, read: Exchange): Promise<Outcome>;
 }
 
-/** The reply to a stored message: a command's, or else an answer. */
-export async function hear(heard: HeardMessage, { engine, answers, commands }: HearDeps): Promise<Outcome> {
+/** The reply to a stored message: an answer, or what came of a command. */
+export async function hear(heard: HeardMessage, { engine, answers, carryOut }: HearDeps): Promise<Outcome> {
   const { question, audience, last } = heard;
   const isFromPerson = question.origin === "person";
-  for (const command of isFromPerson && question.text.length <= MAX_QUESTION_LENGTH ? commands : []) {
-    const outcome = await command(heard);
-    if (outcome) return outcome;
-  }
   const client = isFromPerson && !question.request ? undefined : question.client;
-  const outcome = await ask(
+  const exchange = await ask(
     {
       id: question.id,
       principal: { kind: "audience", place: question, audience, client },
       input: question.request ?? question.text,
       conversation: {
         last: isFromPerson ? last : undefined,
+        lastFigures: () => answers.lastFiguresBefore(question),
         history: { place: question, givenBefore: (key, external) => answers.givenBefore(key, external) },
       },
     },
     engine,
   );
-  return { ...outcome, answer: withPreface(outcome.answer, question) };
+  if (exchange.command && isFromPerson) return carryOut(exchange.command, heard, exchange);
+  return { ...exchange, answer: withPreface(exchange.answer, question) };
 }
 
 /** A digest or alert says where it came from. */

@@ -1,8 +1,7 @@
-import { type Answer, answerOf } from "../../engine/answer/answer.ts";
+import { type Answer, answerOf, contentOf } from "../../engine/answer/answer.ts";
 import { briefConcernText } from "../../engine/answer/concerns.ts";
 import { formatCell, isKey } from "../../engine/answer/table.ts";
-import { isExternal } from "../../engine/ask/access/admit.ts";
-import { clientsOfPeople } from "../../engine/ask/access/channels.ts";
+import { clientsFor } from "../../engine/ask/access/admit.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { ask } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
@@ -12,12 +11,11 @@ import type { Contract } from "../../engine/contract/contract.ts";
 import { summaryOf } from "../../engine/contract/labels.ts";
 import { changeOf } from "../../engine/plan/compile/columns.ts";
 import { figures, type Request, requestOf } from "../../engine/plan/request.ts";
+import { Refusal } from "../../lib/outcomes.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
 import type { HeardMessage } from "./commands.ts";
 import { personIn, replyWith } from "./commands.ts";
 
-const ASKS =
-  /^\W*(((hi|hey|morning|so|please)\W+)*)(how\W*(are|re|is|s)? ?(all )?(of )?my (clients|accounts|portfolio|book)( (doing|going|looking|performing|pacing))?( today)?|(my )?(clients?[- ])?roll[- ]?up|my (clients|portfolio)|which of my (clients|accounts) (is|are|needs?) (in trouble|attention|off track|struggling)|who(['’]?s| is) in trouble)\W*$/i;
 const AT_ONCE = 8;
 /** No client is started after this, so that the whole ends inside the question's lease. */
 const STARTING_MS = 10_000;
@@ -31,16 +29,12 @@ interface Line {
 }
 
 /** "How are my clients doing?" Each is asked about on its own, under its own contract and budget, and nothing is added up. */
-export async function rollUpCommand(
-  { question, audience }: HeardMessage,
-  engine: Engine,
-): Promise<Outcome | undefined> {
-  if (!ASKS.test(question.text) || isExternal(audience)) return undefined;
+export async function rollUpCommand({ question, audience }: HeardMessage, engine: Engine): Promise<Outcome> {
   const email = personIn(audience);
   if (!email)
     return replyWith({ status: "refused", reason: "other_client", text: "I give a roll-up only in a direct message." });
-  const waiting = clientsOfPeople([email], engine.contracts);
-  if (waiting.length === 0) return undefined;
+  const waiting = clientsFor(question, audience, engine.contracts);
+  if (waiting instanceof Refusal) return replyWith(contentOf(waiting));
 
   const started = performance.now();
   const lines: Line[] = [];

@@ -1,6 +1,9 @@
-import { clientsLedBy, clientsOfPeople } from "../../engine/ask/access/channels.ts";
+import { clientsFor } from "../../engine/ask/access/admit.ts";
+import { clientsLedBy } from "../../engine/ask/access/channels.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
+import type { ReviewCommand } from "../../engine/read/rules/grammar/chat-commands.ts";
+import { Refusal } from "../../lib/outcomes.ts";
 import { ageOf, counted, shortened } from "../../lib/text/english.ts";
 import type { HeardMessage } from "../chat/commands.ts";
 import { personIn, replyWith } from "../chat/commands.ts";
@@ -9,15 +12,9 @@ import type { Queues } from "../store/queue/queues.ts";
 import { type ReviewItem, type ReviewItems, UNRESOLVED } from "./db/review-items.ts";
 import type { Verdicts } from "./db/verdicts.ts";
 import { Declined } from "./declined.ts";
-import { giveVerdict, VERDICTS, type VerdictKind } from "./verdict.ts";
+import { giveVerdict, VERDICTS } from "./verdict.ts";
 
 /** What a lead can say in a direct message. A notice's buttons say the same words. */
-
-const SIGN_IN =
-  /^\W*(please\W+)?((sign|log)[- ]?(me )?(in|on)( link)?|(open )?(the )?(review )?console)\W*(please\W*)?$/i;
-const INBOX = /^\W*(my )?(inbox|triage|reviews?|flags|items)\W*$/i;
-const ACT = /^\W*(claim|resolve) (?:item )?#?(\d{1,9})\W*$/i;
-const RULING = /^\W*item #?(\d{1,9}) is (right|wrong|a data problem|out of scope)\b[\s:,.–-]{0,20}(.*)$/is;
 
 interface ReviewCommandDeps {
   items: ReviewItems;
@@ -27,18 +24,18 @@ interface ReviewCommandDeps {
 }
 
 export async function reviewCommand(
-  { question: { text }, audience }: HeardMessage,
+  command: ReviewCommand,
+  { question, audience }: HeardMessage,
   { items, verdicts, queues, contracts }: ReviewCommandDeps,
-): Promise<Outcome | undefined> {
-  const [act, ruling] = [ACT.exec(text), RULING.exec(text)];
-  if (!act && !ruling && !SIGN_IN.test(text) && !INBOX.test(text)) return undefined;
+): Promise<Outcome> {
   const email = personIn(audience);
   const refuse = (why: string): Outcome => replyWith({ status: "refused", reason: "no_access", text: why });
   if (!email) return refuse("Send me that in a direct message.");
-  if (clientsOfPeople([email], contracts).length === 0) return undefined;
+  const allowed = clientsFor(question, audience, contracts);
+  if (allowed instanceof Refusal) return refuse(allowed.message);
 
   const clients = clientsLedBy(email, contracts).map(({ client }) => client);
-  if (!act && !ruling) {
+  if (command.kind === "signIn") {
     const waiting = await items.list({ clients, states: UNRESOLVED });
     const count = clients.length > 0 ? `${counted(waiting.length, "item")} to review. ` : "";
     return replyWith({
@@ -46,14 +43,15 @@ export async function reviewCommand(
       link: { label: "Sign in", url: "/" },
     });
   }
-  const id = Number(act?.[2] ?? ruling?.[1]);
+  const id = command.item;
   const item = await items.find(id, clients);
   if (!item) return refuse(`None of the clients that you lead has an item ${id}.`);
-  if (!ruling) return act?.[1]?.toLowerCase() === "claim" ? claim(item, email, items) : offerVerdicts(item, items);
+  if (command.kind !== "verdict")
+    return command.kind === "claim" ? claim(item, email, items) : offerVerdicts(item, items);
 
-  const verdict = ruling[2]?.toLowerCase().replace(/^a /, "").replaceAll(" ", "_") as VerdictKind;
+  const { verdict, note } = command;
   try {
-    const given = await giveVerdict(id, { verdict, note: ruling[3], by: email }, verdicts);
+    const given = await giveVerdict(id, { verdict, note, by: email }, verdicts);
     await queues.soon(queues.triage("verdict", given.id));
     const next = { label: "Make it a golden case", url: `/review/${id}` };
     return replyWith(

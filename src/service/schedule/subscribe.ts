@@ -1,23 +1,25 @@
-import { contentOf } from "../../engine/answer/answer.ts";
+import type { Answer } from "../../engine/answer/answer.ts";
 import { clientsFor, isExternal } from "../../engine/ask/access/admit.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
-import { ask } from "../../engine/ask/ask.ts";
+import { ask, type Exchange, type ScheduleIntent } from "../../engine/ask/ask.ts";
+import { contextFor } from "../../engine/ask/context-for.ts";
+import { hasFigures } from "../../engine/ask/earlier-answer.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import { hasFixedDates } from "../../engine/calendar/period.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
 import type { Request } from "../../engine/plan/request.ts";
-import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { present } from "../../lib/collections.ts";
-import { AskBack, Refusal } from "../../lib/outcomes.ts";
-import { shortened } from "../../lib/text/english.ts";
+import { fingerprint } from "../../lib/fingerprint.ts";
+import { Refusal } from "../../lib/outcomes.ts";
+import { capitalised } from "../../lib/text/english.ts";
 import type { Chats } from "../chat/chat.ts";
 import { Undeliverable, type Venue } from "../chat/chat.ts";
 import { type HeardMessage, replyWith } from "../chat/commands.ts";
 import { venueOf } from "../chat/db/questions.ts";
-import type { Schedules } from "./db/schedules.ts";
-import { readRequest, type ScheduleRequest } from "./requests.ts";
-import { concernsIn, watching } from "./watch.ts";
+import type { Schedule, Schedules } from "./db/schedules.ts";
+import { titleOf } from "./title.ts";
+import { concernsIn } from "./watch.ts";
 
 const MOST_EACH = 25;
 
@@ -28,95 +30,75 @@ interface SubscribeDeps {
 }
 
 /** "Send me this every Monday at 9", and "tell me if CPL goes over 100". */
-export async function subscribeCommand(heard: HeardMessage, deps: SubscribeDeps): Promise<Outcome | undefined> {
-  const request = readRequest(heard.question.text);
-  if (!request) return undefined;
-  try {
-    return await subscribe(request, heard, deps);
-  } catch (error) {
-    if (error instanceof AskBack) return replyWith(contentOf(error));
-    throw error;
-  }
-}
-
-async function subscribe(request: ScheduleRequest, heard: HeardMessage, deps: SubscribeDeps): Promise<Outcome> {
-  const { question, audience, last } = heard;
-  const { engine, schedules } = deps;
-  const { kind, cadence } = request;
-  if (!cadence) throw new AskBack("not_understood", "Give a time of day, and for a monthly one a day from 1 to 28.");
-  const owned = await schedules.ownedBy(question.platform, question.asker);
-  if (owned.length >= MOST_EACH)
-    throw new AskBack("ambiguous", `You already have ${MOST_EACH} digests and alerts. Stop one first.`, ["my digests"]);
+export async function subscribeCommand(
+  intent: ScheduleIntent,
+  heard: HeardMessage,
+  read: Exchange,
+  deps: SubscribeDeps,
+): Promise<Outcome> {
+  const { question, audience } = heard;
+  const { engine } = deps;
+  const { kind, request, cadence } = intent;
+  const contract = present(engine.contracts.get(read.answer.client ?? ""), "contract");
+  const { client, timezone } = contract;
 
   // It is answered now, as any question is. That checks access, and shows what will be sent.
-  const principal = { kind: "audience", place: question, audience } as const;
-  const run = (input: Request, client: string | null): Promise<Outcome> =>
-    ask({ id: question.id, principal: { ...principal, client }, input }, engine);
-  if (!request.question && (!last?.answer.basis || !last.thread.request))
-    throw new AskBack("ambiguous", "Ask the question first, and then tell me when to send it.");
-  const afresh = last && { ...last, thread: NEW_THREAD };
-  let outcome =
-    request.question || !last?.thread.request
-      ? await ask({ id: question.id, principal, input: request.question, conversation: { last: afresh } }, engine)
-      : await run(last.thread.request, last.answer.client);
-  if (outcome.answer.route === "sql" || (!request.question && last?.answer.route === "sql"))
-    throw new AskBack("cannot_split", "That needs ad hoc SQL, which I cannot repeat on a schedule.");
-  const contract = engine.contracts.get(outcome.answer.client ?? "");
-  let repeated = outcome.thread?.request;
+  const principal = { kind: "audience", place: question, audience, client } as const;
+  const { answer: now, detail } = await ask({ id: question.id, principal, input: request }, engine);
+  const cost_usd = read.answer.cost_usd + now.cost_usd;
   // A figure with no value today can still be watched.
-  const isUsable = outcome.answer.basis || outcome.answer.checks?.includes("all_null");
-  if (!contract || !repeated || !isUsable) {
-    const notes = [
-      ...outcome.answer.notes,
-      `No ${kind} is set. Please send the whole request again${outcome.answer.reason === "which_client" ? ", with the client's name" : ""}.`,
-    ];
-    return { ...outcome, answer: { ...outcome.answer, notes, choices: [] }, thread: null };
-  }
-  const watched = request.limit && watching(repeated, request.limit, contract);
-  if (watched) {
-    repeated = watched.request;
-    outcome = await run(repeated, contract.client);
-    if (outcome.answer.status === "error") return outcome;
+  if (!hasFigures(now) && !now.checks?.includes("all_null")) {
+    const notes = [...now.notes, `No ${kind} is set. Please send the whole request again.`];
+    return { answer: { ...now, notes, choices: [], further: undefined, cost_usd }, thread: null, detail };
   }
 
-  const { venue, where } = await venueFor(request, contract, heard, deps);
-  const alertTitle = repeated.parts[0]?.kind === "pacing" ? "pacing goes outside its band" : "a day is unusual";
-  const title =
-    watched?.title ?? (kind === "digest" ? shortened(request.question || last?.question || "", 80) : alertTitle);
-  const episode = kind === "alert" ? concernsIn(outcome.answer, watched?.watch ?? null) : [];
-  const schedule = await schedules.add({
-    key: question.id,
-    kind,
-    client: contract.client,
-    platform: question.platform,
-    owner: question.asker,
-    venue,
-    title,
-    request: repeated,
-    watch: watched?.watch ?? null,
-    cadence,
-    timezone: contract.timezone,
-    next_at: nextAfter(engine.now(), cadence, contract.timezone),
-    episode,
-  });
-  const when = describeCadence(cadence, contract.timezone);
-  const isFixed = repeated.parts.some(({ period }) => period !== null && hasFixedDates(period));
-  const text =
-    kind === "digest"
-      ? `Digest ${schedule.id} is set. I will send this ${where} ${when}.`
-      : `Alert ${schedule.id} is set. I will check ${when}, and say ${where} if ${title}.`;
+  const { venue, where } = await venueFor(intent, contract, heard, deps);
+  const title = titleOf(intent, await contextFor(contract, engine));
+  const watch = intent.kind === "alert" ? intent.watch : null;
+  const episode = kind === "alert" ? concernsIn(now, watch) : [];
+  const wanted = { kind, client, venue, title, request, watch, cadence, timezone, episode };
   const notes = [
-    ...(isFixed
-      ? ['Its dates are fixed, so it will repeat the same days. For dates that move, use words such as "last week".']
-      : []),
-    ...(episode.length > 0
-      ? ["That is so already. I will speak again when something new goes wrong, or this recovers and comes back."]
-      : []),
-    `As of now: ${outcome.answer.text}`,
-  ];
-  const { cost_usd, ms, route, open_to_outsiders } = outcome.answer;
-  const { answer } = replyWith({ text, notes, route, choices: [`Stop ${kind} ${schedule.id}`] }, contract.client);
-  return { answer: { ...answer, cost_usd, ms, open_to_outsiders }, thread: null };
+    request.parts.some(({ period }) => period !== null && hasFixedDates(period)) &&
+      'Its dates are fixed, so it will repeat the same days. For dates that move, use words such as "last week".',
+    episode.length > 0 &&
+      "That is so already. I will speak again when something new goes wrong, or this recovers and comes back.",
+    `As of now: ${now.text}`,
+  ].filter((note) => note !== false);
+  const answer = await setUp(wanted, where, notes, heard, deps);
+  const { ms, open_to_outsiders } = now;
+  return { answer: { ...answer, cost_usd, ms, route: read.answer.route, open_to_outsiders }, thread: read.thread };
+}
+
+type Wanted = Omit<Schedule, "id" | "key" | "platform" | "owner" | "recipient" | "next_at">;
+
+const identityOf = ({ kind, client, venue, title, request, cadence }: Wanted): string =>
+  fingerprint([kind, client, venue?.conversation, title, request, cadence]);
+
+/** Stores a schedule and states it back. A button can be clicked twice, so one that the asker has is not made again. */
+async function setUp(
+  wanted: Wanted,
+  where: string,
+  notes: string[],
+  { question }: HeardMessage,
+  { engine, schedules }: SubscribeDeps,
+): Promise<Answer> {
+  const { kind, client, title, cadence, timezone } = wanted;
+  const { id: key, platform, asker: owner } = question;
+  const owned = await schedules.ownedBy(platform, owner);
+  const same = owned.find((one) => identityOf(one) === identityOf(wanted));
+  if (!same && owned.length >= MOST_EACH) {
+    const text = `You already have ${MOST_EACH} digests and alerts. Stop one first.`;
+    return replyWith({ status: "clarify", reason: "ambiguous", text, choices: ["my digests"] }, client).answer;
+  }
+  const next_at = nextAfter(engine.now(), cadence, timezone);
+  const schedule = same ?? (await schedules.add({ ...wanted, key, platform, owner, next_at }));
+  const when = describeCadence(cadence, timezone);
+  const promise =
+    kind === "digest"
+      ? `I will send "${title}" ${where} ${when}.`
+      : `I will check ${when}, and say ${where} if ${title}.`;
+  const text = `${capitalised(kind)} ${schedule.id} is set${schedule.key === key ? "" : " already"}. ${promise}`;
+  return replyWith({ text, notes, choices: [`Stop ${kind} ${schedule.id}`] }, client).answer;
 }
 
 function unlessUndeliverable(error: unknown): undefined {
@@ -124,7 +106,7 @@ function unlessUndeliverable(error: unknown): undefined {
 }
 
 async function venueFor(
-  { isPrivate }: ScheduleRequest,
+  { isPrivate }: ScheduleIntent,
   contract: Contract,
   { question, audience }: HeardMessage,
   { chats, engine }: SubscribeDeps,

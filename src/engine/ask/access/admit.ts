@@ -4,6 +4,7 @@ import { type Answer, clientsIn } from "../../answer/answer.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { Contracts } from "../../contract/load.ts";
 import { openToOutsiders } from "../../contract/outsiders.ts";
+import { isOnlyName } from "../../read/rules/grammar/chat-commands.ts";
 import { clientOfChannel, clientsOfPeople } from "./channels.ts";
 import type { Audience, Place } from "./principal.ts";
 
@@ -86,11 +87,6 @@ export function chooseClient(message: string, clients: Contract[], inUse: string
 
 /** Whether a message is just a client's name, in reply to "which client?". */
 export function namesOnly(message: string, clients: Contract[]): boolean {
-  const own = clientsNamedIn(message, clients).flatMap(({ client, name }) => [...wordsOf(client), ...wordsOf(name)]);
-  return (
-    own.length > 0 &&
-    wordsOf(message).every(
-      (word) => own.includes(word) || /^(for|its|it|is|about|please|pls|thanks|the|one)$/.test(word),
-    )
-  );
+  const names = clientsNamedIn(message, clients).flatMap(({ client, name }) => [client, name]);
+  return names.length > 0 && isOnlyName(message, names);
 }

@@ -36,7 +36,8 @@ export type Tag =
   | { kind: "name"; matches: NameMatch[]; rival: NameRival }
   | { kind: "period"; period: Period }
   | ({ kind: "earlier" } & Earlier)
-  | { kind: "cadence"; cadence: Cadence };
+  /** Null for a time or day that does not always exist. */
+  | { kind: "cadence"; cadence: Cadence | null };
 
 /** Some tokens, from `from` up to and not including `to`, and one thing that they may mean. Spans may overlap. */
 export type Span = Tag & {

@@ -1,6 +1,6 @@
 import { joinWords, wordsOf } from "../../../lib/text/spelling.ts";
 import { Cursor, type Token, tokenise } from "../../../lib/text/tokens.ts";
-import { readCadence } from "../../calendar/cadence.ts";
+import { isWordedAsCadence, readCadence } from "../../calendar/cadence.ts";
 import type { Calendar } from "../../calendar/days.ts";
 import { readEarlier, readPeriod } from "../../calendar/phrases.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
@@ -125,8 +125,8 @@ function datesAt(tokens: Token[], from: number, calendar: Calendar): Span[] {
 
 function cadenceAt(message: string, tokens: Token[], from: number): Span[] {
   for (let to = Math.min(tokens.length, from + LONGEST_CADENCE); to > from; to--) {
-    const cadence = readCadence(message.slice(tokens[from]?.start, tokens[to - 1]?.end).replace(/\s+/g, " "));
-    if (cadence) return [{ kind: "cadence", cadence, from, to }];
+    const words = message.slice(tokens[from]?.start, tokens[to - 1]?.end).replace(/\s+/g, " ");
+    if (isWordedAsCadence(words)) return [{ kind: "cadence", cadence: readCadence(words) ?? null, from, to }];
   }
   return [];
 }

@@ -73,7 +73,7 @@ export type Sense =
   | { kind: "share" | "average" | "median" | "streak" | "total" | "trend" | "split" | "compare" | "forClient" }
   // Commands.
   | { kind: "send"; isPrivate: boolean }
-  | { kind: "cadence"; cadence: Cadence }
+  | { kind: "cadence"; cadence: Cadence | null }
   | { kind: "alert"; isPrivate: boolean; mayBeQuestion: boolean }
   | { kind: "here"; isPrivate: boolean }
   | { kind: "command"; command: "help" | "define" | "sql" | "csv" }

@@ -4,6 +4,7 @@ import type { Answer } from "../../../engine/answer/answer.ts";
 import { partsOf } from "../../../engine/answer/parts.ts";
 import { storedAnswerSchema } from "../../../engine/answer/public.ts";
 import type { Exchange } from "../../../engine/ask/ask.ts";
+import { type GivenAnswer, hasFigures } from "../../../engine/ask/earlier-answer.ts";
 import { storedThreadSchema, type Thread } from "../../../engine/read/thread.ts";
 import type { Db } from "../../store/database.ts";
 import type { Question } from "./questions.ts";
@@ -30,6 +31,7 @@ export type StoredAnswer = Omit<Selectable<ChatTables["answers"]>, "answer" | "t
 };
 
 const THREAD_KEPT = 6;
+const LOOK_BACK = 50;
 const ANSWERS_COMPARED = 5;
 
 /** What has been answered, looked up by question, thread, Request or result. */
@@ -61,6 +63,27 @@ export class Answers {
   async before({ conversation, sequence }: Question): Promise<string | undefined> {
     const query = this.lastRememberedIn(conversation).select("questions.id").where("sequence", "<", sequence);
     return (await query.executeTakeFirst())?.id;
+  }
+
+  /** The nearest answer with figures that a question follows on from, with any verdict that it has had since. */
+  async lastFiguresBefore(question: Question): Promise<GivenAnswer | undefined> {
+    let { follows, sequence } = question;
+    for (let step = 0; step < LOOK_BACK; step++) {
+      const earlier = await this.db
+        .selectFrom("questions")
+        .select(["id", "follows", "sequence"])
+        .where("conversation", "=", question.conversation)
+        .where("sequence", "<", sequence)
+        .$if(Boolean(follows), (query) => query.where("id", "=", follows ?? ""))
+        .orderBy("sequence", "desc")
+        .limit(1)
+        .executeTakeFirst();
+      if (!earlier) return undefined;
+      const given = await this.latestTo(earlier.id);
+      if (given && hasFigures(given.answer)) return given;
+      ({ follows, sequence } = earlier);
+    }
+    return undefined;
   }
 
   async latestTo(

@@ -4,12 +4,12 @@ import type { Platform } from "../../../engine/ask/access/principal.ts";
 import type { Cadence } from "../../../engine/calendar/cadence.ts";
 import { storedRequestSchema } from "../../../engine/plan/released.ts";
 import type { Request } from "../../../engine/plan/request.ts";
+import type { Watch } from "../../../engine/read/reading.ts";
 import { storable } from "../../../lib/text/english.ts";
 import type { Venue } from "../../chat/chat.ts";
 import type { Json, VersionedJson } from "../../store/columns.ts";
 import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
-import type { Watch } from "../watch.ts";
 
 type ScheduleTables = {
   schedules: {

@@ -1,5 +1,5 @@
 import type { Operator, Sense } from "../elements.ts";
-import { meaning, optional, PAUSE, span, token } from "../parser.ts";
+import { ahead, matched, meaning, optional, PAUSE, type Parser, span, token } from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
 import { CAN_YOU } from "./sentence.ts";
 
@@ -7,6 +7,17 @@ const command = (name: "help" | "define" | "sql" | "csv"): Sense => ({ kind: "co
 const THIS = "?it|this|that|these|those";
 const EVENT: Sense = { kind: "verb", tense: "event" };
 const AMOUNT = token(({ quantity }) => (quantity?.unit === "ordinal" ? undefined : quantity));
+const UNUSUAL: Sense = { kind: "analysis", of: "unusual" };
+const SEND: Sense = { kind: "send", isPrivate: true };
+const THAT: Sense = { kind: "pronoun", isSubject: false };
+
+/** Matches nothing, in a message that says when. Its tag keeps this reading of a verb beside the verb's usual one. */
+const IF_SCHEDULED: Parser<true> = {
+  parse: ({ spans }, at) =>
+    spans.flat().some(({ kind }) => kind === "cadence") ? [matched(true, at, 0, "scheduled ")] : [],
+  words: [],
+};
+const NO_PREPOSITION = ahead(({ tokens }, at) => !/^(?:of|by|for|from)$/.test(tokens[at]?.text ?? ""));
 
 /** Commands that are about one client, and may hold a question. */
 export const COMMANDS: Production[] = [
@@ -53,22 +64,35 @@ export const COMMANDS: Production[] = [
     ["start", "cadence"],
   ),
   phrase(
-    [`?${CAN_YOU}`, "remind", "me|us", "?of|about|with"],
-    ([, , who]) => ({ kind: "send", isPrivate: who === "me" }),
+    [`?${CAN_YOU}`, "remind me|remind us|share", NO_PREPOSITION, IF_SCHEDULED],
+    ([, verb]) => ({ ...SEND, isPrivate: verb === "remind me" }),
     ["start", "cadence"],
   ),
   phrase(
+    [`?${CAN_YOU}`, "remind", "me|us", "of|about|with", IF_SCHEDULED],
+    ([, , who]) => ({ ...SEND, isPrivate: who === "me" }),
+    ["start", "cadence"],
+  ),
+  phrase(
+    [`?${CAN_YOU}`, "give|run", "?me|us", "this|that|it|these|the same", IF_SCHEDULED],
+    ([, , who]) => [{ ...SEND, isPrivate: who === "me" }, THAT],
+    ["start", "cadence"],
+  ),
+  // The question may be in quotation marks.
+  phrase(['"', IF_SCHEDULED], [], ["send"]),
+  phrase(['"', span("cadence")], ([, { cadence }]) => ({ kind: "cadence", cadence })),
+  phrase(
     [`?${CAN_YOU}`, "set up|set|create|add|make", "a|me a", "digest|scheduled report", "?of|for|with"],
-    { kind: "send", isPrivate: true },
+    SEND,
     AT_START,
   ),
-  phrase(["this|that|the same", "report|answer|summary|table|chart"], { kind: "pronoun", isSubject: false }, ["send"]),
+  phrase(["this|that|the same", "report|answer|summary|table|chart|one"], THAT, ["send"]),
   phrase([span("cadence")], ([{ cadence }]) => ({ kind: "cadence", cadence })),
   phrase(
     [
       meaning([
-        [false, "here|to this channel|in this channel|to the channel|in the channel|to us"],
-        [true, "to me|as a dm|by dm|in a dm|as a direct message|in a direct message"],
+        [false, "here|to this channel|in this channel|to the channel|in the channel|to this chat|in this chat|to the chat|in the chat|to us"],
+        [true, "to me|as a dm|as dm|by dm|in a dm|as a direct message|by direct message|in a direct message"],
       ]),
     ],
     ([isPrivate]) => ({ kind: "here", isPrivate }),
@@ -91,8 +115,14 @@ export const COMMANDS: Production[] = [
     AT_START,
   ),
   phrase(
-    [`?${CAN_YOU}`, "alert|warn|notify", "me|us", "about|of|to"],
+    [`?${CAN_YOU}`, "alert|warn|notify|ping|dm|message", "me|us|the channel", "about|of|to"],
     ([, , who]) => ({ kind: "alert", isPrivate: who === "me", mayBeQuestion: false }),
+    AT_START,
+  ),
+  phrase([`?${CAN_YOU}`, "tell", "me|us", "?more", "about"], { kind: "ask", how: "request" }, AT_START),
+  phrase(
+    [`?${CAN_YOU}`, "let", "me|us", "know", "about|of"],
+    ([, , who]) => ({ kind: "alert", isPrivate: who === "me", mayBeQuestion: true }),
     AT_START,
   ),
   phrase(
@@ -106,7 +136,7 @@ export const COMMANDS: Production[] = [
     { kind: "alert", isPrivate: true, mayBeQuestion: false },
     AT_START,
   ),
-  phrase(["?ever", "goes|go|gets|rises|climbs|drops|falls|dips|drifts", "?back"], EVENT, [
+  phrase(["?ever", "goes|go|gets|rises|climbs|drops|falls|dips|drifts", "?back|to|back to"], EVENT, [
     "metric",
     "we",
     "name",
@@ -130,4 +160,21 @@ export const COMMANDS: Production[] = [
     ],
     ([, operator, amount]) => [EVENT, { kind: "limit", operator, amount }],
   ),
+  phrase(
+    [
+      meaning<Operator>([
+        [">", "exceed|pass"],
+        [">=", "hit|reach|rise to"],
+        ["<=", "fall to|drop to"],
+      ]),
+      AMOUNT,
+    ],
+    ([operator, amount]) => [EVENT, { kind: "limit", operator, amount }],
+    ["metric", "period", "name"],
+  ),
+  phrase(["drop to|fall to|dip to|rise to|climb to"], EVENT, ["metric", "period", "name"]),
+  phrase(["outside|out of|off", "?its|the", "band"], { kind: "target", noun: "pace" }, ["verb"]),
+  phrase(["looks|look|seems|seem", "wrong|off"], UNUSUAL, ["metric"]),
+  phrase(["?a|an|any|the|our", "ad|ads|feed|feeds", "stop|stops|is late|are late|breaks|break"], UNUSUAL, ["alert"]),
+  phrase(["there|there is", "a|an", "unusual|odd|strange", "day"], UNUSUAL, ["alert"]),
 ];

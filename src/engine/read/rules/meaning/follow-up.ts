@@ -7,7 +7,7 @@ const has = (elements: Element[], ...kinds: Kind[]): boolean => elements.some((e
 /** Whether the message goes on from the last question, which may still be unfinished. A complete question starts afresh. */
 export function followsOn(elements: Element[], previous: Analysis | undefined): boolean {
   const says = (...kinds: Kind[]): boolean => has(elements, ...kinds);
-  if (says("afresh", "alert")) return false;
+  if (says("afresh") || (says("alert") && (says("metric") || !says("pronoun")))) return false;
   const opening = elements.find((element) => !is(element, "courtesy", "break"));
   const isLinked = says("again", "correction") || is(opening, "and");
   const pointsBack = says("pronoun") || elements.some((one) => is(one, "rows") && one.lead === "that");

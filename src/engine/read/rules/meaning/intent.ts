@@ -12,7 +12,7 @@ import { followsOn, startingPoint } from "./follow-up.ts";
 import { withRatios } from "./metrics.ts";
 import { partsOf } from "./parts.ts";
 import { type Doubts, Question, Unclear } from "./question.ts";
-import { alertOf, asksForAlert, digestOf, isScheduling } from "./schedule.ts";
+import { alertOf, asksForAlert, checkCadence, digestOf, isScheduling } from "./schedule.ts";
 
 /** A message, where it was said, and what reading it has turned up so far. */
 export interface Utterance {
@@ -43,7 +43,8 @@ export function intentOf(said: Element[], utterance: Utterance): Intent | undefi
     if (rest.length === 0) return { kind: command.command };
   }
 
-  const isAlert = asksForAlert(elements, doubts);
+  checkCadence(elements, utterance.message, doubts);
+  const isAlert = asksForAlert(elements, utterance.message, doubts);
   const isDigest = !isAlert && has(elements, "cadence");
   const asked = elements.flatMap((one): Element[] => {
     if (is(one, "alert") && !isAlert) return [{ ...one, kind: "ask", how: "whether" }];

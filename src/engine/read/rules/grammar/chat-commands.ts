@@ -1,0 +1,144 @@
+import { wordsOf } from "../../../../lib/text/spelling.ts";
+import type { Tagged } from "../../lexicon/spans.ts";
+import { untagged } from "../../lexicon/tag.ts";
+import { list, map, matched, meaning, oneOf, optional, type Parser, seq, token, words } from "../parser.ts";
+import { CAN_YOU } from "./sentence.ts";
+
+/** What can be said without a client's vocabulary. Buttons on old messages say these words, so none may be dropped. */
+
+export type ScheduleCommand =
+  { kind: "listSchedules" } | { kind: "stopSchedules"; of: "digest" | "alert" | null; id?: number; all: boolean };
+
+export type ReviewCommand =
+  | { kind: "signIn" }
+  | { kind: "claim" | "resolve"; item: number }
+  | { kind: "verdict"; item: number; verdict: "right" | "wrong" | "data_problem" | "out_of_scope"; note: string };
+
+export type Command = ScheduleCommand | ReviewCommand | { kind: "rollUp" };
+
+const OPENING = optional(list(words(`hi|hey|hello|morning|so|ok|please|pls|${CAN_YOU}`), "?,"));
+const CLOSING = "?please|pls|thanks";
+const ID = token(({ raw }) => (/^\d{1,9}$/.test(raw) ? Number(raw) : undefined));
+/** Whatever is left of the message, as it was typed. */
+const NOTE: Parser<string> = {
+  parse: ({ message, tokens }, at) => [
+    matched(message.slice(tokens[at - 1]?.end).replace(/^[\s:,.–-]+/, ""), tokens.length),
+  ],
+  words: [],
+};
+
+const SCHEDULES = meaning([
+  ["digest", "digest|digests|scheduled report|scheduled reports"],
+  ["alert", "alert|alerts"],
+  [null, "schedule|schedules|subscription|subscriptions"],
+]);
+
+const LIST = map(
+  seq(
+    "?list|show|show me|what are|which are|what|which",
+    "?all",
+    "?my",
+    SCHEDULES,
+    optional(seq("and|or", SCHEDULES)),
+    "?do i have",
+  ),
+  (): Command => ({ kind: "listSchedules" }),
+);
+
+const STOP = map(
+  seq(
+    "stop|cancel|delete|remove|turn off|unsubscribe|unsubscribe from",
+    "?sending",
+    "?all",
+    "?my|the|this|that",
+    optional(SCHEDULES),
+    optional(ID),
+  ),
+  ([verb, sending, all, , of, id]): Command | undefined => {
+    // "Cancel that" alone takes back a question.
+    const isClear = of !== undefined || id !== undefined || all || sending || verb.startsWith("unsubscribe");
+    return isClear ? { kind: "stopSchedules", of: of ?? null, id, all: all !== "" } : undefined;
+  },
+);
+
+const SIGN_IN = map(
+  oneOf(
+    seq(oneOf(seq("sign|log", "?me", "in|on"), words("signin|signon|login|logon")), "?link"),
+    seq("?open", "?the", "?review", "console"),
+    seq("?my", "inbox|triage|review|reviews|flags|items"),
+  ),
+  (): Command => ({ kind: "signIn" }),
+);
+
+const ACT = map(
+  seq(
+    meaning([
+      ["claim", "claim"],
+      ["resolve", "resolve"],
+    ]),
+    "?item",
+    ID,
+  ),
+  ([kind, , item]): Command => ({ kind, item }),
+);
+
+const VERDICT = map(
+  seq(
+    "item",
+    ID,
+    "is",
+    meaning([
+      ["right", "right"],
+      ["wrong", "wrong"],
+      ["data_problem", "a data problem"],
+      ["out_of_scope", "out of scope"],
+    ]),
+    NOTE,
+  ),
+  ([, item, , verdict, note]): Command => ({ kind: "verdict", item, verdict, note }),
+);
+
+const ROLL_UP = map(
+  oneOf(
+    seq(
+      "how|how are|how is|how re|how s|howre|hows",
+      "?all",
+      "?of",
+      "my",
+      "clients|accounts|portfolio|book",
+      "?doing|going|looking|performing|pacing",
+      "?today",
+    ),
+    seq("?my|the|a", "?client|clients", "roll up|rollup"),
+    words("my clients|my portfolio"),
+    seq("which of my", "clients|accounts", "is|are|need|needs", "in trouble|attention|off track|struggling"),
+    seq("who|whos|who is", "in trouble"),
+  ),
+  (): Command => ({ kind: "rollUp" }),
+);
+
+/** These commands mean the same however they are punctuated. */
+function unpunctuated(message: string): Tagged {
+  const input = untagged(message);
+  return { ...input, tokens: input.tokens.filter(({ kind }) => kind !== "mark") };
+}
+
+/** What the parser makes of the whole message, give or take a courtesy at each end. */
+function whole<T>(parser: Parser<T>, message: string): T | undefined {
+  const input = unpunctuated(message);
+  const parses = seq(OPENING, parser, CLOSING).parse(input, 0);
+  return parses.find(({ next }) => next === input.tokens.length)?.value[1];
+}
+
+const COMMAND = oneOf(SIGN_IN, ACT, VERDICT, STOP, LIST, ROLL_UP);
+
+export const readCommand = (message: string): Command | undefined => whole(COMMAND, message);
+
+const AROUND_A_NAME = words("for|its|it|is|about|the|one|please|pls|thanks");
+
+/** Whether a message holds nothing but words of these names, as a reply to "which client?" does. */
+export function isOnlyName(message: string, names: string[]): boolean {
+  const own = new Set(names.flatMap(wordsOf));
+  const name = token(({ raw, text }) => own.has(text) || wordsOf(raw).every((word) => own.has(word)) || undefined);
+  return whole(list(oneOf(name, AROUND_A_NAME), "?and"), message) !== undefined;
+}
