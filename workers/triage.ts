@@ -11,7 +11,7 @@ import { chase } from "../src/service/review/chase.ts";
 import { Changes } from "../src/service/review/db/changes.ts";
 import { ReviewItems } from "../src/service/review/db/review-items.ts";
 import { Verdicts } from "../src/service/review/db/verdicts.ts";
-import { triageAnswer } from "../src/service/review/report.ts";
+import { triageAnswer, triageGuess } from "../src/service/review/report.ts";
 import { testChange } from "../src/service/review/test-change.ts";
 import type { Db } from "../src/service/store/database.ts";
 import type { Handler } from "../src/service/store/queue/backend.ts";
@@ -41,6 +41,13 @@ export function triageHandler(
         await queues.triage("item", item);
       // Votes that came in meanwhile need another look.
       return (await questions.markTriaged(question)) ? undefined : 0;
+    },
+    // The one step that Postgres does not track: if its job is lost, a word goes unreported until it is used again.
+    guess: async (id) => {
+      const question = await questions.find(id);
+      const item = question && (await triageGuess(question, { engine, answers, votes, items, messenger }));
+      if (item) await queues.triage("item", item);
+      return undefined;
     },
     item: async (id) => {
       for (const item of await items.due(Number(id))) await chase(item, { items, messenger, contracts, log }, patience);

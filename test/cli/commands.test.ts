@@ -18,6 +18,28 @@ describe("ask", () => {
     expect(stdout).toMatch(/^Spend by platform.*Total +\$1,000.00.*Route: rules.*WITH search_rows/s);
   });
 
+  test("--jsonl confirms a guess, and gives the SQL and CSV of the thread's last figures", async () => {
+    const messages = ["spend by platfrom in Octobre blah", "yes", "thanks", "show me the SQL", "export that as CSV"];
+    const input = messages.map((question) => JSON.stringify({ client: "acme", thread: 1, question })).join("\n");
+    const { stdout } = await runCli(["ask", "--jsonl", ...ON_FIXTURE], { input });
+    const [guess, answer, , sql, csv] = stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(guess.reason).toBe("confirm");
+    expect(answer.sql).toContain("SELECT");
+    expect(sql.sql).toBe(answer.sql);
+    expect(csv.csv).toBe("\ufeffPlatform,Spend\r\nGoogle,600\r\nMeta,400\r\n");
+  });
+
+  test.each([
+    [true, /Do you mean.*Spend was \$1,000.00/s],
+    [false, /^Do you mean[^$]*$/],
+  ])("a guess is asked about only on a terminal: %s", async (isTerminal, output) => {
+    const args = ["ask", ...ON_FIXTURE, "--client", "acme", "blah spend in October"];
+    expect((await runCli(args, { input: "yes\n", isTerminal, env: { NO_COLOR: "1" } })).stdout).toMatch(output);
+  });
+
   test("--json keeps its documented shape", async () => {
     const { stdout } = await runCli([
       "ask",

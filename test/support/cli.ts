@@ -13,6 +13,8 @@ interface Options {
   env?: Record<string, string>;
   input?: string;
   cwd?: string;
+  /** Has `runCli` pass for a person at a terminal. */
+  isTerminal?: boolean;
 }
 
 /** Starts the command as a process of its own, which costs seconds. For the full suite, and for signals and logs. */
@@ -54,7 +56,7 @@ export function runCli(args: string[], options: Options = {}) {
   return result;
 }
 
-async function runHere(args: string[], { env, input = "", cwd = scratch() }: Options) {
+async function runHere(args: string[], { env, input = "", cwd = scratch(), isTerminal = false }: Options) {
   const output = { stdout: "", stderr: "" };
   const into = (stream: keyof typeof output, text: unknown) => {
     output[stream] += text;
@@ -65,9 +67,12 @@ async function runHere(args: string[], { env, input = "", cwd = scratch() }: Opt
     vi.spyOn(console, "error").mockImplementation((...parts) => into("stderr", `${format(...parts)}\n`)),
     vi.spyOn(process.stdout, "write").mockImplementation((text) => into("stdout", text)),
     vi.spyOn(process.stderr, "write").mockImplementation((text) => into("stderr", text)),
-    vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([input]) as typeof process.stdin),
+    vi
+      .spyOn(process, "stdin", "get")
+      .mockReturnValue(Object.assign(Readable.from([input]), { isTTY: isTerminal }) as typeof process.stdin),
   ];
-  const before = { cwd: process.cwd(), env: process.env };
+  const before = { cwd: process.cwd(), env: process.env, isTTY: process.stdout.isTTY };
+  process.stdout.isTTY = isTerminal;
   const { PATH, TMPDIR, TEST_LOG = "silent" } = process.env;
   process.env = { PATH, TMPDIR, METADATA_SERVER_DETECTION: "none", LOG_LEVEL: TEST_LOG, ...env };
   process.chdir(cwd);
@@ -77,6 +82,7 @@ async function runHere(args: string[], { env, input = "", cwd = scratch() }: Opt
   } finally {
     process.exitCode = undefined;
     process.env = before.env;
+    process.stdout.isTTY = before.isTTY;
     process.chdir(before.cwd);
     for (const spy of spies) spy.mockRestore();
   }

@@ -34,7 +34,10 @@ export function fromEarlier(
   // Delivery checks access again, by these fields.
   const { client, clients, route, open_to_outsiders } = answer;
   const content = wanted === "sql" ? sqlReply(answer) : csvReply(answer);
-  return answerOf({ ...content, notes: partsOf(answer).map(({ text }) => text), clients, route, open_to_outsiders }, client);
+  return answerOf(
+    { ...content, notes: partsOf(answer).map(({ text }) => text), clients, route, open_to_outsiders },
+    client,
+  );
 }
 
 function sqlReply(answer: Answer): Content {

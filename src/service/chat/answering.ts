@@ -19,6 +19,7 @@ import type { Meter } from "./meter.ts";
 
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
+const WAIT_FOR_CONFIRMATION_MS = 30 * 60_000;
 /** Slack allows about 50 channel look-ups a minute, so a morning's digests can take several minutes to get through. */
 const WAIT_FOR_PLATFORM_MS = 30 * 60_000;
 
@@ -108,6 +109,7 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
     log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
     if (isGap(outcome.answer)) await queues.triage("answer", id);
+    if (reason === "confirm") await queues.triage("guess", id, WAIT_FOR_CONFIRMATION_MS);
     return retryInMs;
   };
 }

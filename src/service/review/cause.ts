@@ -25,7 +25,8 @@ export function causeOf(
     `word ${keyOf(typed) || typed}`,
     { kind: "vocabulary", text: `"${typed}" is not in the contract.`, phrase: typed },
   ];
-  if (phrase && isGap(answer)) return vocabulary(phrase);
+  const isUnread = isGap(answer) || answer.reason === "confirm";
+  if (phrase && isUnread) return vocabulary(phrase);
 
   if (rerun.outcome === "moved") {
     return answer.contract_version === context?.contract.version
@@ -40,7 +41,7 @@ export function causeOf(
   if (check) return [`check ${check}`, { kind: "check", text: `The check "${check.replaceAll("_", " ")}" fired.` }];
   if (answer.status === "error")
     return [`fault ${answer.reason}`, { kind: "fault", text: `No answer: ${answer.text}` }];
-  if (isGap(answer))
+  if (isUnread)
     return [`unread ${fingerprint(answer.text)}`, { kind: "unread", text: "The wording was not followed." }];
   return [`unknown ${asked ?? fingerprint(answer.text)}`, { kind: "unknown", text: "Cause unknown." }];
 }

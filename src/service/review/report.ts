@@ -2,11 +2,13 @@ import { isGap, takesFeedback } from "../../engine/answer/answer.ts";
 import { askedKey, resultKey } from "../../engine/answer/keys.ts";
 import { askedParts } from "../../engine/answer/parts.ts";
 import { clientsNamedIn } from "../../engine/ask/access/admit.ts";
+import { contextFor } from "../../engine/ask/context-for.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
 import { calendarOf } from "../../engine/contract/contract.ts";
 import { forOutsiders } from "../../engine/contract/outsiders.ts";
 import type { ClientContext } from "../../engine/plan/client-context.ts";
 import { render } from "../../engine/read/render.ts";
+import { unknownWordsIn } from "../../engine/read/rules/words.ts";
 import { NEW_THREAD } from "../../engine/read/thread.ts";
 import { Fault } from "../../lib/outcomes.ts";
 import type { Answers, StoredAnswer } from "../chat/db/answers.ts";
@@ -20,7 +22,10 @@ import { contextOn, notRun, type Rerun, rerun } from "./evidence.ts";
 
 const RERUN_ATTEMPTS = 2;
 
-type Given = Pick<StoredAnswer, "answer" | "thread" | "external" | "result_key"> & { isPart?: boolean };
+type Given = Pick<StoredAnswer, "answer" | "thread" | "external" | "result_key"> & {
+  isPart?: boolean;
+  isAbandoned?: boolean;
+};
 
 export interface ReportDeps {
   engine: Engine;
@@ -70,6 +75,16 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
   return items;
 }
 
+/** A guess that led to no answer is a gap after all, if it left out words that the contract lacks. */
+export async function triageGuess(question: Question, deps: ReportDeps): Promise<number | undefined> {
+  const { engine, answers, votes } = deps;
+  const [given, contract] = [await answers.firstTo(question.id), engine.contracts.get(question.client ?? "")];
+  if (!given || !contract || (await answers.ledToAnswer(question))) return undefined;
+  const context = await contextFor(given.external ? forOutsiders(contract) : contract, engine);
+  if (!unknownWordsIn(question.text, context)) return undefined;
+  return report(question, { ...given, isAbandoned: true }, await votes.flagsOn(question.id), deps);
+}
+
 /** Each part is reported as if it had been asked alone, since a verdict is on one result. */
 async function reportParts(question: Question, given: Given, flags: Flag[], deps: ReportDeps): Promise<number[]> {
   const items: number[] = [];
@@ -85,7 +100,7 @@ async function reportParts(question: Question, given: Given, flags: Flag[], deps
 
 async function report(question: Question, given: Given, flags: Flag[], deps: ReportDeps): Promise<number | undefined> {
   const { engine, answers, items, messenger } = deps;
-  const isUnread = isGap(given.answer);
+  const isUnread = isGap(given.answer) || given.isAbandoned === true;
   const last = await items.latestReportOn(question.id);
   if (last?.verdict_id === null && (await items.reflag(last, flags, flags.length === 0 && !isUnread)))
     return last.item_id;

@@ -16,7 +16,7 @@ test("it answers through the queue, in the client's own thread", async () => {
 
 test("what is typed stays text", async () => {
   await member.post("/chat/acme/two", { question: "spend for <script>alert(1)</script>" });
-  await expect.poll(() => member.read("/chat/acme/two")).toContain("did not understand");
+  await expect.poll(() => member.read("/chat/acme/two")).toMatch(/leaves out.*&lt;script/);
   expect(await member.read("/chat/acme/two")).not.toContain("<script>alert");
 });
 

@@ -170,7 +170,7 @@ describe("text stays text", () => {
     "spend for &lt;!everyone&gt; \u0000 \ud83d",
   ])("%j", async (question) => {
     const message = await ask(question);
-    expect(message.text).toMatch(/&lt;!channel&gt;|did not understand/);
+    expect(message.text).toMatch(/&lt;!(?:channel|everyone)&gt;/);
     expect(liveMarkup(message)).toEqual([]);
   });
 

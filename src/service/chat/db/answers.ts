@@ -65,6 +65,21 @@ export class Answers {
     return (await query.executeTakeFirst())?.id;
   }
 
+  /** Whether the message after a question back, or a click on it, was answered. */
+  async ledToAnswer({ id, conversation, sequence }: Question): Promise<boolean> {
+    const later = this.db
+      .selectFrom("questions")
+      .where("conversation", "=", conversation)
+      .where("sequence", ">", sequence);
+    const next = later.select("questions.id").orderBy("sequence").limit(1);
+    const answered = later
+      .innerJoin("answers", "answers.question_id", "questions.id")
+      .select("questions.id")
+      .where((eb) => eb("follows", "=", id).or("questions.id", "=", next))
+      .where(sql<boolean>`answer ->> 'status' = 'answered'`);
+    return (await answered.limit(1).executeTakeFirst()) !== undefined;
+  }
+
   /** The nearest answer with figures that a question follows on from, with any verdict that it has had since. */
   async lastFiguresBefore(question: Question): Promise<GivenAnswer | undefined> {
     let { follows, sequence } = question;

@@ -10,7 +10,7 @@ export const EXAMS = "exams";
 export const SCHEDULES = "schedules";
 export const TRIAGE = "triage";
 
-export type TriageStep = "answer" | "item" | "verdict" | "change";
+export type TriageStep = "answer" | "guess" | "item" | "verdict" | "change";
 
 const ENQUEUE_MS = 500;
 
@@ -53,8 +53,8 @@ export class Queues {
     return this.add(EXAMS, id, id.replaceAll(":", "-"));
   }
 
-  triage(step: TriageStep, id: string | number): Promise<void> {
-    return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`);
+  triage(step: TriageStep, id: string | number, delayMs?: number): Promise<void> {
+    return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`, delayMs);
   }
 
   fire(scheduleId: number, delayMs: number): Promise<void> {

@@ -91,7 +91,10 @@ export const COMMANDS: Production[] = [
   phrase(
     [
       meaning([
-        [false, "here|to this channel|in this channel|to the channel|in the channel|to this chat|in this chat|to the chat|in the chat|to us"],
+        [
+          false,
+          "here|to this channel|in this channel|to the channel|in the channel|to this chat|in this chat|to the chat|in the chat|to us",
+        ],
         [true, "to me|as a dm|as dm|by dm|in a dm|as a direct message|by direct message|in a direct message"],
       ]),
     ],
