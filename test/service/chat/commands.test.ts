@@ -43,7 +43,7 @@ describe.each([
 
   test.skipIf(name === "the chat page")("choices too long for a button can still be told apart", async () => {
     const user = newUser();
-    const which = await replyTo(user, "winter spend in August");
+    const which = await replyTo(user, "spend for the Winter campaign in August");
     expect(which.text).toContain(`2. ${LONG} B`);
     expect((await replyTo(user, () => which.choose("2. …B"))).text).toContain("$7.00");
   });
