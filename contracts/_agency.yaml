@@ -39,3 +39,19 @@ metrics:
   ctr: { label: CTR, formula: clicks / impressions, format: percent, better: higher, aka: [click-through rate] }
   cpc: { label: CPC, formula: spend / clicks, format: currency, better: lower, aka: [cost per click] }
   cpm: { label: CPM, formula: spend / impressions * 1000, format: currency, better: lower }
+
+# Asked by name, with any dates and filters: "wasted spend for Google last month". A client may reword one.
+questions:
+  wasted_spend:
+    aka: [waste]
+    ask: campaigns that spent over 50 with no clicks
+  fatiguing_ads:
+    aka: [ad fatigue, tired ads]
+    ask: campaigns where CTR dropped more than 5% in the last 14 days vs the previous period
+  funnel:
+    ask: impressions, clicks and CTR
+  monthly_report:
+    ask:
+      - how did we do last month?
+      - spend by platform last month
+      - top 3 campaigns by spend last month

@@ -69,3 +69,9 @@ metrics:
   cpl: { label: Cost per lead, formula: spend / leads, format: currency, better: lower }
   cost_per_registration: { formula: spend / registrations, format: currency, better: lower, aka: [cpa] }
   registration_rate: { formula: registrations / leads, format: percent, better: higher, min_volume: 10 }
+
+questions:
+  wasted_spend:
+    ask: campaigns that spent over 50 with no registrations
+  funnel:
+    ask: impressions, clicks, leads and registrations

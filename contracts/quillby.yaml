@@ -60,3 +60,9 @@ metrics:
   cost_per_trial: { formula: spend / trials, format: currency, better: lower, min_volume: 5 }
   win_rate: { formula: deals / trials, format: percent, better: higher, min_volume: 10 }
   cac: { label: CAC, formula: cost_per_trial / win_rate, format: currency, better: lower, aka: [cost per deal] }
+
+questions:
+  wasted_spend:
+    ask: campaigns that spent over 50 with no deals
+  funnel:
+    ask: impressions, clicks, trials and deals

@@ -62,3 +62,9 @@ metrics:
   roas: { label: ROAS, formula: revenue / spend, format: multiple, better: higher, aka: [return on ad spend] }
   aov: { label: Average order value, formula: revenue / orders, format: currency, better: higher }
   cac: { label: CAC, formula: spend / new_customers, format: currency, better: lower, aka: [cost per new customer] }
+
+questions:
+  wasted_spend:
+    ask: campaigns that spent over 50 with no orders
+  funnel:
+    ask: impressions, clicks and orders

@@ -1,6 +1,7 @@
-import { Document, isCollection, isMap, isNode, isScalar, visit } from "yaml";
+import { Document, isCollection, isMap, isNode, isPair, isScalar, visit } from "yaml";
 import { labelFor } from "../engine/contract/build-metrics.ts";
 import { draftMetrics, keepResultsApart } from "./draft-metrics.ts";
+import { draftQuestions } from "./draft-questions.ts";
 import type { DraftSource } from "./draft-source.ts";
 import { TIMEZONE } from "./profile.ts";
 import { currencyCode, type Settled } from "./settle.ts";
@@ -64,6 +65,10 @@ export function contractText({ client, warehouse, allTime }: Head, drafts: Draft
       sources: Object.fromEntries(sources.map((source) => [source.name, sourceOf(source)])),
       dimensions: values.length > 0 ? { platform: { values: Object.fromEntries(values) } } : undefined,
       metrics,
+      questions: draftQuestions(
+        sources.map(({ file }) => file),
+        Object.keys(metrics),
+      ),
       summary: SUMMARY.filter((name) => name in metrics).slice(0, 5),
     },
     { aliasDuplicateObjects: false },
@@ -88,7 +93,8 @@ export function contractText({ client, warehouse, allTime }: Head, drafts: Draft
       comment(["sources", name, ...path.split(".")], [`REVIEW: ${why}`]);
   }
   comment(["metrics"], withheld);
-  for (const key of ["sources", "dimensions", "metrics", "summary"]) keyAt([key]).spaceBefore = true;
+  comment(["questions"], ['Asked by name, with any dates and filters: "wasted spend last month".']);
+  for (const key of ["sources", "dimensions", "metrics", "questions", "summary"]) keyAt([key]).spaceBefore = true;
   const inline = [
     ["rates"],
     ...Object.keys(metrics).map((name) => ["metrics", name]),
@@ -99,8 +105,9 @@ export function contractText({ client, warehouse, allTime }: Head, drafts: Draft
   ];
   for (const node of inline.map((path) => document.getIn(path, true))) if (isCollection(node)) node.flow = true;
   visit(document, {
-    Seq: (_, node) => {
-      node.flow = true;
+    Seq: (_, node, path) => {
+      const parent = path.at(-1);
+      node.flow = !(isPair(parent) && String(parent.key) === "ask");
     },
   });
   document.commentBefore =

@@ -1,6 +1,6 @@
 import { unique } from "../../lib/collections.ts";
 import { listOf, midSentence } from "../../lib/text/english.ts";
-import { type Contract, isPlain, type Metric, metricOf, sourcesOf } from "../contract/contract.ts";
+import { type Contract, isPlain, type Metric, metricOf, type SavedQuestion, sourcesOf } from "../contract/contract.ts";
 import { dimensionLabels, metricLabels } from "../contract/labels.ts";
 import type { Content } from "./answer.ts";
 
@@ -74,13 +74,23 @@ export function exampleQuestions(contract: Contract): string[] {
   ];
 }
 
-export function help(contract: Contract): Content {
+/** `saved` are the saved questions that this client can answer. */
+export function help(contract: Contract, saved: SavedQuestion[]): Content {
   return {
     status: "answered",
     text: `Ask me about ${contract.name}'s numbers, then follow up in the thread ("by week", "and the month before?").`,
     notes: [
       `Metrics: ${listOf(metricLabels(contract), "and", 30)}.`,
       'Each morning: "how are we doing?", "are we on budget?" and "anything unusual?". After any answer: "why?" or "send me this every Monday at 9".',
+      ...(saved.length > 0
+        ? [
+            `Saved questions, which take dates and names: ${listOf(
+              saved.map(({ label }) => `"${midSentence(label)}"`),
+              "and",
+              20,
+            )}.`,
+          ]
+        : []),
       `Split or filter by ${listOf([...dimensionLabels(contract), "date"], "or", 20)}.`,
     ],
     choices: exampleQuestions(contract),

@@ -7,6 +7,7 @@ import { behind } from "../plan/coverage.ts";
 import type { Analysis, Request } from "../plan/request.ts";
 import { resolve } from "../plan/resolve.ts";
 import type { Intent, Read, Reading } from "../read/reading.ts";
+import { answerableIn } from "../read/rules/saved-questions.ts";
 import { NEW_THREAD, type Thread } from "../read/thread.ts";
 import { confirmation } from "./confirm.ts";
 
@@ -83,7 +84,7 @@ function fromReading({ intent, respelt, notes }: Reading, thread: Thread, contex
         context,
       );
     case "help":
-      return { ...unchanged, kind: "reply", content: help(context.contract) };
+      return { ...unchanged, kind: "reply", content: help(context.contract, answerableIn(context)) };
     case "thanks":
       return { ...unchanged, kind: "reply", content: { status: "answered", text: "Any time." } };
     case "define":

@@ -8,6 +8,7 @@ import { type Calendar, countryOf, writesDayFirst } from "../calendar/days.ts";
 import { readPeriodPhrase } from "../calendar/phrases.ts";
 import { buildMetrics, findCostMeasures, labelFor } from "./build-metrics.ts";
 import { buildPeriods } from "./build-periods.ts";
+import { buildQuestions } from "./build-questions.ts";
 import { buildSources } from "./build-sources.ts";
 import { checkPlans } from "./check-targets-and-digests.ts";
 import { type Contract, calendarOf, type Dimension, NOT_SET, NOT_SPLIT, type Source } from "./contract.ts";
@@ -33,6 +34,7 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
     sources,
     metrics,
     dimensions: buildDimensions(file, sources, layers, report),
+    questions: [],
     costMeasures: findCostMeasures(metrics),
     summary: file.summary.filter((name) => metrics.has(name)),
   };
@@ -41,6 +43,7 @@ export function buildContract(file: ContractFile, layers: Layers, report: Report
   checkAliases(contract, report);
   checkExternalChannels(file, report);
   checkPlans(contract, report);
+  contract.questions = buildQuestions(file, contract, layers.owns, report);
   return { ...contract, defaultPeriod: readDefaultPeriod(default_period, calendarOf(contract, new Date()), report) };
 }
 

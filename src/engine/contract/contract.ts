@@ -50,13 +50,24 @@ export interface Dimension {
   fromDate?: { sql(date: string): string; values: string[] };
 }
 
+/** One or more questions that people ask by a name. */
+export interface SavedQuestion {
+  name: string;
+  label: string;
+  aka: string[];
+  /** In plain words. They are read when asked, since they may hold names from the data. */
+  ask: string[];
+  /** Written in the client's own file, and not inherited. */
+  isOwn: boolean;
+}
+
 export type GateStatus = "examining" | "failed" | "passed";
 
 /** One client's definitions, checked and ready to use. */
 export interface Contract
   extends Omit<
     ContractFile,
-    "version" | "extends" | "sources" | "metrics" | "dimensions" | "default_period" | "periods"
+    "version" | "extends" | "sources" | "metrics" | "dimensions" | "default_period" | "periods" | "questions"
   > {
   /** Changes when the definitions do, but not with access, targets or budget. */
   version: string;
@@ -72,6 +83,7 @@ export interface Contract
   sources: Source[];
   metrics: Map<string, Metric>;
   dimensions: Map<string, Dimension>;
+  questions: SavedQuestion[];
   /** Measures of money paid out. A ratio with one on top is a "cost per", which has no value at zero. */
   costMeasures: Set<string>;
 }

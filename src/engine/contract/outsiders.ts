@@ -1,4 +1,6 @@
-import type { Contract, Metric } from "./contract.ts";
+import { singularOf } from "../../lib/text/english.ts";
+import { wordsOf } from "../../lib/text/spelling.ts";
+import type { Contract, Metric, SavedQuestion } from "./contract.ts";
 import { namesIn, parseFormula } from "./formula.ts";
 
 const restricted = new WeakMap<Contract, Contract>();
@@ -23,10 +25,21 @@ export function forOutsiders(contract: Contract): Contract {
     external: true,
     ad_hoc: false,
     metrics,
+    questions: withNoMentionOf([...contract.metrics.values()].filter(isHidden), contract.questions),
     summary: contract.summary.filter((name) => metrics.has(name)),
   };
   restricted.set(contract, view);
   return view;
+}
+
+/** Without a hidden metric, words that name it could be read as something else, or be quoted back. */
+function withNoMentionOf(hidden: Metric[], questions: SavedQuestion[]): SavedQuestion[] {
+  const plain = (text: string): string => ` ${wordsOf(text).map(singularOf).join(" ")} `;
+  const names = hidden.flatMap(({ name, label, aka }) => [name, label, ...aka]).map(plain);
+  const isSafe = (text: string): boolean => !names.some((name) => plain(text).includes(name));
+  return questions
+    .map((question) => ({ ...question, aka: question.aka.filter(isSafe), ask: question.ask.filter(isSafe) }))
+    .filter(({ label, ask }) => isSafe(label) && ask.length > 0);
 }
 
 /** Everything that outsiders can ask about. An answer keeps this list, to be held back if the list has since shrunk. */

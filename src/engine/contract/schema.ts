@@ -145,6 +145,14 @@ const digest = z.strictObject({
   to: text.describe("One of the client's channels, or a member's or lead's e-mail address."),
 });
 
+const question = z.strictObject({
+  label: text.optional(),
+  aka: phrases.default([]).describe("Other things that people call it."),
+  ask: z
+    .union([text, z.array(text).min(1)], "Use a question, or a list of questions")
+    .describe('In plain words, such as "campaigns that spent over 50 with no leads".'),
+});
+
 const access = z.strictObject({
   slack_channels: z.array(z.string().regex(/^[CG][A-Z0-9]+$/, "Use the channel's id, such as C0123ABCD")).default([]),
   teams_channels: z
@@ -199,6 +207,7 @@ export const contractSchema = z.strictObject({
   sources: z.record(name, sourceSchema),
   metrics: z.record(name, metric),
   dimensions: z.record(name, dimension).default({}),
+  questions: z.record(name, question).optional().describe("Saved questions, which people ask by name."),
   summary: z.array(name).default([]).describe("The metrics that matter most."),
   targets: z.record(name, target).default({}),
   digests: z.array(digest).default([]),

@@ -4,9 +4,11 @@ import type { Engine } from "../../engine/ask/engine.ts";
 import { type Contract, calendarOf } from "../../engine/contract/contract.ts";
 import { SetupError } from "../../lib/outcomes.ts";
 import { formatProblems } from "../../lib/yaml/problem.ts";
+import { examEngine } from "./exam.ts";
 import { Facts } from "./facts.ts";
 import { daysToFetch, generateCases } from "./generate.ts";
 import { type GoldenSet, goldenFileOf, readGolden } from "./golden.ts";
+import { savedQuestionCases } from "./saved-questions.ts";
 
 export const CAVEAT =
   "Generated cases test the reading and the SQL, not whether the contract's definitions are the right ones.";
@@ -32,6 +34,7 @@ export async function writeGolden(
     seed,
   );
   if (!cases.some((one) => one.reference)) throw new SetupError(`${client} has too little data to write cases from.`);
+  cases.push(...(await savedQuestionCases(contract, examEngine(engine, calendar.today))));
   mkdirSync(dir, { recursive: true });
   writeFileSync(
     goldenFileOf(dir, client),

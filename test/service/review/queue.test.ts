@@ -265,7 +265,7 @@ test("a reply in parts is reported part by part, and a verdict marks only its ow
     { question: "revenue by store in October", rerun: { outcome: "same" } },
   ]);
   const markWrong = (place: number) =>
-    lead.post(`/review/${reports[place]?.item_id}/verdict`, { verdict: "wrong", note: "Refunds are missing." });
+    lead.post(`/review/${reports[place]?.item_id}`, { act: "verdict", verdict: "wrong", note: "Refunds are missing." });
   const marksIn = ({ blocks }: typeof reply) => JSON.stringify(blocks).match(/\d(?=\. Marked wrong)/g);
   await markWrong(1);
   await expect.poll(() => [reply, other].map(marksIn)).toEqual([["2"], ["2"]]);

@@ -28,6 +28,7 @@ export type NameRival =
 export type ContractWord =
   | { kind: "metric"; name: string; form: "noun" | "singular" | "verb" }
   | { kind: "dimension"; name: string; plural: boolean }
+  | { kind: "saved"; name: string }
   | { kind: "client" }
   | { kind: "currency" };
 

@@ -45,6 +45,11 @@ export class Vocabulary {
     for (const [name, phrase] of dimensions)
       this.learn(pluralOf(keyOf(phrase)), { kind: "dimension", name, plural: true });
 
+    const saved = contract.questions.flatMap(({ name, label, aka }) =>
+      [label, ...aka].map((one): [string, string] => [name, one]),
+    );
+    for (const [name, phrase] of saved) this.learn(keyOf(phrase), { kind: "saved", name });
+
     this.payment = this.paymentIn(contract);
     for (const phrase of PAYING)
       if (this.payment) this.learn(keyOf(phrase), { kind: "metric", name: this.payment, form: "verb" });

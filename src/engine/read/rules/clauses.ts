@@ -56,7 +56,7 @@ function isStatement(elements: Element[], message: string): boolean {
 function asksForSomething(elements: Element[]): boolean {
   return elements.some(
     (one) =>
-      is(one, "metric", "command", "target", "alert") ||
+      is(one, "metric", "command", "target", "alert", "saved") ||
       (is(one, "analysis") && !one.isWeak) ||
       (is(one, "limit") && one.metric),
   );
@@ -66,7 +66,9 @@ function asksForSomething(elements: Element[]): boolean {
 function weightOf(elements: Element[], message: string): number {
   const skipped = count(elements, isSkipped);
   const core =
-    has(elements, "metric") || (skipped === 0 && asksForSomething(elements)) ? 3 : Number(asksForSomething(elements));
+    has(elements, "metric", "saved") || (skipped === 0 && asksForSomething(elements))
+      ? 3
+      : Number(asksForSomething(elements));
   return (
     core +
     (has(elements, "ask", "again", "alert") ? 2 : 0) +

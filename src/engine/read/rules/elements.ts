@@ -53,6 +53,7 @@ export type Sense =
       limit?: number;
     }
   // What to work out.
+  | { kind: "saved"; name: string }
   | {
       kind: "rank";
       direction: Direction;

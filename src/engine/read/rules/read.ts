@@ -12,6 +12,7 @@ import { guess } from "./guess.ts";
 import { Unclear } from "./meaning/question.ts";
 import { type Interpretation, interpret, isUnfinished, parse } from "./parse.ts";
 import { COST } from "./parser.ts";
+import { savedParts, Unanswerable } from "./read-saved.ts";
 import { chosenBy, fillingOf, opensWithYes, saysNo } from "./reply.ts";
 
 /** The rules: a message, in its thread, becomes a sure reading, a guess or a question back. No side effects. */
@@ -59,7 +60,7 @@ export function readByRules(message: string, thread: Thread, context: ClientCont
 /** Sure only when the whole message parses, and every parse that makes sense means the same. */
 function readMessage(message: string, thread: Thread, context: ClientContext): Read {
   const { parses, respelt } = parse(message, context);
-  const said = { message, thread, context };
+  const said = { message, thread, context, readSaved: (name: string) => savedParts(name, context, readMessage) };
   const whole = parses
     .filter(({ cost, elements }) => cost < COST.doubtful && isAllQuestion(elements, message))
     .map(({ cost, elements }) => ({ cost, elements, ...interpret(elements, said) }));
@@ -78,7 +79,7 @@ function readMessage(message: string, thread: Thread, context: ClientContext): R
   if (unanswered) return unanswered;
   // A dearer parse is no way round a doubt about the likelier one, unless a label settles it: "the October campaign".
   const isInDoubt = first?.question
-    ? first.question instanceof Unclear && first.question.gap
+    ? first.question instanceof Unanswerable || (first.question instanceof Unclear && first.question.gap)
     : !isUnfinished(first?.intent);
   const isLabelled = best[0]?.elements.some(
     (one) => is(one, "name") && one.mention.label && one.mention.typed.split(" ").length === 1,

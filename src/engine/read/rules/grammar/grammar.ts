@@ -7,6 +7,7 @@ import { METRICS } from "./metrics.ts";
 import { NAME_PHRASES } from "./names.ts";
 import { RANKING } from "./ranking.ts";
 import { ROWS } from "./rows.ts";
+import { SAVED } from "./saved.ts";
 import { SENTENCE } from "./sentence.ts";
 
 /** The closed language. Where two phrases fit the same words equally well, the earlier one is taken. */
@@ -19,6 +20,7 @@ export const GRAMMAR: Production[] = [
   ...RANKING,
   ...ARITHMETIC,
   ...ANALYSES,
+  ...SAVED,
   ...COMMANDS,
 ];
 

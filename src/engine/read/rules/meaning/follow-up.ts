@@ -10,6 +10,7 @@ export function followsOn(elements: Element[], previous: Analysis | undefined): 
   if (says("afresh") || (says("alert") && (says("metric") || !says("pronoun")))) return false;
   const opening = elements.find((element) => !is(element, "courtesy", "break"));
   const isLinked = says("again", "correction") || is(opening, "and");
+  if (says("saved")) return isLinked;
   const pointsBack = says("pronoun") || elements.some((one) => is(one, "rows") && one.lead === "that");
 
   // "Why?" is about the last answer. The other analyses start afresh, unless their words point back.

@@ -12,6 +12,7 @@ import { followsOn, startingPoint } from "./follow-up.ts";
 import { withRatios } from "./metrics.ts";
 import { partsOf } from "./parts.ts";
 import { type Doubts, Question, Unclear } from "./question.ts";
+import { withQualifiers } from "./saved.ts";
 import { alertOf, asksForAlert, checkCadence, digestOf, isScheduling } from "./schedule.ts";
 
 /** A message, where it was said, and what reading it has turned up so far. */
@@ -20,6 +21,8 @@ export interface Utterance {
   thread: Pick<Thread, "request" | "picked" | "pickedDates">;
   context: ClientContext;
   doubts: Doubts;
+  /** What a saved question asks. It throws a question back if this client cannot answer it. */
+  readSaved(name: string): { parts: Analysis[]; note: string };
   /** Set when the meaning rests on the thread's last question. */
   leansOnThread?: boolean;
 }
@@ -140,6 +143,12 @@ function partsIn(elements: Element[], utterance: Utterance): Analysis[] {
   const { message, thread, context, doubts } = utterance;
   const earlier = thread.request?.parts ?? [];
   const analyse = (own: Element[], previous: Analysis | null): Analysis[] => {
+    const saved = own.find((one) => is(one, "saved"));
+    if (saved) {
+      const { parts, note } = utterance.readSaved(saved.name);
+      doubts.notes.push(note);
+      return withQualifiers(parts, own, previous ?? undefined, utterance);
+    }
     const question = new Question(message, own, context, previous && startingPoint(own, previous, thread), doubts);
     if (previous && question.has("correction")) checkCorrection(question, previous);
     question.take("correction", "alert");
@@ -159,10 +168,10 @@ function partsIn(elements: Element[], utterance: Utterance): Analysis[] {
   utterance.leansOnThread ||= leans;
   if (!last || !leans) return tidy(questions.flatMap((own) => analyse(own, null)));
   // After several questions, new dates are for all of them. Anything else may be for one.
-  const isForAll = others.length === 0 && !has(first, "metric");
+  const isForAll = others.length === 0 && !has(first, "metric", "saved");
   if (
     others.length > 0 ||
-    (earlier.length > 1 && first.filter(isContent).some((one) => !is(one, "period", "forClient", "chart")))
+    (earlier.length > 1 && first.filter(isContent).some((one) => !is(one, "period", "forClient", "chart", "saved")))
   )
     doubts.raise();
   return tidy(

@@ -22,7 +22,11 @@ function hasCore(elements: Element[]): boolean {
     (has(elements, "metric") ||
       has(elements, "ask") ||
       elements.some((one) => is(one, "rows") && (one.lead === "which" || one.lead === "count")));
-  return namesMetric || picksRows || elements.some((one) => (is(one, "analysis") && !one.isWeak) || is(one, "target"));
+  return (
+    namesMetric ||
+    picksRows ||
+    elements.some((one) => (is(one, "analysis") && !one.isWeak) || is(one, "target", "saved"))
+  );
 }
 
 /** Runs of elements that each begin at an "and" or at punctuation. */
@@ -102,14 +106,14 @@ function mergeBare(parts: Element[][], doubts: Doubts): Element[][] {
     if (
       isBare(part) &&
       (has(part, "pronoun") || !has(part, "we") || !isNarrowed(before)) &&
-      !has(before, "analysis", "target")
+      !has(before, "analysis", "target", "saved")
     ) {
       if (isOwnQuestion && !has(part, "pronoun") && isNarrowed(before)) doubts.raise();
       before.push(...part.filter((one) => !is(one, "pronoun")));
     } else if (
       isBare(before) &&
       !part.some(endsSentence) &&
-      !has(part, "analysis", "target", "rank", "limit", "share")
+      !has(part, "analysis", "target", "rank", "limit", "share", "saved")
     ) {
       if (isNarrowed(part)) doubts.raise();
       before.push(...part);
