@@ -1,5 +1,6 @@
 import { judgeLast } from "../src/engine/answer/analyses/outliers.ts";
-import { type Random, randomFor } from "../src/lib/random.ts";
+import { randomFor } from "../src/lib/random.ts";
+import { normal, poisson } from "./draws.ts";
 
 const [WARM_UP, DAYS] = [70, 365];
 
@@ -11,15 +12,6 @@ const INCIDENTS: Record<string, [spend: number, leads: number]> = {
   "tracking breaks": [1, 0],
   "spam triples leads": [1, 3],
 };
-
-const normal = (random: Random): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-
-function poisson(mean: number, random: Random): number {
-  let count = 0;
-  const wait = () => -Math.log(1 - random());
-  for (let time = wait(); time < mean; time += wait()) count += 1;
-  return count;
-}
 
 /**
  * A year of spend and leads for each client: a weekly shape, a seasonal swing of 15%, 5–15% of daily noise in spend, and

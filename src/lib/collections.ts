@@ -15,6 +15,10 @@ export function addTo<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
   else groups.set(key, [item]);
 }
 
+export function sumOf(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
 /** For a look-up that earlier validation guarantees. */
 export function present<T>(value: T | null | undefined, what: string): T {
   if (value === undefined || value === null) throw new Error(`Missing ${what}`);

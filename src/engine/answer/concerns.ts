@@ -12,6 +12,8 @@ export const concernSchema = z.discriminatedUnion("code", [
   concern("off_plan", { metric: z.string(), side }),
   concern("off_target", { metric: z.string(), side }),
   concern("off_pace", { budget: z.string(), side: z.enum(["over", "under"]), dates: z.string() }),
+  concern("off_forecast", { metric: z.string(), side, dates: z.string() }),
+  concern("stopped", { name: z.string(), metric: z.string() }),
   concern("unusual", { metric: z.string(), side: z.enum(["high", "low"]) }),
   concern("feed", { source: z.string(), state: z.enum(["behind", "late", "stopped", "quiet"]) }),
   /** Version 0.1 stored only the words. */
@@ -31,6 +33,10 @@ export function concernText({ code, data }: Concern): string {
       return `${data.metric} is ${data.side} target`;
     case "off_pace":
       return `${data.budget} is pacing ${data.side} for ${data.dates}`;
+    case "off_forecast":
+      return `${data.metric} is forecast to end ${data.side} target for ${data.dates}`;
+    case "stopped":
+      return `${data.metric} has stopped for ${data.name}`;
     case "unusual":
       return `${data.metric} is unusually ${data.side}`;
     case "feed":

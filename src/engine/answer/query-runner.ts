@@ -15,6 +15,7 @@ const MOST_TO_SPLIT_BY = 1000;
 /** Runs one question's queries under its one budget, in turn, and keeps their SQL. */
 export class QueryRunner {
   private readonly statements: string[] = [];
+  private readonly supporting: string[] = [];
 
   constructor(
     readonly context: ClientContext,
@@ -22,8 +23,17 @@ export class QueryRunner {
     private readonly budget: Budget,
   ) {}
 
+  /** Supporting queries come first, so that the last statement is one that gave the answer's own rows. */
   get sql(): string | undefined {
-    return this.statements.join(";\n\n") || undefined;
+    return [...this.supporting, ...this.statements].join(";\n\n") || undefined;
+  }
+
+  /** Runs a query whose rows are not shown, under the same budget. `context` may have names of its own. */
+  async support(analysis: Analysis, context: ClientContext): Promise<Result> {
+    const aside = new QueryRunner(context, this.warehouse, this.budget);
+    const result = await aside.run(resolve(analysis, context));
+    this.supporting.push(...aside.statements);
+    return result;
   }
 
   async run(query: Query): Promise<Result> {

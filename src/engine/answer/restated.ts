@@ -21,12 +21,12 @@ export function withRestatement(answer: Answer, earlier: Answer[]): Answer {
   const last =
     same ?? earlier.find((one) => answer.compare_period && !isTrend && isSame(one.period, answer.compare_period));
   if (!last) return answer;
-  // A target is not a figure from the data.
+  // A target or a forecast is not a figure from the data.
   const columns = last.columns.filter(
     (column) =>
       isKey(column) ||
       (same
-        ? !/_(target|expected|needed_per_day)$/.test(column.name)
+        ? !/_(target|expected|needed_per_day|forecast|forecast_low|forecast_high)$/.test(column.name)
         : answer.columns.some(({ name }) => name === previousOf(column.name))),
   );
   const asBefore = (row: Row): Row =>

@@ -6,7 +6,10 @@ import type { Budget } from "../warehouse/budget/budget.ts";
 import type { Warehouse } from "../warehouse/warehouse.ts";
 import type { AnalysisDefinition } from "./analyses/analysis.ts";
 import { figuresAnalysis } from "./analyses/figures.ts";
+import { forecastAnalysis } from "./analyses/forecast/forecast.ts";
+import { freshnessAnalysis } from "./analyses/freshness.ts";
 import { pacingAnalysis } from "./analyses/pacing.ts";
+import { stoppedAnalysis } from "./analyses/stopped.ts";
 import { summaryAnalysis } from "./analyses/summary.ts";
 import { unusualAnalysis } from "./analyses/unusual.ts";
 import { whyAnalysis } from "./analyses/why.ts";
@@ -14,12 +17,15 @@ import { asForClient } from "./analyses/write-up.ts";
 import type { Content } from "./answer.ts";
 import { QueryRunner } from "./query-runner.ts";
 
-const ANALYSES: Partial<Record<Analysis["kind"], AnalysisDefinition>> = {
+const ANALYSES: Record<Analysis["kind"], AnalysisDefinition> = {
   figures: figuresAnalysis,
   summary: summaryAnalysis,
   pacing: pacingAnalysis,
   why: whyAnalysis,
   unusual: unusualAnalysis,
+  forecast: forecastAnalysis,
+  freshness: freshnessAnalysis,
+  stopped: stoppedAnalysis,
 };
 
 /** The answer to any Analysis. It throws a question back, a refusal or a fault where there is no number. */
@@ -46,7 +52,6 @@ export function onlyPartOf({ parts: [first, ...others] }: Request): Analysis {
 
 function definitionFor({ kind, steps, without }: Analysis): AnalysisDefinition {
   const definition = ANALYSES[kind];
-  if (!definition) throw new AskBack("not_understood", "I cannot answer that kind of question.");
   const { does, takes, takesGaps } = definition;
   const taken = steps.filter((step) => takes.includes(step.kind));
   if (taken.length < steps.length)

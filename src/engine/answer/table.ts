@@ -43,7 +43,15 @@ export function tableOf(answer: Answer): Table | undefined {
   };
 }
 
-const BESIDE = { _previous: "Earlier", _change: "Change", _usual: "Usually", _target: "Target" };
+const BESIDE = {
+  _previous: "Earlier",
+  _change: "Change",
+  _usual: "Usually",
+  _forecast: "Forecast",
+  _forecast_low: "Low",
+  _forecast_high: "High",
+  _target: "Target",
+};
 
 /** A line for each metric, with what stands beside it. */
 function onItsSide(columns: Column[], row: Row, locale: Locale): Table {

@@ -96,6 +96,10 @@ class Writer {
 
   condition(watch: Watch | null, amount?: string): string {
     const { kind, dimensions, metrics } = this.analysis;
+    if (!watch && kind === "forecast") return sentence(this.subject(), "is off target");
+    if (!watch && kind === "freshness")
+      return sentence("the data is late", this.metrics() && `for ${this.metrics()}`, this.scope());
+    if (!watch && kind === "stopped") return this.subject().replace("did anything stop", "anything stops");
     if (!watch)
       return kind === "pacing"
         ? sentence(this.metrics(), "is off pace", this.breakdown(), this.scope()).replace(/^is/, "we are")
@@ -136,9 +140,9 @@ class Writer {
       case "forecast":
         return sentence("forecast", this.metrics(), rest);
       case "freshness":
-        return "is the data up to date";
+        return sentence("is the data up to date", of("for"), rest);
       case "stopped":
-        return sentence("did anything stop spending", rest);
+        return sentence("did anything stop", of("getting") || "spending", rest);
     }
   }
 

@@ -5,7 +5,7 @@ import { formatNumber } from "../../../lib/text/numbers.ts";
 import { add, type Day, earliest, lengthOf, type Range, sameRange, unitAround } from "../../calendar/days.ts";
 import { formatDay, formatRange, formatWhen } from "../../calendar/format.ts";
 import { fixedPeriod, rangeOf, resolvePeriod } from "../../calendar/period.ts";
-import type { Contract, Metric } from "../../contract/contract.ts";
+import type { Metric } from "../../contract/contract.ts";
 import { Clarification } from "../../plan/choices.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Column } from "../../plan/compile/columns.ts";
@@ -19,7 +19,7 @@ import { definitionOf } from "../explain.ts";
 import type { QueryRunner } from "../query-runner.ts";
 import type { AnalysisDefinition } from "./analysis.ts";
 import { summaryAnalysis } from "./summary.ts";
-import { type Allowance, allowancesOf, DEFAULT_BAND, isAskedFor } from "./targets.ts";
+import { type Allowance, allowancesOf, bandOf, isAskedFor } from "./targets.ts";
 import { targetsAhead } from "./targets-ahead.ts";
 
 interface Pace {
@@ -78,6 +78,24 @@ async function pacing(analysis: Analysis, runner: QueryRunner): Promise<Content>
     );
   }
 
+  const offers = budgeted
+    .filter((other) => other !== metric)
+    .map(
+      ({ name, label }): Choice => ({
+        label: `${label} pacing`,
+        edit: { metrics: [name], filters: [], dimensions: [] },
+      }),
+    );
+  return { ...(await paceAgainst(allowances, metric, runner)).content, offers };
+}
+
+/** The answer has a row for each of `paced`: the allowances that have days to count. */
+export async function paceAgainst(
+  allowances: Allowance[],
+  metric: Metric,
+  runner: QueryRunner,
+): Promise<{ content: Content; paced: Allowance[] }> {
+  const { contract } = runner.context;
   const paces: Pace[] = [];
   const unknown: AskBack[] = [];
   for (const allowance of allowances) {
@@ -89,7 +107,7 @@ async function pacing(analysis: Analysis, runner: QueryRunner): Promise<Content>
   if (!first) throw new AskBack("no_data", `I cannot tell the pace yet. ${unknown[0]?.message}`);
   const stale = unique(paces.flatMap(({ query }) => query.stale.map(({ label }) => label)));
   const nameOf = ({ label }: Allowance): string => (label ? `${metric.label} for ${label}` : metric.label);
-  return {
+  const content: Content = {
     status: "answered",
     text: [
       headlineOf(first, nameOf(first.allowance), metric, runner.context),
@@ -138,17 +156,10 @@ async function pacing(analysis: Analysis, runner: QueryRunner): Promise<Content>
           ]
         : [],
     ),
-    offers: budgeted
-      .filter((other) => other !== metric)
-      .map(
-        ({ name, label }): Choice => ({
-          label: `${label} pacing`,
-          edit: { metrics: [name], filters: [], dimensions: [] },
-        }),
-      ),
     locale: contract.locale,
     currency: contract.currency,
   };
+  return { content, paced: paces.map(({ allowance }) => allowance) };
 }
 
 function againstTargets(analysis: Analysis, targeted: Metric[], runner: QueryRunner): Promise<Content> {
@@ -162,8 +173,6 @@ function againstTargets(analysis: Analysis, targeted: Metric[], runner: QueryRun
     runner,
   );
 }
-
-const bandOf = ({ name }: Metric, { targets }: Contract): number => targets[name]?.band ?? DEFAULT_BAND;
 
 /** The month asked for, if it has no whole day behind it yet. */
 function comingMonth({ period }: Analysis, { calendar }: ClientContext): Range | undefined {

@@ -5,6 +5,8 @@ import type { Analysis, Filter } from "../../plan/request.ts";
 
 export const DEFAULT_BAND = 0.1;
 
+export const bandOf = ({ name }: Metric, { targets }: Contract): number => targets[name]?.band ?? DEFAULT_BAND;
+
 /** An amount to be reached over some days, by the whole client or by one value of a dimension. */
 export interface Allowance {
   label: string;

@@ -45,10 +45,9 @@ export function interpret(elements: Element[], said: Omit<Utterance, "doubts">):
 
 /** Whether an intent lacks the metric that it needs. */
 export function isUnfinished(intent: Intent | undefined): boolean {
-  const needsMetric = (kind: string): boolean => kind === "figures" || kind === "forecast";
   return (
     intent !== undefined &&
     "request" in intent &&
-    intent.request.parts.some(({ kind, metrics }) => needsMetric(kind) && metrics.length === 0)
+    intent.request.parts.some(({ kind, metrics }) => kind === "figures" && metrics.length === 0)
   );
 }

@@ -22,7 +22,7 @@ const PREMISES: Partial<Record<Direction, [Premise, opposite: Premise]>> = {
   worst: ["worse", "better"],
 };
 /** How many dimensions each kind can be split by. */
-const SPLITS: Partial<Record<Kind, number>> = { why: 1, pacing: 1, stopped: 1 };
+const SPLITS: Partial<Record<Kind, number>> = { why: 1, pacing: 1, forecast: 1, stopped: 1 };
 
 /** One question's meaning: an Analysis, or one for each period that it is compared with. */
 export function analysesOf(question: Question): Analysis[] {
@@ -38,7 +38,7 @@ export function analysesOf(question: Question): Analysis[] {
   const metrics = own.length === 0 && kind === "summary" ? summaryOf(contract) : own;
 
   const premise = kind === "why" ? premiseOf(question) : undefined;
-  if (kind === "pacing") takeBudgetWords(question);
+  if (kind === "pacing" || (kind === "forecast" && question.has("target"))) takeBudgetWords(question);
   const when = whenOf(question, kind === "why");
   const budgeted = Object.keys(contract.targets).filter((name) => contract.metrics.has(name));
   const deciding = kind === "pacing" && metrics.length === 0 ? budgeted.slice(0, 1) : metrics;
@@ -106,7 +106,7 @@ function kindNamed(question: Question): Kind | undefined {
       doubts.notes.push(
         'This shows where things stand, not why. To see where a figure moved, ask "why did … change this month?".',
       );
-    return "pacing";
+    return strong.includes("forecast") ? "forecast" : "pacing";
   }
   if (strong.length > 1) doubts.raise();
   if (strong[0]) return strong[0];
@@ -176,7 +176,7 @@ function lookingAhead(question: Question, analysis: Analysis, budgeted: string[]
   const isAboutAll =
     question.all("target").some(({ noun }) => noun === "target") &&
     metrics.length + filters.length + dimensions.length === 0;
-  if (isAboutAll)
+  if (isAboutAll && analysis.kind === "pacing")
     return { ...analysis, metrics: budgeted, period: period ?? (budgeted.length > 1 ? ago(0, "month") : null) };
 
   const month = (day: string): Period => ({

@@ -56,7 +56,7 @@ export function asksForAlert(elements: Element[], message: string, doubts: Doubt
     worded(/^(?:off|out|over|under)/i, "target") ||
     elements.some(
       (one) =>
-        is(one, "limit") || (is(one, "target") && one.side) || (is(one, "analysis") && /unusual|stopped/.test(one.of)),
+        is(one, "limit") || (is(one, "target") && one.side) || (is(one, "analysis") && /unusual|stopped|freshness/.test(one.of)),
     );
   const isEvent =
     tenses.includes("event") || worded(/spends?$/i, "target") || elements.some((one) => is(one, "change", "analysis"));
@@ -85,7 +85,7 @@ export function alertOf(elements: Element[], [analysis, ...others]: Analysis[], 
   const [first, ...further] = analysis ? stepsOf(analysis, "having") : [];
   // "No leads" is a floor of nothing.
   const limit = first?.operator === "=" && first.value === 0 ? { ...first, operator: "<=" as const } : first;
-  if (analysis && others.length === 0 && /^(?:pacing|unusual|stopped|freshness)$/.test(analysis.kind))
+  if (analysis && others.length === 0 && /^(?:pacing|forecast|unusual|stopped|freshness)$/.test(analysis.kind))
     return { ...alert, request: requestOf(analysis), watch: null };
   const isPlainLimit = limit && typeof limit.value === "number" && limit.of === "value" && limit.operator !== "=";
   const hasOtherSteps = analysis?.steps.some(({ kind }) => kind !== "having" && kind !== "average");
