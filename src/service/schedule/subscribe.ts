@@ -8,7 +8,6 @@ import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import { hasFixedDates } from "../../engine/calendar/period.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
-import type { Request } from "../../engine/plan/request.ts";
 import { present } from "../../lib/collections.ts";
 import { fingerprint } from "../../lib/fingerprint.ts";
 import { Refusal } from "../../lib/outcomes.ts";

@@ -8,6 +8,7 @@ import type { Source } from "../../contract/contract.ts";
 import { couldMatch, seenToMatch } from "../../plan/choose-sources.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import { sourceNotes } from "../../plan/coverage.ts";
+import { noteTexts } from "../../plan/notes.ts";
 import type { Analysis } from "../../plan/request.ts";
 import type { Content } from "../answer.ts";
 import type { Concern } from "../concerns.ts";
@@ -49,11 +50,14 @@ function freshness(analysis: Analysis, context: ClientContext): Content {
       ...aboutCurrent(current, context),
       ...feeds.filter((feed) => !isWanting(feed) && !current.includes(feed)).map((feed) => aboutFeed(feed, context)),
     ].join(" "),
-    notes: sourceNotes(
-      current.map(({ source }) => ({ ...source, gotcha: undefined })),
-      { from: day, to: day },
-      false,
-      context,
+    notes: noteTexts(
+      sourceNotes(
+        current.map(({ source }) => ({ ...source, gotcha: undefined })),
+        { from: day, to: day },
+        false,
+        context,
+      ),
+      context.contract.locale,
     ),
     period: { from: day, to: day },
     columns: [

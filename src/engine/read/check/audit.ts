@@ -3,6 +3,7 @@ import type { Analysis, Request } from "../../plan/request.ts";
 import type { Check } from "../../plan/verify/checks.ts";
 import { type Element, type Extent, is, isContent } from "../rules/elements.ts";
 import { interpret } from "../rules/parse.ts";
+import { utteranceOf } from "../rules/read.ts";
 import type { Doubt, Occasion } from "./check.ts";
 import { type Claim, claimsOf, filtersIn, meaningOf, metricsIn } from "./claims.ts";
 import { type Citation, type Evidence, type Gloss, isWithin, overlap, placesOf } from "./evidence.ts";
@@ -104,7 +105,7 @@ export class Audit {
         is(one, "name") && one.role === "keep" && wording.isNegated(one.mention) ? { ...one, role: "drop" } : one,
       ];
     });
-    const said = { message: wording.text, thread: { ...occasion.thread }, context: occasion.context };
+    const said = utteranceOf(wording.text, { ...occasion.thread, waiting: null }, occasion.context);
     const { intent, doubts, leansOnThread } = interpret(used, said);
     if (intent?.kind !== "request") return undefined;
     const isWhole = !used.some(

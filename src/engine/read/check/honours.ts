@@ -196,11 +196,7 @@ function honoursLimit(
 }
 
 /** "Vs", "up" and "more" ask for two things side by side: periods, names or metrics. */
-function honoursContrast(
-  claim: Claim,
-  element: ElementOf<"change" | "comparative" | "compare" | "versus">,
-  { analysis, context }: Subject,
-): boolean {
+function honoursContrast(claim: Claim, element: Element, { analysis, context }: Subject): boolean {
   const direction = is(element, "change", "comparative") ? element.direction : undefined;
   if (claim.kind === "rank" || claim.kind === "sort") {
     const metric = claim.metric ?? analysis.metrics[0];

@@ -130,7 +130,7 @@ export class Wording {
   }
 
   private isFirm(element: Element, clause: Element[]): boolean {
-    if (is(element, ...SOFT) || (is(element, "analysis") && element.isWeak)) return false;
+    if (SOFT.includes(element.kind) || (is(element, "analysis") && element.isWeak)) return false;
     if (is(element, "vaguePeriod")) return !element.isOptional;
     if (is(element, "rows"))
       return isSplit(element) || (element.lead === "bare" && clause.some((one) => is(one, "rank", "limit")));

@@ -9,6 +9,7 @@ import { NEW_THREAD, type Thread } from "../thread.ts";
 import { isAllQuestion } from "./clauses.ts";
 import { is } from "./elements.ts";
 import { guess } from "./guess.ts";
+import type { Utterance } from "./meaning/intent.ts";
 import { Unclear } from "./meaning/question.ts";
 import { type Interpretation, interpret, isUnfinished, parse } from "./parse.ts";
 import { COST } from "./parser.ts";
@@ -57,10 +58,14 @@ export function readByRules(message: string, thread: Thread, context: ClientCont
   );
 }
 
+export function utteranceOf(message: string, thread: Thread, context: ClientContext): Omit<Utterance, "doubts"> {
+  return { message, thread, context, readSaved: (name) => savedParts(name, context, readMessage) };
+}
+
 /** Sure only when the whole message parses, and every parse that makes sense means the same. */
 function readMessage(message: string, thread: Thread, context: ClientContext): Read {
   const { parses, respelt } = parse(message, context);
-  const said = { message, thread, context, readSaved: (name: string) => savedParts(name, context, readMessage) };
+  const said = utteranceOf(message, thread, context);
   const whole = parses
     .filter(({ cost, elements }) => cost < COST.doubtful && isAllQuestion(elements, message))
     .map(({ cost, elements }) => ({ cost, elements, ...interpret(elements, said) }));

@@ -1,13 +1,14 @@
 import { present, sumOf, unique } from "../../../../lib/collections.ts";
 import { AskBack } from "../../../../lib/outcomes.ts";
 import { counted, listOf, midSentence } from "../../../../lib/text/english.ts";
-import { add, type Day, daysBetween, earliest, lengthOf, type Range } from "../../../calendar/days.ts";
+import { add, type Day, daysBetween, earliest, latest, lengthOf, type Range } from "../../../calendar/days.ts";
 import { formatDay } from "../../../calendar/format.ts";
 import { fixedPeriod } from "../../../calendar/period.ts";
 import { isPlain, type Metric } from "../../../contract/contract.ts";
 import { type Formula, namesIn, ratioOf } from "../../../contract/formula.ts";
 import type { ClientContext } from "../../../plan/client-context.ts";
 import { isSingleRow } from "../../../plan/compile/aggregate.ts";
+import { noteTexts } from "../../../plan/notes.ts";
 import type { Query } from "../../../plan/query.ts";
 import { type Filter, figures } from "../../../plan/request.ts";
 import type { QueryRunner } from "../../query-runner.ts";
@@ -67,7 +68,8 @@ export async function project(
       figures({ metrics: [metric.name], filters, period: fixedPeriod({ from: range.from, to: through }) }),
     );
     const projection = projectionOf(query, own(counts.get(through) ?? series), range, context);
-    if (!(projection instanceof AskBack || soFar instanceof AskBack)) projection.notes.push(...soFar.notes);
+    if (!(projection instanceof AskBack || soFar instanceof AskBack))
+      projection.notes.push(...noteTexts(soFar.notes, context.contract.locale));
     projections.push(projection);
   }
   return projections;
@@ -160,7 +162,7 @@ function projectionOf(query: Query, series: Counted[], range: Range, context: Cl
     const isOver = stops.includes(one) || (source.ended !== undefined && source.ended <= calendar.today);
     return { measure, values, endsAt: isOver ? values.length : endsAt || undefined };
   });
-  const elapsed = { from: range.from > start ? range.from : start, to: through };
+  const elapsed = { from: latest([range.from, start]), to: through };
   const totals = new Map<string, number>();
   for (const one of series)
     totals.set(one.measure, (totals.get(one.measure) ?? 0) + (one.distinct?.soFar ?? sumOver(one, elapsed)));

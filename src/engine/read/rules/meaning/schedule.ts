@@ -56,7 +56,9 @@ export function asksForAlert(elements: Element[], message: string, doubts: Doubt
     worded(/^(?:off|out|over|under)/i, "target") ||
     elements.some(
       (one) =>
-        is(one, "limit") || (is(one, "target") && one.side) || (is(one, "analysis") && /unusual|stopped|freshness/.test(one.of)),
+        is(one, "limit") ||
+        (is(one, "target") && one.side) ||
+        (is(one, "analysis") && /unusual|stopped|freshness/.test(one.of)),
     );
   const isEvent =
     tenses.includes("event") || worded(/spends?$/i, "target") || elements.some((one) => is(one, "change", "analysis"));
