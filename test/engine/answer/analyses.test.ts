@@ -143,11 +143,27 @@ describe("pacing", () => {
     "why are we over budget?",
     "are we pacing ahead or behind?",
     "what % of the budget have we used?",
-    "where will spend land at month end?",
     "how much can we still spend this month?",
     "burn rate",
   ])("%s", async (question) => {
     expect((await steady.ask(question)).text).toMatch(/^Spend is pacing over/);
+  });
+
+  test.each([
+    "where will spend land at month end?",
+    "where will spend land this month",
+    "where will we end up?",
+    "projected spend this month",
+    "spend forecast",
+    "forecast for Meta",
+    "what will spend be by the end of the month?",
+  ])("%s, which 0.1 answered with pacing, keeps all that a golden case can ask of that", async (question) => {
+    const paced = await steady.ask(question.includes("Meta") ? "pacing for Meta" : "pacing");
+    const { status, rows, text, notes, sql } = await steady.ask(question);
+    expect(status, text).toBe("answered");
+    expect(rows).toMatchObject(paced.rows);
+    for (const words of [paced.text, ...paced.notes]) expect([text, ...notes].join(" ")).toContain(words);
+    expect(sql?.endsWith(String(paced.sql))).toBe(true);
   });
 
   test.each(["how much is left?", "what do we need per day?"])("%s keeps the thread's budget", async (question) => {

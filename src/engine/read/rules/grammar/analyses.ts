@@ -1,7 +1,7 @@
 import { ago } from "../../../calendar/point-phrases.ts";
 import type { Analysis } from "../../../plan/request.ts";
 import type { ElementOf, Sense } from "../elements.ts";
-import { meaning, optional, PAUSE, seq } from "../parser.ts";
+import { ahead, meaning, optional, PAUSE, seq } from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
 import { METRIC, metricSense } from "./metrics.ts";
 
@@ -12,6 +12,15 @@ const PACE: Sense = { kind: "target", noun: "pace" };
 const THIS = "?this|that|it|these|those";
 const ODD = "unusual|odd|weird|strange|abnormal|unexpected|out of the ordinary";
 const MONTH_END = "?by|at|for|before";
+
+const POLITE: Sense = { kind: "courtesy", isThanks: false };
+const OPENS_QUESTION = /^(?:what|whats|how|hows|which|why)$/;
+/** "That's odd" is a reaction where it ends without a question mark, in a message that asks something else. */
+const BESIDE_A_QUESTION = ahead((input, at) => {
+  const next = input.tokens[at]?.text ?? "";
+  const isOver = PAUSE.parse(input, at).length > 0 || next === "but" || OPENS_QUESTION.test(next);
+  return isOver && next !== "?" && input.tokens.some(({ text }) => OPENS_QUESTION.test(text));
+});
 
 const TARGET_NOUN = meaning([
   ["budget", "budget|budgets"],
@@ -134,6 +143,7 @@ export const ANALYSES: Production[] = [
   ]),
 
   // Unusual days, and feeds.
+  phrase([THIS, "?is|seems|looks", ODD, "?question|one", BESIDE_A_QUESTION], POLITE, AT_START),
   phrase(
     ["?anything|something|any", "?is|looks|look|seems", ODD, "?day|days|activity|happen|happened|happens|going on"],
     analysis("unusual"),
@@ -201,7 +211,7 @@ export const ANALYSES: Production[] = [
     ],
     { kind: "forClient" },
   ),
-  phrase(["?for the client|to the client"], { kind: "courtesy", isThanks: false }),
+  phrase(["?for the client|to the client"], POLITE),
   phrase(
     [
       optional(seq("draw|make|plot|create|do|put|turn", "?me", THIS)),

@@ -90,10 +90,11 @@ function withTargetsRead(elements: Element[], { context, doubts }: Utterance): E
   }
 
   const { payment } = Vocabulary.of(context.contract, context.catalogue);
-  if (targets.length > 1 || word.noun !== "budget" || !payment) return elements;
+  const isAlone = targets.every(({ start }) => start === word.start) && !word.side;
+  if (!isAlone || word.noun !== "budget" || !payment) return elements;
   const isSpent = elements.some(
-    (one) =>
-      (is(one, "metric") && one.form === "verb") ||
+    (one, at) =>
+      (is(one, "metric") && (one.form === "verb" || (one.name === payment && is(elements[at - 1], "we")))) ||
       (is(one, "verb") && (one.tense === "none" || one.tense === "event")),
   );
   const isOtherPeriod = elements.some(
@@ -110,9 +111,15 @@ function withTargetsRead(elements: Element[], { context, doubts }: Utterance): E
   )
     return elements;
   doubts.notes.push('I read "budget" as the money that was spent.');
-  return elements.map((one) =>
-    one === word ? { kind: "metric", name: payment, form: "verb", role: "asked", start: one.start, end: one.end } : one,
-  );
+  const spent: Element = {
+    kind: "metric",
+    name: payment,
+    form: "verb",
+    role: "asked",
+    start: word.start,
+    end: word.end,
+  };
+  return elements.flatMap((one) => (is(one, "target") ? (one === word ? [spent] : []) : [one]));
 }
 
 /** Whether a target was met depends on which way it points. */
