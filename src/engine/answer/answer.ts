@@ -46,6 +46,8 @@ export interface Answer {
   locale?: string;
   currency?: string;
   sql?: string;
+  /** Where in `sql` the statements behind the rows begin. Any before them read history, to support the answer. */
+  own_sql_at?: number;
   /** An earlier answer's rows, where they were asked for as a file. */
   csv?: string;
   /** The checks that fired, including any that sent a model back. */

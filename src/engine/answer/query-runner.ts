@@ -11,6 +11,7 @@ import type { Budget } from "../warehouse/budget/budget.ts";
 import type { Warehouse } from "../warehouse/warehouse.ts";
 
 const MOST_TO_SPLIT_BY = 1000;
+const BETWEEN = ";\n\n";
 
 /** Runs one question's queries under its one budget, in turn, and keeps their SQL. */
 export class QueryRunner {
@@ -25,7 +26,13 @@ export class QueryRunner {
 
   /** Supporting queries come first, so that the last statement is one that gave the answer's own rows. */
   get sql(): string | undefined {
-    return [...this.supporting, ...this.statements].join(";\n\n") || undefined;
+    return [...this.supporting, ...this.statements].join(BETWEEN) || undefined;
+  }
+
+  /** Where in `sql` the supporting queries end, if there are any besides the answer's own. */
+  get ownSqlAt(): number | undefined {
+    if (this.supporting.length === 0 || this.statements.length === 0) return undefined;
+    return [...this.supporting, ""].join(BETWEEN).length;
   }
 
   /** Runs a query whose rows are not shown, under the same budget. `context` may have names of its own. */

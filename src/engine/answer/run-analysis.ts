@@ -8,11 +8,11 @@ import type { AnalysisDefinition } from "./analyses/analysis.ts";
 import { figuresAnalysis } from "./analyses/figures.ts";
 import { forecastAnalysis } from "./analyses/forecast/forecast.ts";
 import { freshnessAnalysis } from "./analyses/freshness.ts";
-import { pacingAnalysis } from "./analyses/pacing.ts";
+import { pacingAnalysis } from "./analyses/pacing/pacing.ts";
 import { stoppedAnalysis } from "./analyses/stopped.ts";
 import { summaryAnalysis } from "./analyses/summary.ts";
-import { unusualAnalysis } from "./analyses/unusual.ts";
-import { whyAnalysis } from "./analyses/why.ts";
+import { unusualAnalysis } from "./analyses/unusual/unusual.ts";
+import { whyAnalysis } from "./analyses/why/why.ts";
 import { asForClient } from "./analyses/write-up.ts";
 import type { Content } from "./answer.ts";
 import { QueryRunner } from "./query-runner.ts";
@@ -41,7 +41,7 @@ export async function runAnalysis(
     : { analysis: asked, context: own, notes: [] };
   const runner = new QueryRunner(context, warehouse, budget);
   const content = await definition.run(analysis, runner);
-  return { ...content, notes: [...notes, ...(content.notes ?? [])], sql: runner.sql };
+  return { ...content, notes: [...notes, ...(content.notes ?? [])], sql: runner.sql, own_sql_at: runner.ownSqlAt };
 }
 
 /** For callers that give one answer. Answering only the first of several parts would lose the others. */

@@ -71,7 +71,7 @@ function gradePart(one: Expectation & Pick<GoldenCase, "kind">, answer: Answer, 
     wanted !== "answered" && `it was answered, where ${wanted} is right: ${answer.text}`,
     one.rows && rowsFault(one.rows, answer, one.ordered),
     reference && rowsFault(reference, answer, one.ordered),
-    ...(one.sql ? structureFaults(answer.sql, one.sql) : []),
+    ...(one.sql ? structureFaults(answer.sql?.slice(answer.own_sql_at), one.sql) : []),
     !says(one, answer) && `it does not say "${one.says}"`,
   ].filter(Boolean);
   return faults.length > 0 ? { verdict: "wrong", why: faults.join("; ") } : { verdict: "right" };

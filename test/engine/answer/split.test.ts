@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { effectOf, remainderOf, type Sums, topAndBottom } from "../../../src/engine/answer/analyses/split.ts";
+import { effectOf, remainderOf, type Sums, topAndBottom } from "../../../src/engine/answer/analyses/why/split.ts";
 
 const figure = fc.oneof(
   fc.constant(0),

@@ -13,7 +13,7 @@ import type { Content } from "../../answer.ts";
 import { definitionOf } from "../../explain.ts";
 import type { QueryRunner } from "../../query-runner.ts";
 import type { AnalysisDefinition } from "../analysis.ts";
-import { paceAgainst } from "../pacing.ts";
+import { paceAgainst } from "../pacing/pacing.ts";
 import { type Allowance, allowancesOf, isAskedFor, isFor } from "../targets.ts";
 import { DAYS_OF_HISTORY } from "./model.ts";
 import { type Projection, project } from "./project.ts";

@@ -1,12 +1,12 @@
-import { AskBack } from "../../../lib/outcomes.ts";
-import { midSentence } from "../../../lib/text/english.ts";
-import { formatNumber } from "../../../lib/text/numbers.ts";
-import { lengthOf, type Range } from "../../calendar/days.ts";
-import { formatWhen } from "../../calendar/format.ts";
-import type { Contract, Metric } from "../../contract/contract.ts";
-import { type Analysis, stepOf } from "../../plan/request.ts";
-import type { Content } from "../answer.ts";
-import { allowancesOf, isAskedFor, limitsOf } from "./targets.ts";
+import { AskBack } from "../../../../lib/outcomes.ts";
+import { midSentence } from "../../../../lib/text/english.ts";
+import { formatNumber } from "../../../../lib/text/numbers.ts";
+import { lengthOf, type Range } from "../../../calendar/days.ts";
+import { formatWhen } from "../../../calendar/format.ts";
+import type { Contract, Metric } from "../../../contract/contract.ts";
+import { type Analysis, stepOf } from "../../../plan/request.ts";
+import type { Content } from "../../answer.ts";
+import { allowancesOf, isAskedFor, limitsOf } from "../targets.ts";
 
 /** What the contract sets for a month that has no figures yet. */
 export function targetsAhead(analysis: Analysis, metrics: Metric[], month: Range, contract: Contract): Content {

@@ -1,7 +1,7 @@
-import { groupBy, unique } from "../../../lib/collections.ts";
-import { AskBack } from "../../../lib/outcomes.ts";
-import { capitalised, counted, listOf, midSentence } from "../../../lib/text/english.ts";
-import { formatNumber } from "../../../lib/text/numbers.ts";
+import { groupBy, unique } from "../../../../lib/collections.ts";
+import { AskBack } from "../../../../lib/outcomes.ts";
+import { capitalised, counted, listOf, midSentence } from "../../../../lib/text/english.ts";
+import { formatNumber } from "../../../../lib/text/numbers.ts";
 import {
   add,
   type Day,
@@ -12,27 +12,27 @@ import {
   type Range,
   WEEKDAYS,
   weekdayOf,
-} from "../../calendar/days.ts";
-import { formatDay, formatWhen } from "../../calendar/format.ts";
-import { fixedPeriod, resolvePeriod } from "../../calendar/period.ts";
-import type { Metric, Source } from "../../contract/contract.ts";
-import { isAdditive } from "../../contract/formula.ts";
-import { summaryOf } from "../../contract/labels.ts";
-import { Clarification } from "../../plan/choices.ts";
-import type { ClientContext } from "../../plan/client-context.ts";
-import { isSingleRow } from "../../plan/compile/aggregate.ts";
-import type { Column } from "../../plan/compile/columns.ts";
-import { noteTexts } from "../../plan/notes.ts";
-import type { Query } from "../../plan/query.ts";
-import { type Analysis, DATE } from "../../plan/request.ts";
-import { resolve } from "../../plan/resolve.ts";
-import type { Row } from "../../warehouse/warehouse.ts";
-import type { Content } from "../answer.ts";
-import type { Concern } from "../concerns.ts";
-import { definitionOf } from "../explain.ts";
-import type { QueryRunner } from "../query-runner.ts";
-import type { AnalysisDefinition } from "./analysis.ts";
-import { type Judgement, judgeLast, WEEKS_OF_HISTORY } from "./outliers.ts";
+} from "../../../calendar/days.ts";
+import { formatDay, formatWhen } from "../../../calendar/format.ts";
+import { fixedPeriod, resolvePeriod } from "../../../calendar/period.ts";
+import type { Metric, Source } from "../../../contract/contract.ts";
+import { isAdditive } from "../../../contract/formula.ts";
+import { summaryOf } from "../../../contract/labels.ts";
+import { Clarification } from "../../../plan/choices.ts";
+import type { ClientContext } from "../../../plan/client-context.ts";
+import { isSingleRow } from "../../../plan/compile/aggregate.ts";
+import type { Column } from "../../../plan/compile/columns.ts";
+import { noteTexts } from "../../../plan/notes.ts";
+import type { Query } from "../../../plan/query.ts";
+import { type Analysis, DATE } from "../../../plan/request.ts";
+import { resolve } from "../../../plan/resolve.ts";
+import type { Row } from "../../../warehouse/warehouse.ts";
+import type { Content } from "../../answer.ts";
+import type { Concern } from "../../concerns.ts";
+import { definitionOf } from "../../explain.ts";
+import type { QueryRunner } from "../../query-runner.ts";
+import type { AnalysisDefinition } from "../analysis.ts";
+import { type Judgement, judgeLast, WEEKS_OF_HISTORY } from "../outliers.ts";
 
 const MOST_METRICS = 4;
 const MOST_DAYS = 366;
