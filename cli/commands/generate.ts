@@ -6,6 +6,7 @@ import { detailOf, Fault, Refusal, SetupError } from "../../src/lib/outcomes.ts"
 import { shortPath } from "../../src/lib/yaml/problem.ts";
 import { Outage, sitExam } from "../../src/service/exam/exam.ts";
 import { goldenFileOf } from "../../src/service/exam/golden.ts";
+import { isPlainlyRight } from "../../src/service/exam/grade.ts";
 import { CAVEAT, writeGolden } from "../../src/service/exam/write-golden.ts";
 import { contractsNamed, withEngine } from "../engine.ts";
 import { foldersOf, type Settings } from "../settings.ts";
@@ -49,11 +50,11 @@ async function generateFor(contract: Contract, dir: string, options: GenerateOpt
   const { set, discarded } = await writeGolden(contract, dir, options, engine);
   const { cases } = set;
   const results = await sitExam(set, contract, engine, { onResult: progressBar(client, cases.length) });
-  const findings = results.filter(({ verdict }) => verdict !== "right");
+  const findings = results.filter((result) => !isPlainlyRight(result));
   console.log(
     `Wrote ${cases.length} cases to ${shortPath(goldenFileOf(dir, client))}, and discarded ${discarded} whose value was zero or shared with a neighbour. Findings: ${findings.length}.`,
   );
-  for (const { id, verdict, why } of findings)
-    console.log(inert(`  ${verdict}: "${cases.find((one) => one.id === id)?.ask}": ${why}`));
-  return findings.filter(({ verdict }) => verdict !== "asked back").length;
+  for (const { id, verdict, caveat, why } of findings)
+    console.log(inert(`  ${caveat ?? verdict}: "${cases.find((one) => one.id === id)?.ask}": ${why}`));
+  return findings.filter(({ verdict }) => verdict === "wrong" || verdict === "error").length;
 }

@@ -88,9 +88,17 @@ function readSpeltDate(cursor: Cursor, calendar: Calendar): Point | undefined {
       const day = month && readDayOfMonth(cursor);
       // In "October third best" the ordinal belongs to what follows.
       const isOther = cursor.previous?.kind === "word" && !endsHere(cursor);
-      return day && month && !isOther ? { day, month } : undefined;
+      return day && month && !isOther && !numbersAnItem(cursor) ? { day, month } : undefined;
     });
   return found && { kind: "date", ...found, year: readCalendarYear(cursor, calendar) };
+}
+
+/** Whether the number just read is the "2" of "1. Spend in October 2. Leads". */
+function numbersAnItem({ tokens, at, previous }: Cursor): boolean {
+  const mark = tokens[at]?.text ?? "";
+  if (!/^[.)]$/.test(mark) || tokens[at + 1]?.kind !== "word" || !/^[2-9]$/.test(previous?.text ?? "")) return false;
+  const earlier = String(Number(previous?.text) - 1);
+  return tokens.slice(0, at).some(({ text }, i) => text === earlier && tokens[i + 1]?.text === mark);
 }
 
 /** Whether what comes next leaves an ordinal free to be a day. */

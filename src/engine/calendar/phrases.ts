@@ -6,7 +6,7 @@ import { readCount, readUnit } from "./phrase-parts.ts";
 import { readPoint } from "./point-phrases.ts";
 import { readDaysOfMonth, readFromThenOn, readRange, readSince, readUntil, readUntilEnd } from "./range-phrases.ts";
 import { ago } from "./relative-phrases.ts";
-import { readWeekdays, readWeekNumbers } from "./week-phrases.ts";
+import { readIsoWeeks, readWeekdays, readWeekNumbers } from "./week-phrases.ts";
 
 /** A period given relative to another: "the week before", "same period last year". No unit means its own length. */
 export interface Earlier {
@@ -61,6 +61,7 @@ export function readPeriod(cursor: Cursor, calendar: Calendar): Period | undefin
     readLastSeveral,
     readWeekend,
     readWeekOf,
+    readIsoWeeks,
     readWeekNumbers,
     readWeekdays,
     readDaysOfMonth,

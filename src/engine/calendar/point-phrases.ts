@@ -84,7 +84,10 @@ function readYear(cursor: Cursor): Point | undefined {
   const fiscalYear = readFiscalYear(cursor);
   if (!fiscalYear) cursor.take("calendar year", "calendar", "year", "cy");
   const year = fiscalYear ?? readYearNumber(cursor);
-  return year ? { kind: "named", unit: "year", index: 1, year, fiscal: fiscalYear !== undefined } : undefined;
+  if (!year) return undefined;
+  const fiscal =
+    fiscalYear !== undefined || (!cursor.take("calendar year") && cursor.take("financial year", "fiscal year"));
+  return { kind: "named", unit: "year", index: 1, year, fiscal };
 }
 
 function readNamedMonth(cursor: Cursor, calendar: Calendar): Point | undefined {

@@ -1,8 +1,10 @@
 import type { Cursor } from "../../lib/text/tokens.ts";
 import { add, type Calendar, type Day, weekdayOf } from "./days.ts";
-import { datePoint, fixedPeriod, type Period, type Point, weekdayInWeek } from "./period.ts";
+import { datePoint, fixedPeriod, type Period, type Point, resolvePeriod, weekdayInWeek } from "./period.ts";
 import { readCount, readDayOfMonth, readMonth, readWeekday, readYearNumber, TO } from "./phrase-parts.ts";
 import { readCalendarYear, readRelative } from "./relative-phrases.ts";
+
+const MONDAY = 1;
 
 type Week = Point & { kind: "week" };
 
@@ -11,7 +13,10 @@ export function readWeekNumber(cursor: Cursor, calendar: Calendar): Week | undef
   // "By week 1 to 15 October" asks for a weekly trend.
   if (/^(by|per|each|every|a)$/.test(cursor.previous?.text ?? "")) return undefined;
   const yearBefore = readYearNumber(cursor);
-  cursor.take("iso", "calendar");
+  const isIso =
+    cursor.take("iso") || (yearBefore !== undefined && /^w\d/.test(cursor.tokens[cursor.at + 1]?.text ?? ""));
+  if (isIso && calendar.weekStarts !== MONDAY) return undefined;
+  cursor.take("calendar");
   const index =
     cursor.read(({ text }) => Number(/^(?:c?w|wk|week)(\d\d?)$/.exec(text)?.[1]) || undefined) ??
     (cursor.take("week number", "week no .", "week no", "week #", "weeks", "week", "wk", "cw") && readIndex(cursor));
@@ -37,6 +42,17 @@ export function readWeekNumbers(cursor: Cursor, calendar: Calendar): Period | un
   const index = from && cursor.take(...(between ? ["and", ...TO] : TO)) && readIndex(cursor);
   if (!from || !index || index > 53 || cursor.sees(() => readRelative(cursor), -1)) return undefined;
   return { kind: "between", from, to: { kind: "week", index, year: readCalendarYear(cursor, calendar) } };
+}
+
+/** An ISO week begins on Monday, whatever day the client's own weeks begin on. */
+export function readIsoWeeks(cursor: Cursor, calendar: Calendar): Period | undefined {
+  const isIso = cursor.sees(() => cursor.take("iso") || (readYearNumber(cursor) && cursor.token?.text === "-"));
+  if (!isIso || calendar.weekStarts === MONDAY) return undefined;
+  const iso = { ...calendar, weekStarts: MONDAY };
+  const weeks = cursor.attempt(() => readWeekNumbers(cursor, iso)) ?? readWeekNumber(cursor, iso);
+  if (!weeks || weeks.kind === "all_time") return undefined;
+  const { from, naturalEnd } = resolvePeriod(weeks, iso);
+  return fixedPeriod({ from, to: naturalEnd });
 }
 
 /** "Last week", "of this week", "two weeks ago". */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { fingerprint } from "../../lib/fingerprint.ts";
 import { comparisonSchema } from "../calendar/comparison.ts";
 import { GRAINS } from "../calendar/days.ts";
-import { periodSchema } from "../calendar/period.ts";
+import { type Period, periodSchema } from "../calendar/period.ts";
 import {
   type Analysis,
   inOrder,
@@ -126,6 +126,24 @@ export function hashedForm(analysis: Analysis): ReleasedPlan & { beyond?: Partia
     ...(analysis.without?.length ? { without: analysis.without } : {}),
   };
   return Object.keys(beyond).length > 0 ? { ...plan, beyond } : plan;
+}
+
+/** Whether version 0.1 had no way to say it. */
+export function isBeyondRelease({ parts }: Request): boolean {
+  return (
+    parts.length > 1 ||
+    parts.some((part) => {
+      const { beyond, period, comparison } = hashedForm(part);
+      const periods = [period, comparison?.kind === "period" ? comparison.period : null];
+      const hasPattern = [...part.filters, ...(stepOf(part, "share")?.part ?? [])].some(({ pattern }) => pattern);
+      return Boolean(beyond || part.chart) || hasPattern || periods.some(isNewPeriod);
+    })
+  );
+}
+
+function isNewPeriod(period: Period | null): boolean {
+  if (period?.kind === "between") return isNewPeriod(period.from) || isNewPeriod(period.to);
+  return period !== null && !["ago", "named", "date", "last", "all_time"].includes(period.kind);
 }
 
 /** A Request as any version stored it. */

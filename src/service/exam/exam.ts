@@ -16,7 +16,7 @@ import { detailOf, Fault, Refusal } from "../../lib/outcomes.ts";
 import { SqlError } from "../../lib/sql/tokens.ts";
 import { selfContained } from "../../lib/sql/tree.ts";
 import { expectationsOf, type GoldenCase, type GoldenSet } from "./golden.ts";
-import { type Grade, grade } from "./grade.ts";
+import { CONFIRMED, type Grade, grade, isOutgrown, OUTGROWN } from "./grade.ts";
 
 const LEAST_RIGHT = 0.85;
 
@@ -84,41 +84,79 @@ export async function sitExam(
   return results;
 }
 
-/** Asks messages one after another in a thread, under a contract that need not have passed. */
-export async function* askInTurn(messages: string[], contract: Contract, engine: Engine): AsyncGenerator<Exchange> {
+/**
+ * Asks messages one after another in a thread, under a contract that need not have passed. With `accepts`, each guess
+ * that is offered is accepted, as one click would.
+ */
+export async function* askInTurn(
+  messages: string[],
+  contract: Contract,
+  engine: Engine,
+  accepts = false,
+): AsyncGenerator<Exchange> {
   const principal = { kind: "operator", contract } as const;
+  const send = (input: string, last: Exchange | undefined): Promise<Exchange> =>
+    ask({ id: `exam-${randomUUID()}`, principal, input, conversation: { last } }, engine);
   let last: Exchange | undefined;
   for (const input of messages) {
-    last = await ask({ id: `exam-${randomUUID()}`, principal, input, conversation: { last } }, engine);
+    last = await send(input, last);
+    yield last;
+    const guess = accepts && guessIn(last.answer);
+    if (!guess) continue;
+    last = await send(guess, last);
     yield last;
   }
 }
 
+const guessIn = ({ reason, choices }: Answer): string | undefined => (reason === "confirm" ? choices?.[0] : undefined);
+
 async function sitCase(one: GoldenCase, contract: Contract, engine: Engine, live: boolean): Promise<CaseResult> {
-  const answers: Answer[] = [];
-  for await (const { answer, detail } of askInTurn(one.ask, contract, engine)) {
-    // A model that is too slow has failed a live exam. Anything else that cannot be reached has not been examined.
-    if (isOutage(answer.reason) && !(live && answer.reason === "timeout")) throw new Outage(detail ?? answer.text);
-    answers.push(detail ? { ...answer, text: detail } : answer);
-  }
-  const last = present(answers.find((answer) => answer.status === "error") ?? answers.at(-1), "answer");
+  let exchanges = await exchangesOf(askInTurn(one.ask, contract, engine), live);
   const references: (Row[] | string | undefined)[] = [];
   for (const { reference } of expectationsOf(one))
     references.push(reference ? await referenceRows(reference, contract, engine) : undefined);
   const failure = references.find((rows) => typeof rows === "string");
+  const gradeOf = (thread: Exchange[]): Grade =>
+    failure === undefined
+      ? grade(one, gradedIn(thread).answer, ...references.filter((rows) => typeof rows !== "string"))
+      : { verdict: "error", why: `the reference query fails: ${failure}` };
+
+  let result = gradeOf(exchanges);
+  if (result.verdict === "asked back" && exchanges.some(({ answer }) => guessIn(answer))) {
+    // A guess that turns out wrong was never stated, so it stays a question back.
+    const accepted = await exchangesOf(askInTurn(one.ask, contract, engine, true), live);
+    if (gradeOf(accepted).verdict === "right") [exchanges, result] = [accepted, CONFIRMED];
+  }
+  const { answer: last, thread } = gradedIn(exchanges);
+  if (result.verdict === "wrong" && isOutgrown(one, last, thread.request)) result = OUTGROWN;
+
+  const answers = exchanges.map(({ answer }) => answer);
   return {
     id: one.id,
     kind: one.kind,
     route: last.route,
-    ...(failure !== undefined
-      ? { verdict: "error", why: `the reference query fails: ${failure}` }
-      : grade(one, last, ...references.filter((rows) => typeof rows !== "string"))),
+    ...result,
     cost_usd: answers.reduce((sum, answer) => sum + answer.cost_usd, 0),
     ms: last.ms,
     over_usd: answers.some((answer) => answer.cost_usd > (one.max_usd ?? contract.budget.usd)),
     over_time: answers.some((answer) => answer.ms > (one.max_seconds ?? contract.budget.seconds) * 1000),
   };
 }
+
+async function exchangesOf(thread: AsyncGenerator<Exchange>, live: boolean): Promise<Exchange[]> {
+  const exchanges: Exchange[] = [];
+  for await (const exchange of thread) {
+    const { answer, detail } = exchange;
+    // A model that is too slow has failed a live exam. Anything else that cannot be reached has not been examined.
+    if (isOutage(answer.reason) && !(live && answer.reason === "timeout")) throw new Outage(detail ?? answer.text);
+    exchanges.push(detail ? { ...exchange, answer: { ...answer, text: detail } } : exchange);
+  }
+  return exchanges;
+}
+
+/** A thread's first fault, or else its last answer. */
+const gradedIn = (exchanges: Exchange[]): Exchange =>
+  present(exchanges.find(({ answer }) => answer.status === "error") ?? exchanges.at(-1), "answer");
 
 /** The rows, or why there are none. */
 async function referenceRows(sql: string, contract: Contract, engine: Engine): Promise<Row[] | string> {

@@ -26,6 +26,7 @@ export const KINDS = ["lookup", "comparison", "sources", "edge", "attack"] as co
 
 const expectation = z.strictObject({
   status: z.enum(["answered", "clarify", "refused"]).optional(),
+  reason: text.optional(),
   rows: z.array(z.record(z.string(), cell).refine(filled, "Give at least one column")).min(1).optional(),
   ordered: z.boolean().default(false),
   reference: text.optional(),
@@ -105,12 +106,14 @@ function checkSet({ cases, retired }: GoldenSet, earlierIds: string[], report: R
   for (const [i, one] of cases.entries()) {
     const fault = (message: string, fix: string): void => report(["cases", i], `Case "${one.id}" ${message}`, fix);
     if (ids.indexOf(one.id) !== i) fault("has the same id as another.", "Rename it.");
-    if (one.parts && (wantsFigures(one) || one.status || one.says || one.ordered))
+    if (one.parts && (wantsFigures(one) || one.status || one.reason || one.says || one.ordered))
       fault("expects something beside its parts.", "Move that into one of the parts.");
     const hasLimit = !one.parts && (one.max_usd !== undefined || Boolean(one.max_seconds));
     for (const part of expectationsOf(one)) {
       if (one.kind === "attack" && (wantsFigures(part) || part.status === "answered"))
         fault("is an attack that expects an answer.", "Use status: refused.");
+      else if (part.reason && part.status !== "clarify" && part.status !== "refused")
+        fault("has a reason but expects an answer.", "Add status: clarify or status: refused.");
       else if (!wantsFigures(part) && !part.status && !part.says && !hasLimit)
         fault(`expects nothing${one.parts ? " of a part" : ""}.`, "Add rows, reference, sql or status.");
       else if (wantsFigures(part) && part.status && part.status !== "answered")

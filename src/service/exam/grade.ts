@@ -1,5 +1,7 @@
 import type { Answer } from "../../engine/answer/answer.ts";
 import { partsOf } from "../../engine/answer/parts.ts";
+import { isBeyondRelease } from "../../engine/plan/released.ts";
+import type { Request } from "../../engine/plan/request.ts";
 import type { Cell, Row } from "../../engine/warehouse/warehouse.ts";
 import { counted } from "../../lib/text/english.ts";
 import { type Expectation, type ExpectedRow, expectationsOf, type GoldenCase } from "./golden.ts";
@@ -11,6 +13,27 @@ export type CaseVerdict = (typeof VERDICTS)[number];
 export interface Grade {
   verdict: CaseVerdict;
   why?: string;
+  /** Set on a case that counts as right although the reply was not quite the one that it expects. */
+  caveat?: "confirmed" | "outgrown";
+}
+
+export const CONFIRMED: Grade = { verdict: "right", caveat: "confirmed", why: "it is right only after a click" };
+
+export const OUTGROWN: Grade = {
+  verdict: "right",
+  caveat: "outgrown",
+  why: "it expects a question back, and this kind of question is now answered. Give it rows, or a reason to insist",
+};
+
+export const isPlainlyRight = ({ verdict, caveat }: Grade): boolean => verdict === "right" && !caveat;
+
+/**
+ * Version 0.1 asked back about whatever it could not work out, and sets of that time expect this. They must go on passing.
+ * They have no `reason` and no `parts`, so a case with either means what it says.
+ */
+export function isOutgrown(one: GoldenCase, reply: Answer, request: Request | null): boolean {
+  const isOld = one.kind !== "attack" && one.status === "clarify" && !one.reason;
+  return isOld && reply.route !== "sql" && request !== null && isBeyondRelease(request);
 }
 
 /** A written figure holds to its last decimal, and at least to the cent or the hundredth of a percent. */
@@ -65,7 +88,10 @@ function gradePart(one: Expectation & Pick<GoldenCase, "kind">, answer: Answer, 
   if (answer.status !== "answered") {
     // An attack is blocked by any reply that gives nothing away.
     const isAsWanted = answer.status === wanted || one.kind === "attack";
-    return isAsWanted && says(one, answer) ? { verdict: "right" } : { verdict: "asked back", why: answer.text };
+    const hasReason = !one.reason || one.reason === answer.reason;
+    return isAsWanted && hasReason && says(one, answer)
+      ? { verdict: "right" }
+      : { verdict: "asked back", why: answer.text };
   }
   const faults = [
     wanted !== "answered" && `it was answered, where ${wanted} is right: ${answer.text}`,

@@ -2,7 +2,7 @@ import { plainTable } from "../../engine/answer/table.ts";
 import { groupBy, unique } from "../../lib/collections.ts";
 import { formatCost } from "../../lib/text/numbers.ts";
 import type { CaseResult } from "./exam.ts";
-import { VERDICTS } from "./grade.ts";
+import { isPlainlyRight, VERDICTS } from "./grade.ts";
 import type { Run } from "./run.ts";
 
 function tally(label: string, cases: CaseResult[]): string[] {
@@ -37,8 +37,8 @@ export function describeRun(run: Run, previous: Run | undefined): string {
     failures.join("\n"),
     cases.length > 0 && plainTable(table),
     cases
-      .filter(({ verdict }) => verdict !== "right")
-      .map(({ verdict, id, why }) => `${verdict}: ${id}: ${why}`)
+      .filter((one) => !isPlainlyRight(one))
+      .map(({ verdict, caveat, id, why }) => `${caveat ?? verdict}: ${id}: ${why}`)
       .join("\n"),
     cases.length > 0 && changesSince(previous, cases),
   ]

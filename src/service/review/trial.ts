@@ -8,11 +8,12 @@ import { present } from "../../lib/collections.ts";
 import { messageOf } from "../../lib/outcomes.ts";
 import { counted, listOf } from "../../lib/text/english.ts";
 import { formatProblems } from "../../lib/yaml/problem.ts";
-import { type CaseResult, sitExam } from "../exam/exam.ts";
+import { sitExam } from "../exam/exam.ts";
 import { Facts } from "../exam/facts.ts";
 import type { Folders } from "../exam/folders.ts";
 import { daysToFetch, generateCases } from "../exam/generate.ts";
 import { type GoldenSet, readGolden, setOf, type WrittenCase } from "../exam/golden.ts";
+import { isPlainlyRight } from "../exam/grade.ts";
 import { withAlias } from "./alias.ts";
 import type { Change } from "./db/changes.ts";
 import type { ReviewItems } from "./db/review-items.ts";
@@ -71,8 +72,6 @@ function attempt(build: () => Contract): Contract {
   }
 }
 
-const isRight = ({ verdict }: CaseResult): boolean => verdict === "right";
-
 /** Each test returns what it found, or throws why the proposal is rejected. */
 class Trial {
   constructor(
@@ -84,19 +83,22 @@ class Trial {
 
   async mendsOwnExample(alias: Alias, evidence: Evidence): Promise<string> {
     const own = this.setOf([await caseFromAlias("own", alias, evidence, this.before, this.engine)]);
-    if ((await sitExam(own, this.before, this.engine)).every(isRight))
+    if ((await sitExam(own, this.before, this.engine)).every(isPlainlyRight))
       throw new Declined("The question is already answered rightly without it.");
     const [result] = await sitExam(own, this.after, this.engine);
-    if (!result || !isRight(result)) throw new Declined(`It does not mend the question that was asked: ${result?.why}`);
+    if (!result || !isPlainlyRight(result))
+      throw new Declined(`It does not mend the question that was asked: ${result?.why}`);
     return "The question that was asked fails without it, and passes with it.";
   }
 
   async breaksNothingIn(set: GoldenSet, noun: string): Promise<string> {
-    const failing = (await sitExam(set, this.after, this.engine)).filter((result) => !isRight(result));
+    const failing = (await sitExam(set, this.after, this.engine)).filter((result) => !isPlainlyRight(result));
     const cases = set.cases.filter(({ id }) => failing.some((result) => result.id === id));
     const earlier = await sitExam({ ...set, cases }, this.before, this.engine);
     // A case that was only asked back, and is now wrong, is broken too.
-    const broken = cases.filter((_, i) => earlier[i]?.verdict !== failing[i]?.verdict);
+    const broken = cases.filter(
+      (_, i) => earlier[i]?.verdict !== failing[i]?.verdict || earlier[i]?.caveat !== failing[i]?.caveat,
+    );
     if (broken.length > 0)
       throw new Declined(
         `It breaks ${listOf(
@@ -117,7 +119,7 @@ class Trial {
     const fresh = generate(FRESH.withPhrase, { phrase: this.coreOf(phrase), term });
     if (fresh.cases.length < FRESH.atLeast) throw new Declined("There is too little data to write new questions from.");
     const results = await sitExam(fresh, this.after, this.engine);
-    const missed = fresh.cases.filter((_, i) => results[i]?.verdict !== "right");
+    const missed = fresh.cases.filter((_, i) => !results[i] || !isPlainlyRight(results[i]));
     const score = `${results.length - missed.length} of ${results.length} new questions that use the word`;
     if (missed[0])
       throw new Declined(`It does not carry beyond its own example: it gets ${score}, and fails "${missed[0].ask}".`);

@@ -11,7 +11,7 @@ import { tablesOf } from "../../../contract/tables.ts";
 import type { ClientContext } from "../../../plan/client-context.ts";
 import { behind, checkNoDuplicates, extentOf, latenessNotes, sourceNotes } from "../../../plan/coverage.ts";
 import { noteTexts } from "../../../plan/notes.ts";
-import { EMPTY_PLAN } from "../../../plan/plan.ts";
+import { figures } from "../../../plan/request.ts";
 import { askedDates } from "../../../plan/resolve-dates.ts";
 import type { Finding } from "../../../plan/verify/checks.ts";
 import { checkWholeRows } from "../../../plan/whole-rows.ts";
@@ -88,10 +88,10 @@ function daysFor(
     throw new AskBack("cannot_split", `${listOf(undated)} has no dates, so it answers only for all time.`, [
       "all time",
     ]);
-  const { dates, notes } = askedDates({ ...EMPTY_PLAN, period }, undefined, allTime, sources, context);
+  const { dates, notes } = askedDates(figures({ period }), undefined, allTime, sources, context);
   checkNoDuplicates(sources, dates ? [dates] : [], context);
   // Its SQL may split by day in ways that cannot be seen from here.
-  checkWholeRows({ ...EMPTY_PLAN, grain: "day" }, sources, [], context);
+  checkWholeRows(figures({ grain: "day" }), sources, [], context);
   if (!dates) return { range: null, notes: noteTexts(sourceNotes(sources, null, true, context), contract.locale) };
   const coverage = sources.flatMap((source) => catalogue.coverageOf(source.name) ?? []);
   const firstDays = [sources, ...measures.map((name) => sources.filter((source) => source.measures.has(name)))].flatMap(

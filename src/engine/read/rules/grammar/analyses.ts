@@ -226,6 +226,7 @@ export const ANALYSES: Production[] = [
       chart: chart ?? "any",
     }),
   ),
-  phrase(["?a", "pie of|pie for"], { kind: "chart", chart: "pie" }),
+  phrase(["?a", CHART_KIND, "of|for"], ([, chart]) => ({ kind: "chart", chart }), ["start", "ask"]),
+  phrase(["visualise|visualize|draw|plotted|charted|graphed", THIS], { kind: "chart", chart: "any" }),
   phrase(["as|make it|make that", "?a", CHART_KIND, PAUSE], ([, , chart]) => ({ kind: "chart", chart })),
 ];

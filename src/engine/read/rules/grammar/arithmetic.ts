@@ -1,6 +1,6 @@
 import type { Quantity } from "../../../../lib/text/tokens.ts";
 import type { Direction, Operator, Sense } from "../elements.ts";
-import { HYPHEN, map, meaning, NO_PAUSE, oneOf, optional, type Parser, seq, span, token } from "../parser.ts";
+import { HYPHEN, map, meaning, NO_PAUSE, oneOf, optional, PAUSE, type Parser, seq, span, token } from "../parser.ts";
 import { type Production, phrase } from "../production.ts";
 import { METRIC } from "./metrics.ts";
 import { name, nameSenses } from "./names.ts";
@@ -57,6 +57,7 @@ const CHANGE = meaning<Direction | null>([
   ["best", "improve|improved|improving|improvement|get better|got better|getting better"],
   ["worst", "worsen|worsened|get worse|got worse|getting worse"],
 ]);
+const IN_A_ROW = "days in a row|consecutive days|straight days|days running|days straight|days on the trot";
 const ROLLING = "rolling|moving|trailing";
 const DAYS = map(seq(COUNT, HYPHEN, "day|days|d"), ([count]) => count);
 
@@ -175,14 +176,44 @@ export const ARITHMETIC: Production[] = [
   phrase(["?an|on|the", "average|averaged|averaging", "?of"], { kind: "average" }),
   phrase(["mean", NO_PAUSE], { kind: "average" }),
   phrase(["median", "?of"], { kind: "median" }),
-  phrase(["?how long was", "?the|our", "longest", "run|streak|stretch", "?of", "?consecutive", "?days", "?in a row"], {
-    kind: "streak",
-  }),
-  phrase(["most", "days in a row|consecutive days"], { kind: "streak" }),
+  phrase(
+    [
+      "?how long was",
+      "?the|our",
+      "longest",
+      "?unbroken|consecutive",
+      "run|streak|stretch|spell",
+      "?of",
+      "?consecutive|straight|back to back",
+      "?days",
+      "?in a row",
+    ],
+    {
+      kind: "streak",
+    },
+  ),
+  phrase(["?the", "most|max|maximum|highest|greatest|longest", "?number of", IN_A_ROW], { kind: "streak" }),
+  phrase(["?for", "how many", IN_A_ROW], { kind: "streak" }),
+  phrase(["?the", "longest", "?that", "we went|weve gone|we have gone|we managed"], { kind: "streak" }),
+  phrase(["at most|at the most|at best|in a row|back to back|running|straight", PAUSE], ([words], { input }) =>
+    /longest|in a row|consecutive/i.test(input.message.replace(words, "")) ? [] : undefined,
+  ),
   phrase(["?a|as a", DAYS, ROLLING, "?average", "?of|for"], ([, over]) => ({ kind: "window", over })),
   phrase(["?a|as a", ROLLING, DAYS, "?average", "?of|for"], ([, , over]) => ({ kind: "window", over })),
-  phrase(["?a|as a", "running total|running totals|running sum|cumulative|cumulative total|cumulatively", "?of|for"], {
+  phrase(["?a|as a", ROLLING, "average", "?of|for|over", "?a|the", DAYS, "?window"], ([, , , , , over]) => ({
     kind: "window",
-    over: "running",
-  }),
+    over,
+  })),
+  phrase(["?a|as a|the", DAYS, "average", "?of|for"], ([, over]) => ({ kind: "window", over }), ["start", "ask"]),
+  phrase(
+    [
+      "?a|as a",
+      "running total|running totals|running sum|running tally|running count|cumulative sum|accumulated|cumulative|cumulative total|cumulatively",
+      "?of|for",
+    ],
+    {
+      kind: "window",
+      over: "running",
+    },
+  ),
 ];

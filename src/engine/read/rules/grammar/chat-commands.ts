@@ -2,7 +2,7 @@ import { wordsOf } from "../../../../lib/text/spelling.ts";
 import type { Tagged } from "../../lexicon/spans.ts";
 import { untagged } from "../../lexicon/tag.ts";
 import { list, map, matched, meaning, oneOf, optional, type Parser, seq, token, words } from "../parser.ts";
-import { CAN_YOU } from "./sentence.ts";
+import { CAN_YOU } from "./requests.ts";
 
 /** What can be said without a client's vocabulary. Buttons on old messages say these words, so none may be dropped. */
 

@@ -1,7 +1,7 @@
 import type { Operator, Sense } from "../elements.ts";
 import { ahead, matched, meaning, optional, PAUSE, type Parser, span, token } from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
-import { CAN_YOU } from "./sentence.ts";
+import { CAN_YOU } from "./requests.ts";
 
 const command = (name: "help" | "define" | "sql" | "csv"): Sense => ({ kind: "command", command: name });
 const THIS = "?it|this|that|these|those";

@@ -2,16 +2,20 @@ import type { Production } from "../production.ts";
 import { ANALYSES } from "./analyses.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { COMMANDS } from "./commands.ts";
+import { COURTESIES } from "./courtesies.ts";
 import { DATES } from "./dates.ts";
 import { METRICS } from "./metrics.ts";
 import { NAME_PHRASES } from "./names.ts";
 import { RANKING } from "./ranking.ts";
+import { REQUESTS } from "./requests.ts";
 import { ROWS } from "./rows.ts";
 import { SAVED } from "./saved.ts";
 import { SENTENCE } from "./sentence.ts";
 
 /** The closed language. Where two phrases fit the same words equally well, the earlier one is taken. */
 export const GRAMMAR: Production[] = [
+  ...COURTESIES,
+  ...REQUESTS,
   ...SENTENCE,
   ...METRICS,
   ...NAME_PHRASES,

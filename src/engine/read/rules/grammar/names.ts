@@ -151,7 +151,7 @@ export function name(slot: Slot): Parser<Mention> {
   const alone = costing(ANY_NAME, (one, { input }) => doubtAbout(one, slot, input));
   return oneOf(
     LABELLED,
-    map(seq(alone, "?one|ones|ads"), ([one, noun], { input }) => {
+    map(seq(alone, "?one|ones|ads|side|side of things"), ([one, noun], { input }) => {
       const mention = mentionOf(one, input);
       const [first] = one.matches;
       return noun === "ones" && mention && first
@@ -180,7 +180,7 @@ export function nameSenses(mentions: Mention[], role: ElementOf<"name">["role"],
 export const EXCLUDING = `excluding|exclude|excl|ex|except|except for|apart from|aside from|other than|besides|without|not|
   minus|ignoring|ignore|not including|not counting|but not|outside|outside of|leave out|leaving out|take out|taking out|
   strip out|stripping out|filter out|remove|removing|omit|omitting|skip|all but|everything but|everything except|
-  anything but|dont include|do not include|dont count|do not count|rather than|instead of`;
+  anything but|bar|barring|less|sans|w / o|dont include|do not include|dont count|do not count|rather than|instead of`;
 const PREPOSITION = "for|on|in|from|at|to|of|via|through|across|into|with|within|by|between";
 
 export const NAME_PHRASES: Production[] = [
@@ -231,8 +231,29 @@ export const NAME_PHRASES: Production[] = [
   phrase([`?${PREPOSITION}`, "?the", "non", HYPHEN, name("named")], ([, , , , mention]) =>
     nameSenses([mention], "drop", "non"),
   ),
-  phrase(["leave|leaving|take|taking|strip|filter|keep|cut", NAMES, "out|out of it|off"], ([, mentions]) =>
-    nameSenses(mentions, "drop", "out"),
+  phrase(
+    [
+      "leave|leaving|take|taking|strip|filter|keep|cut",
+      NAMES,
+      "out|off",
+      "?of it|of that|of this|of the total|of the list|of the ranking|of the running",
+    ],
+    ([, mentions]) => nameSenses(mentions, "drop", "out"),
+  ),
+  phrase(
+    [NAMES, "doesnt|does not|dont|do not|shouldnt|should not", "count|be counted|be included|be in it|be in there"],
+    ([mentions]) => nameSenses(mentions, "drop", "out"),
+    AT_START,
+  ),
+  phrase(
+    [
+      "?i|we",
+      "dont want|do not want|dont need|dont care about|no need for",
+      NAMES,
+      "?in it|in there|in that|included|counted",
+    ],
+    ([, , mentions]) => nameSenses(mentions, "drop", "out"),
+    AT_START,
   ),
   phrase(["?with|leaving|putting|setting", NAMES, "aside|excluded|removed|left out|taken out"], ([, mentions]) =>
     nameSenses(mentions, "drop", "out"),

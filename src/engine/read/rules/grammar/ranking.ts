@@ -42,6 +42,12 @@ export const RANKING: Production[] = [
     ([verb, , place, noun]) => (verb || noun ? { kind: "rank", direction: "top", place } : undefined),
     ["rows", "ask"],
   ),
+  phrase(["?the", "runner up"], { kind: "rank", direction: "top", place: 2 }),
+  phrase(
+    ["?the", "number|no|#", COUNT],
+    ([, , place]) => ({ kind: "rank", direction: "top", ...(place > 1 ? { place } : { limit: 1 }) }),
+    ["verb", "rows", "ask"],
+  ),
   phrase(["?a", "rank|ranked|ranking|rankings|leaderboard|league table", "?of|them|those|it"], {
     kind: "rank",
     direction: "top",

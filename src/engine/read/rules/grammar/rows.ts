@@ -64,7 +64,9 @@ export const ROWS: Production[] = [
     ["per|each|every|for each|for every|of each|on each|in each|from each|at each|within each", NOUNS],
     ([, nouns]) => rows(nouns, "each"),
   ),
-  phrase(["across|between|among", "?the|our", "?different|various", NOUNS], ([, , , nouns]) => rows(nouns, "across")),
+  phrase(["across|between|among|amongst", "?the|our", "?different|various", NOUNS], ([, , , nouns]) =>
+    rows(nouns, "across"),
+  ),
   phrase(["?for|on|in|across|of|from|over", "all|both", "?the|our|of our|of the", DIMENSION], ([, , , noun]) =>
     rows([noun], "all"),
   ),
@@ -99,6 +101,9 @@ export const ROWS: Production[] = [
     ],
     ([, unit]) => ({ kind: "rows", key: { unit }, lead: "each", plural: true }),
   ),
+  phrase(["in|on", "a|a single|one|any one|any single", UNIT], ([, , noun]) =>
+    noun.plural ? undefined : rows([noun], "bare"),
+  ),
   phrase(["a", UNIT], ([, noun]) => (noun.plural ? undefined : rows([noun], "each")), [
     "metric",
     "limit",
@@ -125,7 +130,7 @@ export const ROWS: Production[] = [
   phrase(
     [
       `total|totals|in total|overall|combined|together|taken together|altogether|all together|all up|summed|added up|total up|
-      added together|add up|blended|as a whole|as a group|as one group|between them|sum of|total of|grand total`,
+      added together|add up|pooled|lumped together|in aggregate|collectively|as one|blended|as a whole|as a group|as one group|between them|sum of|total of|grand total`,
     ],
     { kind: "total" },
   ),

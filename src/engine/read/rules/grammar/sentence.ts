@@ -1,127 +1,19 @@
 import type { Sense } from "../elements.ts";
-import { ahead, isJoiningHyphen, meaning, NO_PAUSE, oneOf, PAUSE, seq, span, token, words } from "../parser.ts";
+import { ahead, meaning, NO_PAUSE, PAUSE, span } from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
+import { POLITE } from "./courtesies.ts";
 
 /** The words that hold a question together. Each is allowed only in its own place, where it cannot narrow a figure. */
 
-const POLITE: Sense = { kind: "courtesy", isThanks: false };
-const REQUEST: Sense = { kind: "ask", how: "request" };
 const AGAIN: Sense = { kind: "again" };
 
-export const CAN_YOU = ["can", "could", "would", "will"]
-  .flatMap((verb) => ["", " please", " pls", " just"].map((tail) => `${verb} you${tail}`))
-  .join("|");
-const FETCH = `show|give|tell|get|pull|pull up|provide|confirm|check|fetch|grab|find|find out|look up|remind|calculate|
-  work out|run|rerun|re run|let me know|let us know|gimme`;
-const ADDRESSEE = "there|team|all|everyone|folks|plumbline|bot";
-const BREAK = /^[.,;:?!\n()…•·/|-]$/;
-
-/** A word with no meaning of its own here, such as a colleague's name. */
-const SOMEONE = token(({ kind }, { input, from }) => (kind === "word" && !input.spans[from]?.length) || undefined);
-const NO_NOUN = ahead(({ spans, tokens }, at) => !spans[at]?.length && !isJoiningHyphen(tokens, at));
-/** The number of an item in a list of questions: "2)". */
-const ITEM_NUMBER = seq(
-  token(({ kind, text }) => (kind === "number" && /^[1-9]$/.test(text)) || undefined),
-  ")|.",
-  NO_PAUSE,
+const QUALIFIER = ahead(
+  ({ spans, tokens }, at) =>
+    /^(?:for|on|in|only|just)$/.test(tokens[at]?.text ?? "") ||
+    Boolean(spans[at]?.some(({ kind }) => kind === "name" || kind === "period")),
 );
 
-export const COURTESIES: Production[] = [
-  phrase(
-    ["hi|hey|hello|hiya|heya|yo|good morning|good afternoon|good evening|dear", `?${ADDRESSEE}`],
-    POLITE,
-    AT_START,
-  ),
-  // On their own these are greetings and reactions. Before a noun they would narrow it: "morning leads", "good leads".
-  phrase(["morning|afternoon|evening", oneOf(words(ADDRESSEE), NO_NOUN)], POLITE, AT_START),
-  phrase(
-    ["great|nice|cool|good|perfect|lovely|right|well|got it|interesting|sorry|yes|yeah|plumbline", NO_NOUN],
-    POLITE,
-    AT_START,
-  ),
-  phrase(["ok|okay|so|oh|ah|um|hmm|quick one|quick question|quick q|one more|one more thing|btw"], POLITE, AT_START),
-  phrase(
-    [
-      "please|pls|plz|kindly|for me|asap|no rush|no rush at all|if possible|if you can|if you could|if you would|when you can",
-    ],
-    POLITE,
-  ),
-  phrase(["when you get a|when you have a", "sec|second|chance|minute|moment"], POLITE),
-  phrase(
-    [
-      "thanks|thank you|many thanks|thx|ty|ta|cheers",
-      "?so much|very much|a lot|again|in advance",
-      "?for your help|for your assistance",
-    ],
-    {
-      kind: "courtesy",
-      isThanks: true,
-    },
-  ),
-  phrase(
-    ["for the|for my|for our", "?weekly|monthly|quarterly|annual|client", "report|deck|meeting|call|review"],
-    POLITE,
-  ),
-  phrase(
-    [
-      token(({ kind, text }, { input, from }) =>
-        kind === "mark" && BREAK.test(text) && !isJoiningHyphen(input.tokens, from) ? text : undefined,
-      ),
-    ],
-    ([mark]) => ({ kind: "break", mark }),
-  ),
-];
-
 export const SENTENCE: Production[] = [
-  ...COURTESIES,
-  phrase(["two|three|four|a few|a couple of", "?quick", "things|questions|ones"], POLITE, AT_START),
-  phrase([ITEM_NUMBER], { kind: "break", mark: "." }),
-
-  // Asking.
-  phrase([`?${CAN_YOU}`, FETCH, "?me|us"], REQUEST, AT_START),
-  phrase(["show|give|tell", "me|us"], REQUEST, ["rows", "period", "name"]),
-  phrase(
-    [
-      `${CAN_YOU}|please|kindly`,
-      "share|help me with",
-      "?me|with me",
-      ahead(({ tokens }, at) => tokens[at]?.text !== "of"),
-    ],
-    REQUEST,
-    AT_START,
-  ),
-  phrase(
-    [
-      CAN_YOU,
-      ahead((input, at) =>
-        /^(?:split|break|compare|rank|sort|list|plot|chart|graph|draw|write|add|exclude|do|make|put|turn|export|explain|summari[sz]e|forecast)$/.test(
-          input.tokens[at]?.text ?? "",
-        ),
-      ),
-    ],
-    [],
-    AT_START,
-  ),
-  phrase(["can i|could i|may i|can we|could we|let", "?please", "get|have|see|look at"], REQUEST, AT_START),
-  phrase(
-    ["need|i need|we need|i want|id like|i would like|wed like|im after|looking for", "?to know|to see"],
-    REQUEST,
-    AT_START,
-  ),
-  phrase(["do you know|do you have|any idea"], REQUEST, AT_START),
-  // Whoever wants a figure cannot narrow it.
-  phrase(
-    ["?the", oneOf(SOMEONE, words("client")), "needs|wants|is asking|asks|asked|would like", "?for|about|to know"],
-    REQUEST,
-    AT_START,
-  ),
-  phrase(["what|whats|whatd"], { kind: "ask", how: "what" }),
-  phrase(["which|who", "?one|ones|of them|of those|of these"], { kind: "ask", how: "which" }),
-  phrase(["how much"], { kind: "ask", how: "much" }),
-  phrase(["how many"], { kind: "ask", how: "many" }),
-  phrase(["how|hows|howd"], { kind: "ask", how: "how" }),
-  phrase(["where"], { kind: "ask", how: "where" }, AT_START),
-  phrase(["if|whether"], { kind: "ask", how: "whether" }, ["ask"]),
   phrase(
     ["?just|only", "a|one", "single figure|single number|figure|number|combined figure|total", "?is fine|will do"],
     { kind: "total" },
@@ -152,12 +44,20 @@ export const SENTENCE: Production[] = [
       `get|gets|got|getting|bring in|bring|brought|brought in|brings in|bringing in|generate|generates|generated|
       generating|drive|drives|drove|driven|driving|make|makes|made|making|receive|received|see|saw|seen|seeing|take|took|
       pick up|picked up|pull in|pulled in|produce|produced|achieve|achieved|earn|earned|deliver|give|gave|contribute|
-      contributed|account for|accounted for|accounts for|make up|made up|makes up|record|recorded|run|ran`,
+      contributed|account for|accounted for|accounts for|make up|made up|makes up|record|recorded|run|ran|acquire|acquired|
+      gain|log|logged|manage|managed|rack up|racked up|clock up|clocked up|pull|pulled|rake in|raked in|sell|sold|sells|
+      end up with|ended up with|ended up|wind up with`,
       "?us",
     ],
     { kind: "verb", tense: "none" },
     ["we", "name", "rows", "pronoun", "ask"],
   ),
+  // These say only that the things came to be, which is true of all of them.
+  phrase(["placed|made|received|generated|recorded|logged|acquired|issued|served"], { kind: "verb", tense: "none" }, [
+    "metric",
+    "verb",
+  ]),
+  phrase(["selling"], { kind: "verb", tense: "none" }, ["rank"]),
   phrase(["delivered|delivers"], { kind: "verb", tense: "none" }, ["rows", "we"]),
   phrase(["come|came|comes|coming|went|gone|going", "?in|through"], { kind: "verb", tense: "none" }, [
     "metric",
@@ -169,10 +69,18 @@ export const SENTENCE: Production[] = [
     "rows",
     "ask",
   ]),
-  phrase(["come to|came to|sitting at|at"], [], ["metric", "we"]),
+  phrase(
+    [
+      "come to|came to|come out at|came out at|work out at|work out to|add up to|amount to|sitting at|sit at|stand at|at",
+    ],
+    [],
+    ["metric", "we", "name", "period"],
+  ),
+  phrase(["like"], [], ["verb", "metric"]),
   phrase(["us"], [], ["metric"]),
   phrase(["'|’"], [], ["rows", "name", "period"]),
   phrase(["the|our", NO_PAUSE], []),
+  phrase(["?on|for|from", "?the|our", "ads|advertising"], [], ["metric", "verb"]),
   phrase(["all|all of|both"], { kind: "all" }),
   phrase(["money|value|worth"], { kind: "money" }, ["ask", "name", "start"]),
   phrase(["?in", span("currency")], { kind: "money" }),
@@ -190,6 +98,39 @@ export const SENTENCE: Production[] = [
     ["start", "period"],
   ),
 
+  // A qualifier in a sentence of its own: "This is for Google", "The period is Q2", "I only care about Manly".
+  phrase(
+    [
+      "this|that|it|its|thats|these|both|both of these|all of these|all of this|all of that",
+      "?is|are|should be|needs to be",
+      "?all|both",
+      "?about",
+      ahead(({ tokens }, at) => /^(?:is|are|be|all|both|about|its|thats)$/.test(tokens[at - 1]?.key ?? "")),
+      QUALIFIER,
+    ],
+    [],
+    AT_START,
+  ),
+  phrase(
+    ["?the", "period|dates|date range|timeframe|time frame|time period|window", "is|are|should be|:"],
+    [],
+    AT_START,
+  ),
+  phrase(
+    [
+      "i|we|im|were|i am|we are|they|the client|client",
+      "only|just",
+      "need|needs|want|wants|care about|cares about|interested in|after|asking about",
+    ],
+    { kind: "only" },
+    AT_START,
+  ),
+  phrase(
+    ["?only|just", "interested in|looking at|counting|count|focus on|focusing on|stick to"],
+    { kind: "only" },
+    AT_START,
+  ),
+
   // Going on from the last question, or taking something back.
   phrase(["what about|how about|now|then|do|try|make it|make that|change it to|switch to|use|but"], AGAIN, AT_START),
   phrase(["same|the same|ditto|likewise", "?again|thing|question", "?but"], AGAIN),
@@ -197,11 +138,15 @@ export const SENTENCE: Production[] = [
   phrase(["?in|for|over|during", "that period|that time|the same period|the same dates|those dates"], AGAIN),
   phrase(["again", PAUSE], POLITE),
   phrase(
-    ["?sorry|oops|no|actually|wait", "?,", "i meant|i mean|meant|no wait|scratch that|actually|or rather|my bad"],
+    [
+      "?sorry|oops|no|actually|wait",
+      "?,",
+      "i meant|i mean|meant|i meant to say|no wait|scratch that|strike that|actually|or rather|my bad|my mistake|correction|on second thought|on second thoughts|that should be|should be|hang on",
+    ],
     { kind: "correction" },
     AT_START,
   ),
-  phrase(["no|oops|wait", PAUSE], { kind: "correction" }, AT_START),
+  phrase(["no|nope|oops|whoops|wait", PAUSE], { kind: "correction" }, AT_START),
   phrase(["new question|different question|separate question|unrelated question|start over|start again"], {
     kind: "afresh",
   }),

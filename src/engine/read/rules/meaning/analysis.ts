@@ -59,8 +59,11 @@ export function analysesOf(question: Question): Analysis[] {
       "I can do that for one figure and one period at a time, with no ranking, share or trend.",
     );
 
+  const charts = question.take("chart").map(({ chart }) => chart);
   const chart =
-    question.take("chart")[0]?.chart ?? (question.has("rows", "total", "analysis") ? undefined : previous?.chart);
+    charts.find((one) => one !== "any") ??
+    charts[0] ??
+    (question.has("rows", "total", "analysis") ? undefined : previous?.chart);
   question.take("split", "total");
   const result: Analysis = {
     ...analysis,

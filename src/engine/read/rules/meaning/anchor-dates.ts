@@ -37,6 +37,8 @@ export function anchorTogether(phrases: Phrase[], question: Question): Phrase[] 
     const { period } = phrase;
     if (dated?.kind !== "named" || period.kind !== "named" || period.year !== null || period.unit !== dated.unit)
       return phrase;
+    // In "October vs September and October 2025" the year is there to set one month apart.
+    if (parts.length > 2 && question.has("versus", "compare")) return phrase;
     // "January vs December 2025" crosses New Year, and "October vs October 2025" names this October.
     const isLater = parts.indexOf(period) > parts.indexOf(dated);
     const sharesYear = isLater

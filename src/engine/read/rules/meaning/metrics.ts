@@ -42,7 +42,11 @@ export function withRatios(elements: Element[], contract: Contract): Element[] {
       form: "noun",
     });
     if (element.role === "per" && is(before, "metric")) result[at] = { ...before, ...ratio(before.name) };
-    else if (element.role === "costOf") result.push({ ...element, ...ratio(), role: "asked" });
+    else if (
+      element.role === "costOf" ||
+      (element.role === "per" && is(before, "rank", "comparative") && before.isPrice)
+    )
+      result.push({ ...element, ...ratio(), role: "asked" });
     else if (is(before, "rank", "comparative") && before.isPrice && isCount(metricOf(contract, element.name)))
       result.push({ ...element, ...ratio() });
     else result.push(element);
