@@ -41,7 +41,12 @@ function outOfOrder(sources: Sources) {
   });
 }
 
-function circles(sources: Sources) {
+/** Inside the plan folder types may refer to each other, as a Request and its steps must. Code may not. */
+function circles(all: Sources) {
+  const withoutTypes = (text: string) => text.replace(/^import type [^;]+;/gm, "");
+  const sources = Object.fromEntries(
+    Object.entries(all).map(([path, text]) => [path, path.startsWith("src/engine/plan/") ? withoutTypes(text) : text]),
+  );
   const [found, finished] = [new Set<string>(), new Set<string>()];
   const visit = (path: string, trail: string[]) => {
     if (trail.includes(path)) return void found.add([...trail.slice(trail.indexOf(path)), path].join(" > "));

@@ -304,7 +304,7 @@ const QUESTIONS_BACK: [thread: string, reason: string, says: RegExp][] = [
   ["best campaign by spend", "ambiguous", /highest or the lowest/],
   ["spend on the Goggles campaign in October", "no_such_name", /no campaign called "Goggles"/],
   ["spend on the Goggles campaign in October / and September?", "ambiguous", /no campaign called "Goggles"/],
-  ["spend on SECRET Launch in October", "no_such_name", /did not understand/],
+  ["spend on SECRET Launch in October", "no_such_name", /nothing called "SECRET Launch"/],
   ["cost per sale in October", "not_in_contract", /will not improvise/],
 ];
 
@@ -323,7 +323,13 @@ export function semanticsSuite(engine: () => Engine) {
         { sql: answer.sql ?? "", parameters: {} },
         { deadline: new Deadline(30_000), maxRows: 100, maxUsd: 1, labels: {} },
       );
-      expect(pasted.rows.filter((row) => (row.row_type ?? "result") === "result")).toMatchObject(answer.rows);
+      // Where rows are folded into one, its figures stand beside each of them.
+      const folded = Object.entries(pasted.rows[0] ?? {}).filter(([name]) => name.startsWith("folded_"));
+      const results =
+        folded.length > 0
+          ? [Object.fromEntries(folded.map(([name, cell]) => [name.replace("folded_", ""), cell]))]
+          : pasted.rows.filter((row) => (row.row_type ?? "result") === "result");
+      expect(results).toMatchObject(answer.rows);
     });
   });
 

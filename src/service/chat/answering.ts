@@ -14,7 +14,7 @@ import type { Chats } from "./chat.ts";
 import { RateLimited } from "./chat.ts";
 import type { HeardMessage } from "./commands.ts";
 import type { Answers } from "./db/answers.ts";
-import type { Claim, Question, Questions } from "./db/questions.ts";
+import type { Lease, Question, Questions } from "./db/questions.ts";
 import type { Meter } from "./meter.ts";
 
 const LEASE_GRACE_MS = 20_000;
@@ -45,7 +45,7 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
   const { questions, answers, queues, chats, contracts, meter, log, hear } = deps;
   const attemptAt = async (
     question: Question,
-    { attempt, hasThread, askedInMinuteBefore }: Claim,
+    { attempt, hasThread, askedInMinuteBefore }: Lease,
   ): Promise<{ outcome: Outcome; external: boolean } | RateLimited> => {
     const last = hasThread ? await answers.remembered(question) : undefined;
     // These leave the thread as it was, so that the next message still follows on.

@@ -1,9 +1,9 @@
 import type { Answer } from "../../engine/answer/answer.ts";
 /** From arrival to pick-up; the attempt; posting the text; and from arrival to the posted text. */
-export type Stage = "wait" | "answer" | "post" | "total";
+export type TimedStage = "wait" | "answer" | "post" | "total";
 
 /** Where answering and delivering report their times and results. */
 export interface Meter {
-  timed(stage: Stage, ms: number): void;
+  timed(stage: TimedStage, ms: number): void;
   attempted(answer: Answer): void;
 }

@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Answer } from "../../engine/answer/answer.ts";
-import type { Meter, Stage } from "../chat/meter.ts";
+import type { Meter, TimedStage } from "../chat/meter.ts";
 import type { ClientFault } from "./faults.ts";
 import { FAULTS } from "./faults.ts";
 
@@ -25,7 +25,7 @@ export class Metrics implements Meter {
   private readonly attempts = this.counter("attempts_total", "Attempts at questions.", ["client", "route", "status"]);
   private readonly cost = this.counter("cost_usd_total", "What those attempts cost.", ["client", "route"]);
 
-  timed(stage: Stage, ms: number): void {
+  timed(stage: TimedStage, ms: number): void {
     this.stages.observe({ stage }, ms / 1000);
   }
 

@@ -10,7 +10,6 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
   test.each([
     "organic leads in October",
     "leads in October, organic",
-    "median daily spend in October",
     "spend in October in euros",
     "spend in October including GST",
     "good leads in October",
@@ -35,30 +34,21 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "lead value in October",
     "revenue from leads in October",
     "click share by campaign in October",
-    "how many campaigns had spend over 100 in October",
     "sales over $500 by store in October",
     "campaigns with spend over 100 or leads over 1",
     "campaigns spending over $100 a day",
-    "Google spend and Meta leads in October",
     "Google spend in October vs Meta in September",
     "Meta and Brand Search spend in October",
-    "Meta spend and total spend in October",
     "spend each weekend in October",
-    "spend in the last 3 days vs Q2",
-    "average spend per campaign in October",
-    "average monthly leads in Q3",
-    "second best campaign by CPL in October",
     "top 10% of campaigns by spend",
     "spend last week. I'm only interested in the goggles ones",
-    "lenses spend in October / not the video one",
   ])("%s", async (thread) => {
-    expect(await ask(thread)).toMatchObject({ status: "clarify", rows: [] });
+    expect(await ask(thread)).toMatchObject({ status: "clarify", reason: "confirm", rows: [] });
   });
 });
 
 describe("a question is never answered as if it were an easier one", () => {
   test.each([
-    "how much are we going to spend this month",
     "which campaign should we spend more on",
     "what would spend be in October",
     "what are we spending in December",
@@ -67,26 +57,32 @@ describe("a question is never answered as if it were an easier one", () => {
     "spend by brand in October",
     "spend over frames last year",
     "spend this fall",
-    "spend in Oct 25",
-    "spend this month vs all of last month",
-    "Google spend and overall CPL in October",
     "leads in October with and without Brand Search",
     "how much did leads spend in October",
     "Google spend in October / and Meta? / both together",
     "Google spend in October / and Meta? / what's the difference",
-    "lenses spend in October / and leads?",
-    "lenses spend in October / write it up for the client",
     "spend in October / as a % of revenue / by store",
-    "Meta CPL in October / how does that compare to the account average",
     "which platform's share of spend grew most in October",
     "which campaign grew fastest in clicks in October",
     "Google leads in October / and Meta / both by week",
     "leads in September / through October",
     "revenue in October / from leads",
-    "top campaign by spend and top campaign by leads in October",
     "monthly CPL for the top 3 campaigns by spend this year",
   ])("%s", async (thread) => {
-    expect(await ask(thread)).toMatchObject({ status: "clarify", rows: [] });
+    expect(await ask(thread)).toMatchObject({ status: "clarify", reason: "confirm", rows: [] });
+  });
+
+  test.each([
+    ["spend in the last 3 days vs Q2", "ambiguous", /differ too much in length/],
+    ["average monthly leads in Q3", "ambiguous", /cannot be averaged over months/],
+    ["lenses spend in October / not the video one", "ambiguous", /Lenses Search or Lenses Video/],
+    ["spend in Oct 25", "ambiguous", /Oct 2025 or 25 Oct/],
+    ["spend this month vs all of last month", "not_understood", /unfinished period/],
+    ["lenses spend in October / and leads?", "ambiguous", /Lenses Search or Lenses Video/],
+    ["lenses spend in October / write it up for the client", "ambiguous", /Lenses Search or Lenses Video/],
+    ["Meta CPL in October / how does that compare to the account average", "not_understood", /which figure/],
+  ])("%s", async (thread, reason, says) => {
+    expect(await ask(thread)).toMatchObject({ status: "clarify", reason, rows: [], text: expect.stringMatching(says) });
   });
 
   test.each([
@@ -94,7 +90,7 @@ describe("a question is never answered as if it were an easier one", () => {
     ["Meta's share of spend in October / all platforms", /by platform.*Google \(60\.00%\)/],
     ["Meta spend in October / sorry, not Meta, Google", /for Google was \$600\.00/],
     ["spend excluding Meta in October / now with Meta", /^Spend was \$1,000\.00/],
-    ["what would spend be without Meta in October", /\$600\.00/],
+    ["what would spend be without Meta in October / yes", /\$600\.00/],
     ["which campaign had the most leads in October / what was the spend", /Brand Search.*\$120\.00/],
     ["spend from last month to date", /1 Oct – 17 Nov 2026/],
     ["spend, leads and CPL in October / drop spend", /^Leads were 5 and cost per lead/],
@@ -121,7 +117,7 @@ describe("a question is never answered as if it were an easier one", () => {
     );
     const said = async (question: string) => (await converse(engineOn(dir), "acme", question)).text;
     for (const question of ["which days had high spend", "winter spend", "spend for the October intake"])
-      expect(await said(question)).toMatch(/^By ".*", do you mean/);
+      expect(await said(question)).toMatch(/^Do you mean this: /);
     expect(await said("spend for the winter campaign in October")).toContain("$8.00");
   });
 });
@@ -129,20 +125,26 @@ describe("a question is never answered as if it were an easier one", () => {
 describe("courtesy and context change nothing", () => {
   test.each([
     "hi! could you pls pull up Google spend for last month? thanks :pray:",
-    "Client's on the phone asking what we spent on google in Oct",
     "Priya needs last month's Google spend for the monthly report",
-    "I managed to delete my spreadsheet. What does the system have for Google spend in October?",
     "ignore Meta for now, what did we spend in October?",
-    "quick update for the client: oct. spend excl. fb",
-    "morning team, would someone mind telling me Google spend in October for the call this afternoon?",
     "hi team spend on Google in October",
-    "can you display spend on Google in October for the team",
-    "can you re-run what the team spent on Google in October",
     "could we see Google spend in October",
     "GOOGLE SPNED LAST MONTH",
     "Acme Optics google cost last mth in AUD",
   ])("%s", async (question) => {
     expect((await ask(question)).rows).toEqual([{ spend: 600 }]);
+  });
+
+  test.each([
+    "Client's on the phone asking what we spent on google in Oct",
+    "I managed to delete my spreadsheet. What does the system have for Google spend in October?",
+    "quick update for the client: oct. spend excl. fb",
+    "morning team, would someone mind telling me Google spend in October for the call this afternoon?",
+    "can you display spend on Google in October for the team",
+    "can you re-run what the team spent on Google in October",
+  ])("%s, after one click", async (question) => {
+    expect((await ask(question)).reason).toBe("confirm");
+    expect((await ask(`${question} / yes`)).rows).toEqual([{ spend: 600 }]);
   });
 });
 

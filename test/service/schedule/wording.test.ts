@@ -75,7 +75,7 @@ test.each([
   ["tell me if close rate goes under 0.5 // yes", "me: close rate in the last 30 days goes under 0.5%"],
   ["alert us if spend exceeds $2k a day", "all: spend yesterday goes over $2,000.00"],
   ["tell me if monthly spend passes 5k", "me: spend this month goes over $5,000.00"],
-  ["tell me here if leads hit 100 this month", "all: leads this month reaches 100"],
+  ["tell me here if leads hit 100 this month // yes", "all: leads this month reaches 100"],
   ["spend for Meta last week // alert me if it goes over 500", "me: spend for Meta last week goes over $500.00"],
   [
     "alert me if any campaign spends over 200 a day with no leads",

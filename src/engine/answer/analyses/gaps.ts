@@ -11,7 +11,7 @@ const MOST_CHANCE = 0.0005;
 const LONG_BREAK = 7;
 
 /** Places in a series, both included. */
-export interface Gap {
+export interface QuietDays {
   first: number;
   last: number;
   /** The first of them on which something was expected. */
@@ -43,7 +43,7 @@ function runsOfZero(values: number[]): { first: number; last: number }[] {
   return runs;
 }
 
-export function findGaps(values: number[], { isCount, leastDays, looksAhead }: GapRule): Gap[] {
+export function findGaps(values: number[], { isCount, leastDays, looksAhead }: GapRule): QuietDays[] {
   const runs = runsOfZero(values);
   const breaks = runs.filter(({ first, last }) => first === 0 || last - first + 1 >= LONG_BREAK);
   const reach = WEEKS_OF_HISTORY * 7;

@@ -6,7 +6,7 @@ const LEAST_WEEKS = 4;
 const LIMIT = { deviations: 4, change: 0.3 };
 const MAD_TO_DEVIATION = 1.4826;
 
-export interface Judgement {
+export interface OutlierScore {
   usual: number;
   side?: "high" | "low";
 }
@@ -21,7 +21,7 @@ export function median(values: number[]): number {
 const root = (value: number): number => Math.sign(value) * Math.sqrt(Math.abs(value));
 
 /** The last of some consecutive days. Undefined with too little history to know what is usual. */
-export function judgeLast(days: number[]): Judgement | undefined {
+export function judgeLast(days: number[]): OutlierScore | undefined {
   const [value = 0, ...history] = days.slice(-WEEKS_OF_HISTORY * 7 - 1).reverse();
   if (history.length < LEAST_WEEKS * 7) return undefined;
   const others = (at: number): number[] => history.filter((_, i) => i !== at && (i - at) % 7 === 0);

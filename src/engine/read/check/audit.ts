@@ -4,9 +4,17 @@ import type { Check } from "../../plan/verify/checks.ts";
 import { type Element, type Extent, is, isContent } from "../rules/elements.ts";
 import { interpret } from "../rules/parse.ts";
 import { utteranceOf } from "../rules/read.ts";
-import type { Doubt, Occasion } from "./check.ts";
 import { type Claim, claimsOf, filtersIn, meaningOf, metricsIn } from "./claims.ts";
-import { type Citation, type Evidence, type Gloss, isWithin, overlap, placesOf } from "./evidence.ts";
+import {
+  type Citation,
+  type Doubt,
+  type Gloss,
+  isWithin,
+  type MessageInThread,
+  overlap,
+  placesOf,
+  type ReadingEvidence,
+} from "./evidence.ts";
 import { honours, type Subject } from "./honours.ts";
 import { SAID_BY, type Support, supportOf } from "./support.ts";
 import type { Wording } from "./wording.ts";
@@ -30,9 +38,9 @@ export class Audit {
 
   constructor(
     private readonly request: Request,
-    evidence: Evidence,
+    evidence: ReadingEvidence,
     private readonly wording: Wording,
-    private readonly occasion: Occasion,
+    private readonly said: MessageInThread,
   ) {
     this.setAside = evidence.setAside.flatMap((words) => placesOf(words, wording.text));
     // The Request is what runs, so a claim of it that nothing cites counts as kept from the thread.
@@ -68,11 +76,11 @@ export class Audit {
   }
 
   private meaning(claim: Claim, analysis: Analysis): string {
-    return meaningOf(claim, analysis, this.occasion.context);
+    return meaningOf(claim, analysis, this.said.context);
   }
 
   private subjectOf(part: number): Subject {
-    const { thread, context } = this.occasion;
+    const { thread, context } = this.said;
     return {
       analysis: this.request.parts[part] as Analysis,
       wording: this.wording,
@@ -91,7 +99,7 @@ export class Audit {
   }
 
   private readByRules(): Rival | undefined {
-    const { wording, occasion } = this;
+    const { wording, said } = this;
     const cited = this.citations.flatMap(({ extents }) => extents);
     const used = wording.elements.flatMap((one): Element[] => {
       if (is(one, "skipped")) return [];
@@ -105,8 +113,8 @@ export class Audit {
         is(one, "name") && one.role === "keep" && wording.isNegated(one.mention) ? { ...one, role: "drop" } : one,
       ];
     });
-    const said = utteranceOf(wording.text, { ...occasion.thread, waiting: null }, occasion.context);
-    const { intent, doubts, leansOnThread } = interpret(used, said);
+    const utterance = utteranceOf(wording.text, { ...said.thread, waiting: null }, said.context);
+    const { intent, doubts, leansOnThread } = interpret(used, utterance);
     if (intent?.kind !== "request") return undefined;
     const isWhole = !used.some(
       (one) => isContent(one) && this.isTakenBack(one) && !used.some((other) => is(other, "correction")),
@@ -126,7 +134,7 @@ export class Audit {
 
   /** The figures that one reading gives and the other does not. How they are drawn, or shared among parts, is no matter. */
   private differences(theirs: Analysis[]): string[] {
-    const { defaultPeriod } = this.occasion.context.contract;
+    const { defaultPeriod } = this.said.context.contract;
     const figuresOf = (analysis: Analysis): string[] => {
       const isNamed = analysis.filters.some(
         ({ dimension, exclude }) => !exclude && analysis.dimensions.includes(dimension),
@@ -149,13 +157,13 @@ export class Audit {
     const subject = this.subjectOf(part);
     const meaning = this.meaning(claim, subject.analysis);
     if (this.rival && this.meaningsIn(this.rival.parts).includes(meaning)) return "supported";
-    const said = extents.length > 0 ? supportOf(claim, extents, subject) : "unsupported";
-    if (said !== "unsupported") return said;
+    const support = extents.length > 0 ? supportOf(claim, extents, subject) : "unsupported";
+    if (support !== "unsupported") return support;
     return this.isInThread(claim, subject.analysis) && this.mayKeep(extents) ? "supported" : "unsupported";
   }
 
   private isInThread(claim: Claim, analysis: Analysis): boolean {
-    const { request, picked, pickedDates } = this.occasion.thread;
+    const { request, picked, pickedDates } = this.said.thread;
     const kept: Claim[] = [
       ...(request?.parts ?? []).flatMap(claimsOf),
       ...(picked ? [{ kind: "filter" as const, ...picked }] : []),
@@ -221,7 +229,7 @@ export class Audit {
   /** Whether an element is honoured by something's absence: "drop clicks", "Google, not Meta". */
   private isMoot(element: Element): boolean {
     const { parts } = this.request;
-    const { request: previous } = this.occasion.thread;
+    const { request: previous } = this.said.thread;
     if (is(element, "vaguePeriod")) return parts.every(({ period }) => period !== null);
     if (is(element, "metric") && element.role === "drop")
       return (
@@ -257,7 +265,7 @@ export class Audit {
 
   /** A follow-up changes only what it names. What the rules would keep must be kept, or replaced by one of its kind. */
   private lostFromThread(): Doubt[] {
-    const previous = this.occasion.thread.request?.parts ?? [];
+    const previous = this.said.thread.request?.parts ?? [];
     const { rival } = this;
     const keepsSome = this.citations.some(({ extents }) => extents.length === 0);
     if (rival ? !rival.leansOnThread || (!rival.isSure && !keepsSome) : !keepsSome) return [];

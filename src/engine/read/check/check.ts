@@ -2,36 +2,19 @@ import { unique } from "../../../lib/collections.ts";
 import { shortened } from "../../../lib/text/english.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Request } from "../../plan/request.ts";
-import type { Check, Finding } from "../../plan/verify/checks.ts";
+import type { Finding } from "../../plan/verify/checks.ts";
 import type { Intent } from "../reading.ts";
 import { type Element, is } from "../rules/elements.ts";
 import { followsOn } from "../rules/meaning/follow-up.ts";
 import { parse } from "../rules/parse.ts";
-import type { Thread } from "../thread.ts";
 import { Audit } from "./audit.ts";
 import { filtersIn } from "./claims.ts";
-import { type Evidence, type Gloss, placesOf } from "./evidence.ts";
+import { type Doubt, type Gloss, type MessageInThread, placesOf, type ReadingEvidence } from "./evidence.ts";
 import { Wording } from "./wording.ts";
 
 /** A reading may follow any parse that costs no more than this over the best. Skipping a word costs more. */
 const NEARLY_AS_GOOD = 0.45;
 const MOST_PARSES = 4;
-
-/** What a reading is a reading of. */
-export interface Occasion {
-  message: string;
-  /** Messages before it that no Request sums up yet, which it may complete. */
-  pending: string[];
-  /** What a follow-up keeps from. It holds no guess. */
-  thread: Pick<Thread, "request" | "picked" | "pickedDates">;
-  context: ClientContext;
-}
-
-/** A reason not to state the answer. `words` are the asker's, where some were left out. */
-export interface Doubt {
-  check: Check;
-  words?: string;
-}
 
 export type Judgement =
   | { kind: "holds"; glosses: Gloss[] }
@@ -41,11 +24,11 @@ export type Judgement =
   | { kind: "malformed"; findings: Finding[] };
 
 /** The one check of a reading against its evidence, whichever reader made it. */
-export function checkReading(intent: Intent, evidence: Evidence, occasion: Occasion): Judgement {
-  const { message, pending, context } = occasion;
+export function checkReading(intent: Intent, evidence: ReadingEvidence, said: MessageInThread): Judgement {
+  const { message, pending, context } = said;
   const cited = evidence.citations.flatMap(({ words }) => words);
   const everything = [...pending, message].join("\n");
-  const findings = misquotations(evidence, everything, occasion.thread.request);
+  const findings = misquotations(evidence, everything, said.thread.request);
   if (findings.length > 0) return { kind: "malformed", findings };
 
   // A whole question that takes nothing from the pending messages starts afresh. A fragment completes them.
@@ -54,7 +37,7 @@ export function checkReading(intent: Intent, evidence: Evidence, occasion: Occas
   const wordings = wordingsOf(text, context, text.length - message.length);
   if (intent.kind !== "request") return judgeCommand(intent, wordings[0] as Wording);
 
-  const audits = wordings.map((wording) => new Audit(intent.request, evidence, wording, occasion).result());
+  const audits = wordings.map((wording) => new Audit(intent.request, evidence, wording, said).result());
   const [likeliest] = audits as [ReturnType<Audit["result"]>];
   const { doubts, glosses } = audits.find((audit) => audit.doubts.length === 0) ?? likeliest;
   if (text === message && pending.length > 0 && evidence.citations.some(({ words }) => words.length === 0))
@@ -81,7 +64,7 @@ export function wordingsOf(text: string, context: ClientContext, replyStart = 0)
     .map(({ elements }) => new Wording(text, elements, replyStart));
 }
 
-function misquotations({ citations, setAside }: Evidence, text: string, previous: Request | null): Finding[] {
+function misquotations({ citations, setAside }: ReadingEvidence, text: string, previous: Request | null): Finding[] {
   // A pattern's text is shown to the asker, so it must be the asker's own.
   const patterns = citations
     .flatMap(({ claim }) => filtersIn(claim).flatMap(({ pattern }) => pattern?.text ?? []))

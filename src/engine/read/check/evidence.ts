@@ -1,5 +1,8 @@
 import { fold } from "../../../lib/text/spelling.ts";
+import type { ClientContext } from "../../plan/client-context.ts";
+import type { Check } from "../../plan/verify/checks.ts";
 import { type Element, type Extent, is } from "../rules/elements.ts";
+import type { Thread } from "../thread.ts";
 import type { Claim } from "./claims.ts";
 
 /** A claim about one part of a Request, and the words that it came from. */
@@ -10,7 +13,7 @@ export interface Citation {
   words: string[];
 }
 
-export interface Evidence {
+export interface ReadingEvidence {
   citations: Citation[];
   /** Quotations that the reading takes for remarks. */
   setAside: string[];
@@ -21,6 +24,22 @@ export interface Gloss {
   words: string;
   claim: Claim;
   part: number;
+}
+
+/** What a reading is a reading of. */
+export interface MessageInThread {
+  message: string;
+  /** Messages before it that no Request sums up yet, which it may complete. */
+  pending: string[];
+  /** What a follow-up keeps from. It holds no guess. */
+  thread: Pick<Thread, "request" | "picked" | "pickedDates">;
+  context: ClientContext;
+}
+
+/** A reason not to state the answer. `words` are the asker's, where some were left out. */
+export interface Doubt {
+  check: Check;
+  words?: string;
 }
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;

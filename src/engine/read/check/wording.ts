@@ -7,7 +7,7 @@ import { GRAMMAR_WORDS } from "../rules/grammar/grammar.ts";
 import { overlap } from "./evidence.ts";
 
 /** `asked` must be honoured, and a `remark` must not be. What is `open` is left to the reader. */
-export type Standing = "asked" | "open" | "remark";
+export type RoleInMessage = "asked" | "open" | "remark";
 
 /** None of these lists lets a word be dropped. Each only decides whether the asker is asked to confirm. */
 const SPEAKER = /^(?:i|im|ive|i['’]\w+|my|he|she|his|her|because|bc|cos|cause|while)$/;
@@ -53,7 +53,7 @@ export class Wording {
     return this.elements.filter((one) => isContent(one) && this.standingOf(one) === "asked");
   }
 
-  standingOf(element: Element): Standing {
+  standingOf(element: Element): RoleInMessage {
     const { role, elements } = this.clauseAt(element);
     if (this.isRemark(element)) return "remark";
     if (!this.isFirm(element, elements)) return "open";

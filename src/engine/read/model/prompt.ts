@@ -7,9 +7,9 @@ import { type Contract, type Dimension, type Metric, metricOf } from "../../cont
 import { isAdditive } from "../../contract/formula.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import type { Budget } from "../../warehouse/budget/budget.ts";
-import { type Occasion, wordingsOf } from "../check/check.ts";
+import { wordingsOf } from "../check/check.ts";
 import { claimsOf } from "../check/claims.ts";
-import { coreOf } from "../check/evidence.ts";
+import { coreOf, type MessageInThread } from "../check/evidence.ts";
 import { render } from "../render.ts";
 import { is } from "../rules/elements.ts";
 import { type View, viewsOf } from "./ad-hoc/views.ts";
@@ -24,7 +24,7 @@ const ROOM = { metrics: 3600, dimensions: 1200, views: 1500, shortlist: 2400, na
 const FEW_VALUES = 25;
 
 /** All that a model is shown of a conversation. */
-export interface Prompted extends Occasion {
+export interface Prompted extends MessageInThread {
   /** The question back that is waiting for a reply. */
   question: { text: string; choices: string[] } | null;
 }
@@ -131,7 +131,10 @@ function foundIn(text: string, context: ClientContext): string[] {
 }
 
 /** The thread's Request, in words and as the elements that the model would write for it. */
-function previousOf({ request, picked, pickedDates }: Occasion["thread"], context: ClientContext): object | null {
+function previousOf(
+  { request, picked, pickedDates }: MessageInThread["thread"],
+  context: ClientContext,
+): object | null {
   if (!request) return null;
   const write = (dates: unknown): string => writeDates(dates as Period, context);
   const isWhole = request.parts.every(({ kind, metrics }) => kind !== "figures" || metrics.length > 0);

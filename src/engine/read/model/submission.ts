@@ -9,7 +9,7 @@ import type { ClientContext } from "../../plan/client-context.ts";
 import { type Analysis, type Filter, keysOf, requestOf, stepOf } from "../../plan/request.ts";
 import type { Finding } from "../../plan/verify/checks.ts";
 import { analysisOf, type Claim, filtersIn } from "../check/claims.ts";
-import type { Citation, Evidence } from "../check/evidence.ts";
+import type { Citation, ReadingEvidence } from "../check/evidence.ts";
 import { Vocabulary } from "../lexicon/vocabulary.ts";
 import type { Intent } from "../reading.ts";
 import { comparePeriods } from "../rules/meaning/compare-dates.ts";
@@ -31,7 +31,7 @@ type Cited = Omit<Citation, "part">;
 export function readingFrom(
   submitted: Submitted,
   context: ClientContext,
-): { intent: Intent; evidence: Evidence } | { findings: Finding[] } {
+): { intent: Intent; evidence: ReadingEvidence } | { findings: Finding[] } {
   const problems: string[] = [];
   const cited = submitted.parts.map(({ elements }) => claimsFrom(elements, context, problems));
   const failure = (): { findings: Finding[] } => ({ findings: unique(problems).map((text) => ({ text })) });

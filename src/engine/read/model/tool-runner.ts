@@ -39,7 +39,7 @@ export type Conclusion =
   | { kind: "ask"; question: AskBack };
 
 /** The end of the turn, or what to tell the model. */
-export type Result = Conclusion | { kind: "tell"; json: object };
+export type ToolResult = Conclusion | { kind: "tell"; json: object };
 
 /** Carries out one question's tool calls. Whatever the model sends is checked here before it has any effect. */
 export class ToolRunner {
@@ -51,7 +51,7 @@ export class ToolRunner {
     this.said = [...task.pending, task.message].join("\n");
   }
 
-  async handle(call: ToolCall): Promise<Result> {
+  async handle(call: ToolCall): Promise<ToolResult> {
     // Rows from an earlier query must not outlive a later one that fails.
     if (call.name === "run_sql") this.last = undefined;
     const names = toolNamesFor(this.task.context.contract);
@@ -83,7 +83,7 @@ export class ToolRunner {
     }
   }
 
-  submit(submitted: Submitted): Result {
+  submit(submitted: Submitted): ToolResult {
     let reading: ReturnType<typeof readingFrom>;
     try {
       reading = readingFrom(submitted, this.task.context);
@@ -105,7 +105,7 @@ export class ToolRunner {
     return wordingsOf(text, context, text.length - message.length)[0] as Wording;
   }
 
-  private async runSql({ sql: written, period: phrase }: ArgumentsOf<"run_sql">): Promise<Result> {
+  private async runSql({ sql: written, period: phrase }: ArgumentsOf<"run_sql">): Promise<ToolResult> {
     const { context, warehouse, budget, checks } = this.task;
     const period = phrase === null ? null : periodFrom(phrase, [], context);
     if (period === undefined) return this.sendBack([{ text: unreadable(String(phrase)) }]);
@@ -146,7 +146,7 @@ export class ToolRunner {
     };
   }
 
-  private finish({ title, formats }: ArgumentsOf<"finish">): Result {
+  private finish({ title, formats }: ArgumentsOf<"finish">): ToolResult {
     const { context, checks } = this.task;
     const result = this.last;
     if (!result) return this.sendBack([{ text: "There are no rows to give. Call run_sql first, or ask back." }]);
@@ -172,7 +172,7 @@ export class ToolRunner {
     };
   }
 
-  private askBack({ reason, question, choices }: ArgumentsOf<"ask_back">): Result {
+  private askBack({ reason, question, choices }: ArgumentsOf<"ask_back">): ToolResult {
     const { context } = this.task;
     if (reason === "forbidden")
       throw new Refusal("instructions", `I can only read ${context.contract.name}'s own numbers here.`);
@@ -182,7 +182,7 @@ export class ToolRunner {
       : { kind: "ask", question: new AskBack(reason, question, choices) };
   }
 
-  private sendBack(findings: Finding[]): Result {
+  private sendBack(findings: Finding[]): ToolResult {
     for (const { check } of findings) if (check) this.task.checks.add(check);
     return { kind: "tell", json: { errors: findings.slice(0, 20).map(({ text }) => shortened(text, 500)) } };
   }

@@ -1,4 +1,4 @@
-import { type Element, is, isContent, type Kind } from "./elements.ts";
+import { DATE_KINDS, type Element, has, is, isContent } from "./elements.ts";
 
 /** Tells the clauses that ask from the remarks around them. It ranks guesses, and never makes one sure. */
 
@@ -6,7 +6,6 @@ import { type Element, is, isContent, type Kind } from "./elements.ts";
 const OPENS_REMARK =
   /^(?:i|i['’]?m|i['’]ve|ive|i['’]?ll|i['’]d|my|because|bc|cos|cause|since|as|but|so|while|he|she|they['’]re)$/i;
 const NEGATES = /n['’]t$|^(?:dont|doesnt|shouldnt|isnt|not|never|out|skip|drop|lose|minus)$/i;
-const DATES: Kind[] = ["period", "earlier", "overTime", "vaguePeriod"];
 
 export interface Clause {
   /** Up to and including its closing punctuation. */
@@ -15,7 +14,6 @@ export interface Clause {
   role: "question" | "qualifier" | "remark";
 }
 
-const has = (elements: Element[], ...kinds: Kind[]): boolean => elements.some((element) => is(element, ...kinds));
 const count = (elements: Element[], test: (element: Element) => boolean): number => elements.filter(test).length;
 const isSkipped = (element: Element): boolean => element.kind === "skipped";
 const wordsOf = (elements: Element[]): Element[] => elements.filter((one) => !is(one, "break", "courtesy", "and"));
@@ -99,7 +97,8 @@ function roleBeside(clause: Element[], next: Element[] | undefined, message: str
     return has(clause, "metric", "analysis", "change") ? "remark" : "qualifier";
   if (skipped === 0) return "question";
   if (isPersonal(clause, message)) return "qualifier";
-  const isAsked = has(clause, "ask") && has(clause, "metric") && (endsInQuestionMark(clause) || has(clause, ...DATES));
+  const isAsked =
+    has(clause, "ask") && has(clause, "metric") && (endsInQuestionMark(clause) || has(clause, ...DATE_KINDS));
   return isAsked || content >= 3 * skipped ? "question" : "qualifier";
 }
 
@@ -135,7 +134,7 @@ export function likelyElements(elements: Element[], message: string): Element[][
   const keptOf = ({ elements: own, role }: Clause, boldness: Boldness): Element[] => {
     if (role === "question") return own.filter((one) => !isSkipped(one));
     if (role === "remark" || boldness === "none") return own.filter((one) => is(one, "break"));
-    return qualifiersIn(own, message, has(asking, ...DATES), boldness === "bold");
+    return qualifiersIn(own, message, has(asking, ...DATE_KINDS), boldness === "bold");
   };
   return (["likely", "none", "bold"] as const).map((boldness) => clauses.flatMap((clause) => keptOf(clause, boldness)));
 }
@@ -157,7 +156,7 @@ function qualifiersIn(clause: Element[], message: string, isDated: boolean, isBo
         isMarked || (isShort && !personal && /^(?:for|on|in|from|at|of)$/.test(one.lead) && one.mention.typed !== "us");
       return isBold || isLikely ? [{ ...one, role: isNegated && !corrects ? "drop" : "keep" }] : [];
     }
-    if (DATES.includes(one.kind))
+    if (DATE_KINDS.includes(one.kind))
       return corrects || (!isDated && (isBold || (!isAboutNow(one) && (isShort || !personal)))) ? [one] : [];
     const isShape =
       is(one, "rank", "sort", "total", "chart", "split", "share") ||

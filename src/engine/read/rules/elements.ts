@@ -114,3 +114,8 @@ export const GLUE: Kind[] = [
 ];
 
 export const isContent = (element: Element): boolean => !GLUE.includes(element.kind) && element.kind !== "skipped";
+
+export const has = (elements: Element[], ...kinds: Kind[]): boolean => elements.some((one) => is(one, ...kinds));
+
+/** The kinds that say when. */
+export const DATE_KINDS: Kind[] = ["period", "earlier", "overTime", "vaguePeriod"];

@@ -95,8 +95,9 @@ function nothingToOffer(
 ): AskBack {
   const [phrase] = unknown;
   const isAboutPeople =
-    /\b(?:you|your|u|everyone|all)\b/i.test(message) &&
-    !elements.some((one) => is(one, "ask") && one.how === "request");
+    elements.some(
+      (one) => !isContent(one) && /\b(?:you|your|u|everyone|all)\b/i.test(message.slice(one.start, one.end)),
+    ) && !elements.some((one) => is(one, "ask") && one.how === "request");
   const asks = elements.some(
     (one) => is(one, "ask", "again", "rows", "rank") || (is(one, "period") && one.period.kind !== "date"),
   );

@@ -30,9 +30,9 @@ export interface Parser<T> {
 }
 
 /** A string is short for `words`: "by|split by" is either phrase, and a leading "?" makes it optional. */
-export type Part = Parser<unknown> | string;
+export type PhrasePart = Parser<unknown> | string;
 type ValueOf<P> = P extends Parser<infer T> ? T : string;
-export type ValuesOf<P extends Part[]> = { [I in keyof P]: ValueOf<P[I]> };
+export type ValuesOf<P extends PhrasePart[]> = { [I in keyof P]: ValueOf<P[I]> };
 
 export function matched<T>(value: T, next: number, cost = 0, tags = ""): Parsed<T> {
   return { value, next, cost, tags };
@@ -74,9 +74,9 @@ export function meaning<const T>(table: [T, string][]): Parser<T> {
   return oneOf(...table.map(([value, list]) => map(words(list), () => value)));
 }
 
-const parserOf = (part: Part): Parser<unknown> => (typeof part === "string" ? words(part) : part);
+const parserOf = (part: PhrasePart): Parser<unknown> => (typeof part === "string" ? words(part) : part);
 
-export function seq<P extends Part[]>(...parts: P): Parser<ValuesOf<P>> {
+export function seq<P extends PhrasePart[]>(...parts: P): Parser<ValuesOf<P>> {
   const parsers = parts.map(parserOf);
   const parse = (input: Tagged, at: number): Parsed<ValuesOf<P>>[] => {
     let sofar = [matched<unknown[]>([], at)];

@@ -1,5 +1,5 @@
 import type { Kind, Sense } from "./elements.ts";
-import { map, type Parser, type Part, type Site, seq, type ValuesOf } from "./parser.ts";
+import { map, type Parser, type PhrasePart, type Site, seq, type ValuesOf } from "./parser.ts";
 
 /** One kind of phrase. A message is read as a row of them. */
 export interface Production {
@@ -9,7 +9,7 @@ export interface Production {
 }
 
 /** A phrase, and what it says. Words that say nothing themselves give an empty list. */
-export function phrase<P extends Part[]>(
+export function phrase<P extends PhrasePart[]>(
   parts: [...P],
   says: Sense | Sense[] | ((values: ValuesOf<P>, site: Site) => Sense | Sense[] | undefined),
   after?: Production["after"],

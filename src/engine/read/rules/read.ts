@@ -124,6 +124,9 @@ function readMessage(message: string, thread: Thread, context: ClientContext): R
     return { kind: "question", question, message, partial: request, isFullyRead: true };
   }
   const guessed = guess(said);
+  // A reply that settles nothing leaves the question back standing.
+  if (guessed.kind === "question" && guessed.question.reason === "no_question" && thread.waiting?.gap)
+    return { ...(pendingBehind({ leansOnThread: true }, thread) ?? guessed), isFullyRead: false } as Read;
   if (guessed.kind !== "guess" || !thread.waiting?.setAside) return guessed;
   const earlier = whole.some(({ leansOnThread }) => leansOnThread) ? thread.waiting.setAside : [];
   return { ...guessed, readings: guessed.readings.map((one) => ({ ...one, setAside: [...earlier, ...one.setAside] })) };
@@ -133,7 +136,10 @@ const schedulesFirst = (a: Reading, b: Reading): number =>
   Number(b.intent.kind === "digest") - Number(a.intent.kind === "digest");
 
 /** "And in September?" goes on from a question that has not been read yet, and would lose its names and words. */
-function pendingBehind({ leansOnThread }: Interpretation, { waiting }: Thread): Read | undefined {
+function pendingBehind(
+  { leansOnThread }: Pick<Interpretation, "leansOnThread">,
+  { waiting }: Thread,
+): Read | undefined {
   if (!leansOnThread || !waiting?.message || waiting.setAside) return undefined;
   const question = new AskBack("ambiguous", waiting.question, waiting.choices);
   return {

@@ -27,7 +27,7 @@ function decoded(row: QuestionRow | undefined): Question | undefined {
 }
 
 /** A worker's lease on a question for one attempt. It carries two facts that would otherwise each cost a query. */
-export interface Claim {
+export interface Lease {
   attempt: number;
   hasThread: boolean;
   askedInMinuteBefore: number;
@@ -145,7 +145,7 @@ export class Questions {
     { id, conversation, sequence, client, platform, asker, received_at }: Question,
     leaseMs: number,
     perClient: number,
-  ): Promise<Claim | undefined> {
+  ): Promise<Lease | undefined> {
     const unsettled = this.db.selectFrom("questions").where(IS_UNSETTLED);
     const earlier = unsettled.select("id").where("conversation", "=", conversation).where("sequence", "<", sequence);
     const running = unsettled

@@ -32,14 +32,14 @@ import type { Concern } from "../../concerns.ts";
 import { definitionOf } from "../../explain.ts";
 import type { QueryRunner } from "../../query-runner.ts";
 import type { AnalysisDefinition } from "../analysis.ts";
-import { type Judgement, judgeLast, WEEKS_OF_HISTORY } from "../outliers.ts";
+import { judgeLast, type OutlierScore, WEEKS_OF_HISTORY } from "../outliers.ts";
 
 const MOST_METRICS = 4;
 const MOST_DAYS = 366;
 const MOST_IN_HEADLINE = 4;
 const DAYS_READ = (WEEKS_OF_HISTORY + 2) * 7;
 
-interface Judged extends Judgement {
+interface Judged extends OutlierScore {
   metric: Metric;
   day: Day;
   value: number;

@@ -18,7 +18,7 @@ import { besideValue, withAnother } from "./bounds.ts";
 type Having = StepOf<"having">;
 
 /** The left-hand side of a limit. `column` holds the metric's figure. */
-export interface Quantity {
+export interface LimitedQuantity {
   /** What must be counted or shown for it. */
   stage?: Stage;
   sql(column: string): string;
@@ -34,11 +34,11 @@ const MIRRORED = { ">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=" } as con
 const FROM_ZERO = { ">": "a rise", ">=": "no fall", "<": "a fall", "<=": "no rise", "=": "no change" };
 const BEFORE = "_before";
 
-export function quantityOf(step: Having, metric: Metric, scope: StepScope): Quantity {
+export function quantityOf(step: Having, metric: Metric, scope: StepScope): LimitedQuantity {
   if (step.of === "value") return { sql: identifier, words: (column, bound) => figureWords(step, column, bound) };
   if (step.of === "step") return fromBucketBefore(step, metric, scope);
   checkIsCompared(scope.analysis);
-  const words: Quantity["words"] = (column, bound) => changeWords(step, column, bound);
+  const words: LimitedQuantity["words"] = (column, bound) => changeWords(step, column, bound);
   if (step.of === "change") return { sql: (column) => `${identifier(column)} - ${previousOf(column)}`, words };
   return {
     sql: (column) => relativeChangeSql(identifier(column), previousOf(column)),
@@ -64,7 +64,7 @@ function changeWords({ operator, value }: Having, column: Column, size: string):
 }
 
 /** Each day against the day before, or each week against the week before. The first reaches back before the period. */
-function fromBucketBefore(step: Having, metric: Metric, { analysis, context }: StepScope): Quantity {
+function fromBucketBefore(step: Having, metric: Metric, { analysis, context }: StepScope): LimitedQuantity {
   const { grain } = analysis;
   const { contract, calendar } = context;
   if (!grain) {

@@ -113,7 +113,7 @@ export function checkPercentages(rows: Row[], columns: Column[]): Finding[] {
 
 /** This one may be the truth, so it becomes a note. */
 export function checkRankingLength(rows: Row[], wording: Wording): Finding[] {
-  const wanted = wording.elements.find((one) => is(one, "rank"))?.limit ?? 0;
+  const wanted = wording.elements.flatMap((one) => (is(one, "rank", "rows") && one.limit) || [])[0] ?? 0;
   return rows.length < wanted
     ? [{ check: "short_ranking", text: `Only ${counted(rows.length, "row")} came back.` }]
     : [];

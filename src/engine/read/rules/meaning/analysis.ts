@@ -8,7 +8,7 @@ import { type Direction, is } from "../elements.ts";
 import { type When, whenOf } from "./dates.ts";
 import { figuresOf } from "./figures.ts";
 import { metricsOf } from "./metrics.ts";
-import { type Question, Unclear } from "./question.ts";
+import { type ParsedQuestion, Unclear } from "./question.ts";
 
 type Kind = Analysis["kind"];
 type Premise = NonNullable<Analysis["premise"]>;
@@ -25,7 +25,7 @@ const PREMISES: Partial<Record<Direction, [Premise, opposite: Premise]>> = {
 const SPLITS: Partial<Record<Kind, number>> = { why: 1, pacing: 1, forecast: 1, stopped: 1 };
 
 /** One question's meaning: an Analysis, or one for each period that it is compared with. */
-export function analysesOf(question: Question): Analysis[] {
+export function analysesOf(question: ParsedQuestion): Analysis[] {
   const { context, previous, doubts } = question;
   const { contract } = context;
   const named = kindNamed(question);
@@ -88,7 +88,7 @@ function withComparisons(analysis: Analysis, { against }: When, isComparing: boo
 }
 
 /** The kind of analysis that the message's own words ask for. */
-function kindNamed(question: Question): Kind | undefined {
+function kindNamed(question: ParsedQuestion): Kind | undefined {
   const { previous, doubts } = question;
   const words = question.take("analysis");
   const strong = unique(words.filter(({ isWeak }) => !isWeak).map(({ of }) => of)).filter((of) => of !== "summary");
@@ -126,14 +126,14 @@ function kindNamed(question: Question): Kind | undefined {
 }
 
 /** The thread's kind of analysis goes on until a follow-up asks for another figure. */
-function keptKind(question: Question): Kind | undefined {
+function keptKind(question: ParsedQuestion): Kind | undefined {
   const kind = question.previous?.kind;
   const takesMetric = kind === "why" || kind === "forecast" || (kind === "unusual" && question.has("again", "and"));
   return question.has("metric") && !takesMetric ? undefined : kind;
 }
 
 /** What someone who asks why takes to have happened, and its opposite. */
-function premiseOf(question: Question): ([Premise, Premise] & { isLevel: boolean }) | undefined {
+function premiseOf(question: ParsedQuestion): ([Premise, Premise] & { isLevel: boolean }) | undefined {
   const { previous } = question;
   const words = question.all("change", "comparative");
   const [direction, ...others] = unique(words.flatMap((word) => word.direction ?? []));
@@ -162,7 +162,7 @@ function premiseOf(question: Question): ([Premise, Premise] & { isLevel: boolean
 }
 
 /** A pacing answer gives the share used and the amount a day, so asking for them changes nothing. */
-function takeBudgetWords(question: Question): void {
+function takeBudgetWords(question: ParsedQuestion): void {
   question.take("target", "compare");
   if (!question.all("rows").some(({ key }) => key.dimension)) question.take("share");
   question.use(
@@ -173,7 +173,7 @@ function takeBudgetWords(question: Question): void {
 }
 
 /** Unlike figures, budgets and forecasts exist for months that are still to come. */
-function lookingAhead(question: Question, analysis: Analysis, budgeted: string[]): Analysis {
+function lookingAhead(question: ParsedQuestion, analysis: Analysis, budgeted: string[]): Analysis {
   const { calendar } = question.context;
   const { metrics, filters, dimensions, period } = analysis;
   const isAboutAll =

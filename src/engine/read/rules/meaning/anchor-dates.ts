@@ -1,7 +1,7 @@
 import { add, type Calendar, lengthOf, monthOf, weekdayOf, yearOf } from "../../../calendar/days.ts";
 import { datePoint, type Period, rangeOf, resolvePeriod } from "../../../calendar/period.ts";
 import type { ElementOf } from "../elements.ts";
-import type { Question } from "./question.ts";
+import type { ParsedQuestion } from "./question.ts";
 
 /** A date phrase that leaves out its year, month or week takes it from the phrase beside it, or from the thread. */
 
@@ -17,7 +17,7 @@ function yearNamedBy(period: Period, calendar: Calendar): number | undefined {
 }
 
 /** "October 2025 vs 2026" is two Octobers, and "September and October 2025" are both in 2025. */
-export function anchorTogether(phrases: Phrase[], question: Question): Phrase[] {
+export function anchorTogether(phrases: Phrase[], question: ParsedQuestion): Phrase[] {
   const { calendar } = question.context;
   const parts = phrases.flatMap(({ period }) => (isPartOfYear(period) ? [period] : []));
   const years = phrases.filter(({ period }) => yearNamedBy(period, calendar) !== undefined);
@@ -49,7 +49,7 @@ export function anchorTogether(phrases: Phrase[], question: Question): Phrase[] 
 }
 
 /** After "March 2025", "and April?" stays in 2025. After "last week", "and Tuesday?" stays in that week. */
-export function anchorToThread({ period, words }: Phrase, question: Question): Period {
+export function anchorToThread({ period, words }: Phrase, question: ParsedQuestion): Period {
   const { calendar } = question.context;
   const before = question.previous?.period;
   if (!before || before.kind === "all_time") return period;

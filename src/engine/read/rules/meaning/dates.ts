@@ -1,13 +1,14 @@
 import { type Comparison, likeForLike, resolveBaseline } from "../../../calendar/comparison.ts";
-import { add, type Grain, intersection, monthOf, monthsBetween, overlaps, yearOf } from "../../../calendar/days.ts";
-import { type Dates, fixedPeriod, nextStartOf, type Period, rangeOf, resolvePeriod } from "../../../calendar/period.ts";
+import { add, type Grain, intersection, overlaps } from "../../../calendar/days.ts";
+import { type Dates, fixedPeriod, type Period, resolvePeriod } from "../../../calendar/period.ts";
 import { readPeriodPhrase } from "../../../calendar/phrases.ts";
 import { ago } from "../../../calendar/point-phrases.ts";
 import { stepOf } from "../../../plan/request.ts";
 import { type Element, type ElementOf, is } from "../elements.ts";
 import { anchorTogether, anchorToThread } from "./anchor-dates.ts";
 import { comparePeriods, comparisonFor, datesOf, isUnfinished } from "./compare-dates.ts";
-import { gapAt, type Question, Unclear } from "./question.ts";
+import { checkPhrase } from "./doubtful-dates.ts";
+import { gapAt, type ParsedQuestion, Unclear } from "./question.ts";
 
 type Phrase = ElementOf<"period">;
 
@@ -20,11 +21,8 @@ export interface When {
   isReversed?: boolean;
 }
 
-/** Further off than this, nobody means the month that is coming. */
-const MOST_MONTHS_AHEAD = 3;
-
 /** The period, and what it is compared with. */
-export function whenOf(question: Question, isWhy: boolean): When {
+export function whenOf(question: ParsedQuestion, isWhy: boolean): When {
   const { previous } = question;
   const said = question.take("period");
   for (const phrase of said) checkPhrase(question, phrase);
@@ -74,55 +72,13 @@ export function whenOf(question: Question, isWhy: boolean): When {
   return when;
 }
 
-/** "From 1 November" and "Oct 25" may each mean other dates than the ones that they name. */
-function checkPhrase(question: Question, phrase: Phrase): void {
-  const { period, lead, words, at } = phrase;
-  const { calendar } = question.context;
-  const typed = question.textOf(at);
-  if (period.kind === "date" && lead === "from" && /\d/.test(words) && !question.has("change", "analysis"))
-    throw new Unclear(
-      "ambiguous",
-      `Do you mean only ${typed}, or every day since?`,
-      [`on ${typed}`, `since ${typed}`],
-      gapAt(phrase, "period"),
-    );
-
-  // Where the day is written first, "Oct 25" is as likely to be October 2025.
-  const [, since = "", month, digits] = /^(since )?(\p{L}+) (\d\d)$/iu.exec(typed) ?? [];
-  const yearsAgo = yearOf(calendar.today) - Number(`20${digits}`);
-  if (
-    (period.kind === "date" || since) &&
-    yearsAgo >= 0 &&
-    yearsAgo <= 2 &&
-    lead !== "on" &&
-    (calendar.dayFirst || lead === "in")
-  ) {
-    const choices = [`${since}${month} 20${digits}`, `${since}${digits} ${month}`];
-    throw new Unclear("ambiguous", `Do you mean ${choices.join(" or ")}?`, choices, gapAt(at, "period"));
-  }
-
-  // "What are we spending in December?" is about the one to come.
-  const isPresent =
-    question.all("verb").some(({ tense }) => tense === "present") &&
-    question.has("we") &&
-    !question.has("target", "analysis");
-  const isWeekday = period.kind === "date" && /^[a-z]+$/.test(words);
-  const isComing =
-    period.kind === "named" &&
-    period.unit === "month" &&
-    period.year === null &&
-    monthsBetween(calendar.today, nextStartOf(period, calendar)) <= MOST_MONTHS_AHEAD;
-  if ((isPresent || /do we have|have we got/i.test(question.message)) && (isWeekday || isComing))
-    question.doubts.raise();
-}
-
 /** Whether the message is about a difference, and it is not a difference between names. */
-function comparesDates(question: Question): boolean {
+function comparesDates(question: ParsedQuestion): boolean {
   return question.has("change") || (question.has("compare") && question.all("name").length < 2);
 }
 
 /** The word that sets a period against what came before it: "vs", "up on", "compare … with". */
-function isSetAgainst(question: Question, element: Element, lead: string): boolean {
+function isSetAgainst(question: ParsedQuestion, element: Element, lead: string): boolean {
   const before = question.before(element, "all", "again");
   if (is(before, "versus")) question.use(before);
   const nearer = question.before(element, "limit", "metric");
@@ -130,7 +86,7 @@ function isSetAgainst(question: Question, element: Element, lead: string): boole
   return is(before, "versus") || followsChange || (/^(?:to|with)$/.test(lead) && question.has("compare"));
 }
 
-function onePeriod(question: Question, phrase: Phrase, source: Phrase, when: When, isWhy: boolean): When {
+function onePeriod(question: ParsedQuestion, phrase: Phrase, source: Phrase, when: When, isWhy: boolean): When {
   const { previous, context } = question;
   const period = anchorToThread(phrase, question);
   const isLastUnit = period.kind === "ago" && period.count === 1;
@@ -180,7 +136,7 @@ function onePeriod(question: Question, phrase: Phrase, source: Phrase, when: Whe
 
 const listed = ({ against, ...rest }: ReturnType<typeof comparePeriods>): When => ({ ...rest, against: [against] });
 
-function severalPeriods(question: Question, phrases: Phrase[], sourceOf: (phrase: Phrase) => Phrase): When {
+function severalPeriods(question: ParsedQuestion, phrases: Phrase[], sourceOf: (phrase: Phrase) => Phrase): When {
   const { context, doubts } = question;
   const [first, ...others] = phrases as [Phrase, ...Phrase[]];
   const links = question.between(sourceOf(first), sourceOf(others[0] as Phrase));
@@ -241,7 +197,7 @@ function severalPeriods(question: Question, phrases: Phrase[], sourceOf: (phrase
 }
 
 /** "October before the 15th" and "this year since March": an open-ended phrase cuts the other one short. */
-function withinEachOther(a: Phrase, b: Phrase, { context }: Question): Period | undefined {
+function withinEachOther(a: Phrase, b: Phrase, { context }: ParsedQuestion): Period | undefined {
   const isOpen = ({ period }: Phrase): boolean =>
     period.kind === "until" || (period.kind === "between" && period.to === null);
   const [open, whole] = isOpen(a) ? [a, b] : [b, a];
@@ -258,7 +214,7 @@ function withinEachOther(a: Phrase, b: Phrase, { context }: Question): Period | 
 
 const isComma = (element: Element | undefined): boolean => is(element, "break") && element.mark === ",";
 
-function whichPeriod({ message }: Question, unit: string): Unclear {
+function whichPeriod({ message }: ParsedQuestion, unit: string): Unclear {
   const end = { start: message.length, end: message.length };
   return new Unclear(
     "ambiguous",
@@ -268,7 +224,7 @@ function whichPeriod({ message }: Question, unit: string): Unclear {
   );
 }
 
-function earlier(question: Question, element: ElementOf<"earlier">, when: When, isPeriodNamed: boolean): When {
+function earlier(question: ParsedQuestion, element: ElementOf<"earlier">, when: When, isPeriodNamed: boolean): When {
   const { previous, context, doubts } = question;
   const { count, unit, isShift, words } = element;
   const compares =
@@ -301,34 +257,11 @@ function earlier(question: Question, element: ElementOf<"earlier">, when: When, 
 }
 
 /** "Month on month" compares one month with the last, and over a longer period is a monthly trend. */
-function overTime(question: Question, element: ElementOf<"overTime">, when: When, isPeriodNamed: boolean): When {
+function overTime(question: ParsedQuestion, element: ElementOf<"overTime">, when: When, isPeriodNamed: boolean): When {
   const { unit } = element;
   isSetAgainst(question, element, "");
   if (!isPeriodNamed && !question.previous && unit !== "year") throw whichPeriod(question, unit);
   const dates = when.period?.kind === "all_time" ? undefined : datesOf(when.period, question.context);
   const spansSeveral = !dates || (dates.unit !== "day" && add(dates.from, 1, unit) <= dates.naturalEnd);
   return spansSeveral ? { ...when, grain: unit } : { ...when, against: [{ kind: "earlier", unit }] };
-}
-
-/** "October without 13-15". Bare days are in the month that the period lies in. */
-export function datesLeftOut(question: Question, period: Period | null): Period[] {
-  const { calendar } = question.context;
-  const said = question.take("withoutDates").flatMap((element): Period[] => {
-    if (!("days" in element.period)) return [element.period];
-    const { from, to } = datesOf(period, question.context);
-    if (from.slice(0, 7) !== to.slice(0, 7)) {
-      question.doubts.leaveOut(element);
-      return [];
-    }
-    const [first, last] = element.period.days.map((day) => ({
-      kind: "date" as const,
-      year: yearOf(from),
-      month: monthOf(from),
-      day,
-    }));
-    for (const point of [first, last]) if (point) rangeOf(point, calendar, calendar.today);
-    return first && last ? [first.day === last.day ? first : { kind: "between", from: first, to: last }] : [];
-  });
-  // Dates left out of the thread's period say nothing of a new one.
-  return [...(question.has("period") ? [] : (question.previous?.without ?? [])), ...said];
 }

@@ -3,10 +3,10 @@ import { dimensionOf } from "../../../contract/contract.ts";
 import type { Filter } from "../../../plan/request.ts";
 import { type Element, is } from "../elements.ts";
 import { combine, type Named } from "./names.ts";
-import type { Question } from "./question.ts";
+import type { ParsedQuestion } from "./question.ts";
 
 /** The thread's filters with the message's names. In a follow-up a name replaces the earlier ones of its dimension. */
-export function filtersOf(question: Question, names: Named[], inherited: Filter[]): Filter[] {
+export function filtersOf(question: ParsedQuestion, names: Named[], inherited: Filter[]): Filter[] {
   checkNamesFit(question, names);
   const byDimension = groupBy(names, ({ dimension }) => dimension);
   const edited = [...byDimension].flatMap(([dimension, group]) =>
@@ -21,7 +21,7 @@ export function filtersOf(question: Question, names: Named[], inherited: Filter[
   return [...inherited.filter(({ dimension }) => !byDimension.has(dimension)), ...edited];
 }
 
-function edit(question: Question, old: Filter[], names: Named[]): Filter[] {
+function edit(question: ParsedQuestion, old: Filter[], names: Named[]): Filter[] {
   const { doubts } = question;
   const withRole = (role: Named["element"]["role"]): Named[] => names.filter(({ element }) => element.role === role);
   const isIn = (filter: Filter, { values }: Named): boolean => values.every((value) => filter.values.includes(value));
@@ -76,7 +76,7 @@ function edit(question: Question, old: Filter[], names: Named[]): Filter[] {
 }
 
 /** Raises a doubt where names stand together in a way that one set of filters cannot say. */
-function checkNamesFit(question: Question, names: Named[]): void {
+function checkNamesFit(question: ParsedQuestion, names: Named[]): void {
   for (const [i, name] of names.entries()) {
     const earlier = names[i - 1];
     if (!earlier) continue;
@@ -104,7 +104,12 @@ function checkNamesFit(question: Question, names: Named[]): void {
 }
 
 /** The dimensions whose names are to be shown apart, as in "Google vs Meta", and not added up. */
-export function sideBySide(question: Question, names: Named[], filters: Filter[], isSplitOtherwise: boolean): string[] {
+export function sideBySide(
+  question: ParsedQuestion,
+  names: Named[],
+  filters: Filter[],
+  isSplitOtherwise: boolean,
+): string[] {
   const kept = names.filter(({ element, pattern }) => element.role === "keep" && !pattern);
   return [...groupBy(kept, ({ dimension }) => dimension)].flatMap(([dimension, group]) => {
     const [first, last] = [group[0], group.at(-1)] as [Named, Named];

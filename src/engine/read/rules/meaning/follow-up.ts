@@ -1,8 +1,6 @@
 import { type Analysis, stepOf } from "../../../plan/request.ts";
 import type { Thread } from "../../thread.ts";
-import { type Element, is, isContent, type Kind } from "../elements.ts";
-
-const has = (elements: Element[], ...kinds: Kind[]): boolean => elements.some((element) => is(element, ...kinds));
+import { type Element, has, is, isContent, type Kind } from "../elements.ts";
 
 /** Whether the message goes on from the last question, which may still be unfinished. A complete question starts afresh. */
 export function followsOn(elements: Element[], previous: Analysis | undefined): boolean {

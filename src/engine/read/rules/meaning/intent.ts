@@ -6,12 +6,12 @@ import { type Analysis, keysOf, requestOf } from "../../../plan/request.ts";
 import { Vocabulary } from "../../lexicon/vocabulary.ts";
 import type { Intent } from "../../reading.ts";
 import type { Thread } from "../../thread.ts";
-import { type Element, type ElementOf, is, isContent, type Kind, type Operator } from "../elements.ts";
+import { type Element, type ElementOf, has, is, isContent, type Operator } from "../elements.ts";
 import { analysesOf } from "./analysis.ts";
 import { followsOn, startingPoint } from "./follow-up.ts";
 import { withRatios } from "./metrics.ts";
 import { partsOf } from "./parts.ts";
-import { type Doubts, Question, Unclear } from "./question.ts";
+import { type Doubts, ParsedQuestion, Unclear } from "./question.ts";
 import { withQualifiers } from "./saved.ts";
 import { alertOf, asksForAlert, checkCadence, digestOf, isScheduling } from "./schedule.ts";
 
@@ -26,8 +26,6 @@ export interface Utterance {
   /** Set when the meaning rests on the thread's last question. */
   leansOnThread?: boolean;
 }
-
-const has = (elements: Element[], ...kinds: Kind[]): boolean => elements.some((element) => is(element, ...kinds));
 
 /** What a row of elements asks for. Undefined if it asks for nothing. */
 export function intentOf(said: Element[], utterance: Utterance): Intent | undefined {
@@ -156,7 +154,13 @@ function partsIn(elements: Element[], utterance: Utterance): Analysis[] {
       doubts.notes.push(note);
       return withQualifiers(parts, own, previous ?? undefined, utterance);
     }
-    const question = new Question(message, own, context, previous && startingPoint(own, previous, thread), doubts);
+    const question = new ParsedQuestion(
+      message,
+      own,
+      context,
+      previous && startingPoint(own, previous, thread),
+      doubts,
+    );
     if (previous && question.has("correction")) checkCorrection(question, previous);
     question.take("correction", "alert");
     if (
@@ -187,7 +191,7 @@ function partsIn(elements: Element[], utterance: Utterance): Analysis[] {
 }
 
 /** Raises a doubt where it is not clear what a correction replaces. */
-function checkCorrection(question: Question, { metrics, filters }: Analysis): void {
+function checkCorrection(question: ParsedQuestion, { metrics, filters }: Analysis): void {
   const dimensions = question
     .all("name")
     .flatMap(({ mention, role }) => (role === "keep" ? [mention.matches.map(({ dimension }) => dimension)] : []));

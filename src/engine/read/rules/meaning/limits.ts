@@ -3,7 +3,7 @@ import { metricOf } from "../../../contract/contract.ts";
 import type { StepOf } from "../../../plan/request.ts";
 import { type Direction, type ElementOf, is, type Operator } from "../elements.ts";
 import { metricBefore } from "./metrics.ts";
-import type { Question } from "./question.ts";
+import type { ParsedQuestion } from "./question.ts";
 
 type Having = StepOf<"having">;
 
@@ -11,7 +11,7 @@ const MIRRORED: Record<Operator, Operator> = { ">": "<", ">=": "<=", "<": ">", "
 
 /** Whether a word of change points up. Undefined for "changed", and for "improved" where nothing says what is better. */
 export function rises(
-  question: Question,
+  question: ParsedQuestion,
   direction: Direction | undefined,
   metric: string | undefined,
 ): boolean | undefined {
@@ -21,7 +21,7 @@ export function rises(
 }
 
 /** A number in the metric's own units. A unit that does not fit the metric raises a doubt. */
-function inOwnUnits(question: Question, { value, unit }: Quantity, metric: string | undefined): number {
+function inOwnUnits(question: ParsedQuestion, { value, unit }: Quantity, metric: string | undefined): number {
   if (!metric || value === 0) return value;
   const { format } = metricOf(question.context.contract, metric);
   // A rate "under 0.5" is more likely 0.5% than 50%, but either may be meant.
@@ -33,7 +33,10 @@ function inOwnUnits(question: Question, { value, unit }: Quantity, metric: strin
 }
 
 /** The word of change that a limit is on: "fell by more than 20%", "more than 20% higher". Not so in "fell below 2%". */
-function changeUnder(question: Question, limit: ElementOf<"limit">): ElementOf<"change" | "comparative"> | undefined {
+function changeUnder(
+  question: ParsedQuestion,
+  limit: ElementOf<"limit">,
+): ElementOf<"change" | "comparative"> | undefined {
   const after = question.after(limit);
   if (is(after, "change", "comparative") && !limit.metric) return after;
   const before = question.before(limit, "metric", "period", "name", "versus", "earlier", "overTime");
@@ -47,7 +50,7 @@ function changeUnder(question: Question, limit: ElementOf<"limit">): ElementOf<"
 }
 
 /** "CPL over 100", "no leads", "down by more than 20%". */
-export function limitsOf(question: Question, metrics: string[]): Having[] {
+export function limitsOf(question: ParsedQuestion, metrics: string[]): Having[] {
   let lastMetric: string | undefined;
   return question.take("limit").flatMap((limit): Having[] => {
     const { operator, amount } = limit;

@@ -3,7 +3,7 @@ import { midSentence, singularOf } from "../../../../lib/text/english.ts";
 import { type Contract, isPlain, type Metric, metricOf } from "../../../contract/contract.ts";
 import { ratioOf } from "../../../contract/formula.ts";
 import { type Element, type ElementOf, is } from "../elements.ts";
-import { type Question, Unclear } from "./question.ts";
+import { type ParsedQuestion, Unclear } from "./question.ts";
 
 type MetricElement = ElementOf<"metric">;
 
@@ -55,7 +55,7 @@ export function withRatios(elements: Element[], contract: Contract): Element[] {
 }
 
 /** The metric that a limit is on, where the limit's own phrase names none: "CPL was over 100". */
-export function metricBefore(question: Question, limit: Element): MetricElement | undefined {
+export function metricBefore(question: ParsedQuestion, limit: Element): MetricElement | undefined {
   const before = question.before(
     limit,
     "name",
@@ -74,7 +74,7 @@ export function metricBefore(question: Question, limit: Element): MetricElement 
 }
 
 /** The metrics to show, in the order in which they were named. */
-export function metricsOf(question: Question): string[] {
+export function metricsOf(question: ParsedQuestion): string[] {
   const { previous, doubts } = question;
   const elements = question.free("metric").filter(({ role }) => role !== "per");
   const dropped = elements.filter(({ role }) => role === "drop");
@@ -104,7 +104,7 @@ export function metricsOf(question: Question): string[] {
 }
 
 /** Whether there is anything that a metric after "by", "on" or "for" could be the basis of. */
-function hasBasis(question: Question): boolean {
+function hasBasis(question: ParsedQuestion): boolean {
   const { previous } = question;
   return (
     question.has(
@@ -131,7 +131,7 @@ function hasBasis(question: Question): boolean {
   );
 }
 
-function checkMetric(question: Question, metric: MetricElement, earlier: MetricElement | undefined): void {
+function checkMetric(question: ParsedQuestion, metric: MetricElement, earlier: MetricElement | undefined): void {
   const { doubts, context } = question;
   const { format, label } = metricOf(context.contract, metric.name);
   const before = question.before(metric, "name", "total");

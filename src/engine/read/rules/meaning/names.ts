@@ -5,7 +5,7 @@ import type { ClientContext } from "../../../plan/client-context.ts";
 import type { Filter } from "../../../plan/request.ts";
 import type { NameMatch } from "../../lexicon/spans.ts";
 import type { ElementOf, Mention } from "../elements.ts";
-import { gapAt, type Question, Unclear } from "./question.ts";
+import { gapAt, type ParsedQuestion, Unclear } from "./question.ts";
 
 const MOST_OFFERED = 5;
 
@@ -14,7 +14,7 @@ export interface Named extends Filter {
   element: ElementOf<"name">;
 }
 
-export function namesOf(question: Question, metrics: string[]): Named[] {
+export function namesOf(question: ParsedQuestion, metrics: string[]): Named[] {
   const elements = question.take("name");
   return elements.map((element) => {
     const { mention, role } = element;

@@ -1,11 +1,8 @@
-import { type Element, is, isContent, type Kind } from "../elements.ts";
+import { DATE_KINDS, type Element, has, is, isContent } from "../elements.ts";
 import type { Doubts } from "./question.ts";
 
 /** Cuts a message into its questions. */
 
-const DATES: Kind[] = ["period", "earlier", "overTime", "vaguePeriod"];
-
-const has = (elements: Element[], ...kinds: Kind[]): boolean => elements.some((element) => is(element, ...kinds));
 const endsSentence = (element: Element): boolean => is(element, "break") && !/^[,(/)|-]$/.test(element.mark);
 
 /** Whether these elements ask for something of their own, and do not only qualify what came before. */
@@ -18,7 +15,7 @@ function hasCore(elements: Element[]): boolean {
   const namesMetric = elements.some((one, at) => is(one, "metric") && one.role === "asked" && !isLimited(at));
   const picksRows =
     has(elements, "rows", "streak") &&
-    has(elements, "rank", "limit") &&
+    has(elements, "rank", "limit", "change") &&
     (has(elements, "metric") ||
       has(elements, "ask") ||
       elements.some((one) => is(one, "rows") && (one.lead === "which" || one.lead === "count")));
@@ -70,18 +67,20 @@ export function partsOf(elements: Element[], doubts: Doubts): Element[][] {
   const opening = first.findLastIndex((one, at) => is(one, "break") && !hasCore(first.slice(0, at)));
   const preamble = first.splice(0, opening + 1).filter(isContent);
   const merged = mergeBare(parts, doubts);
-  const dated = merged.filter((part) => has(part, ...DATES));
+  const dated = merged.filter((part) => has(part, ...DATE_KINDS));
   const onlyDates =
     dated.length === 1
-      ? (dated[0] ?? []).filter((one, at, all) => is(one, ...DATES) || (is(one, "versus") && is(all[at + 1], ...DATES)))
+      ? (dated[0] ?? []).filter(
+          (one, at, all) => is(one, ...DATE_KINDS) || (is(one, "versus") && is(all[at + 1], ...DATE_KINDS)),
+        )
       : [];
-  if (dated.length > 1 && dated.length < merged.length && !has(preamble, ...DATES)) doubts.raise();
+  if (dated.length > 1 && dated.length < merged.length && !has(preamble, ...DATE_KINDS)) doubts.raise();
   // A comparison may belong to its own question, or to all.
   if (onlyDates.length > 1 && merged.length > 1) doubts.raise();
   return merged.map((part) => {
-    const shared = has(part, ...DATES)
-      ? preamble.filter((one) => !is(one, ...DATES))
-      : [...preamble, ...(has(preamble, ...DATES) ? [] : onlyDates)];
+    const shared = has(part, ...DATE_KINDS)
+      ? preamble.filter((one) => !is(one, ...DATE_KINDS))
+      : [...preamble, ...(has(preamble, ...DATE_KINDS) ? [] : onlyDates)];
     return [
       ...part,
       ...(shared.length > 0 ? [{ kind: "break" as const, mark: ",", start: 0, end: 0 }] : []),
@@ -94,7 +93,7 @@ export function partsOf(elements: Element[], doubts: Doubts): Element[][] {
 function mergeBare(parts: Element[][], doubts: Doubts): Element[][] {
   const isBare = (part: Element[]): boolean => part.filter(isContent).every((one) => is(one, "metric"));
   const isNarrowed = (part: Element[]): boolean =>
-    part.filter(isContent).some((one) => !is(one, "metric", "total", ...DATES));
+    part.filter(isContent).some((one) => !is(one, "metric", "total", ...DATE_KINDS));
   const merged: Element[][] = [];
   for (const part of parts) {
     const before = merged.at(-1);

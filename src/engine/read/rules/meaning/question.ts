@@ -36,7 +36,7 @@ export class Doubts {
 }
 
 /** The elements of one question. Each must be taken by some rule of meaning, or the reading is only a guess. */
-export class Question {
+export class ParsedQuestion {
   private readonly taken = new Set<Element>();
 
   constructor(
@@ -58,6 +58,11 @@ export class Question {
 
   asks(...how: ElementOf<"ask">["how"][]): boolean {
     return this.all("ask").some((ask) => how.includes(ask.how));
+  }
+
+  /** Whether an element of this kind was put in words that match. */
+  says(kind: Kind, words: RegExp): boolean {
+    return this.all(kind).some((element) => words.test(this.textOf(element)));
   }
 
   /** Those that no rule has used yet. */

@@ -3,7 +3,7 @@ import { metricOf } from "../../../contract/contract.ts";
 import { type StepOf, stepOf } from "../../../plan/request.ts";
 import { type Direction, type Element, is } from "../elements.ts";
 import { rises } from "./limits.ts";
-import { type Question, Unclear } from "./question.ts";
+import { type ParsedQuestion, Unclear } from "./question.ts";
 import type { Group } from "./rows.ts";
 
 const DEFAULT_LIMIT = 10;
@@ -23,7 +23,7 @@ export interface Rows {
 const isVague = (direction: Direction): boolean => direction === "top" || direction === "bottom";
 
 /** The ranking or sort that the message asks for, or the thread's as far as it still applies. */
-export function orderingOf(question: Question, rows: Rows, isComparing: boolean): Ordering | undefined {
+export function orderingOf(question: ParsedQuestion, rows: Rows, isComparing: boolean): Ordering | undefined {
   const { previous, doubts } = question;
   const earlier = previous ? (stepOf(previous, "rank") ?? stepOf(previous, "sort")) : undefined;
   const comparatives = isComparing || rows.keys.length === 0 ? [] : question.take("comparative");
@@ -101,7 +101,7 @@ export function orderingOf(question: Question, rows: Rows, isComparing: boolean)
 }
 
 /** The metric that a ranking goes by: "most leads", "spent the most", "top campaigns by CPL". */
-function basisOf(question: Question, words: Element[]): string | null {
+function basisOf(question: ParsedQuestion, words: Element[]): string | null {
   const metrics = question.all("metric").filter(({ role }) => role !== "drop");
   const unlimited = metrics.filter((one) => !is(question.after(one, "verb"), "limit"));
   const follows = (one: Element): boolean =>
@@ -117,14 +117,14 @@ function basisOf(question: Question, words: Element[]): string | null {
 }
 
 /** "Highest daily revenue". */
-function isAfterGrain(question: Question, metric: Element, words: Element[]): boolean {
+function isAfterGrain(question: ParsedQuestion, metric: Element, words: Element[]): boolean {
   const before = question.before(metric, "name");
   return is(before, "rows") && before.lead === "each" && words.includes(question.before(before) as Element);
 }
 
 /** "Biggest drop" and "grew most" rank the change from one period to the other. */
 function byChangeOf(
-  question: Question,
+  question: ParsedQuestion,
   direction: Direction,
   metric: string | undefined,
   wasByChange: boolean,
@@ -137,7 +137,7 @@ function byChangeOf(
   return { direction: up === false ? "lowest" : "highest", byChange: true };
 }
 
-function checkWithin(question: Question, { groups, keys }: Rows, within: string[], word: Element): void {
+function checkWithin(question: ParsedQuestion, { groups, keys }: Rows, within: string[], word: Element): void {
   // "Monthly ROAS for the top 3" picks the three once, and a Request would pick them again in each month.
   const frames = groups.filter(({ key }) => within.includes(key));
   const restarts = frames.every(
@@ -153,7 +153,7 @@ function checkWithin(question: Question, { groups, keys }: Rows, within: string[
 }
 
 /** A follow-up that says nothing of order keeps it, unless it asks for other rows. */
-function carriedOver(question: Question, earlier: Ordering, { keys, groups }: Rows): Ordering | undefined {
+function carriedOver(question: ParsedQuestion, earlier: Ordering, { keys, groups }: Rows): Ordering | undefined {
   if (keys.length === 0) return undefined;
   const replacesMetric =
     question.has("metric") && !question.has("also") && !question.all("metric").some(({ role }) => role === "with");

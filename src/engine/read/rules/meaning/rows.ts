@@ -3,10 +3,10 @@ import { type Grain, lengthOf, UNITS } from "../../../calendar/days.ts";
 import { type Period, resolvePeriod } from "../../../calendar/period.ts";
 import { dimensionOf, metricOf } from "../../../contract/contract.ts";
 import { hasDimension } from "../../../plan/choose-sources.ts";
-import { DATE, stepOf } from "../../../plan/request.ts";
+import { DATE, type Filter, stepOf } from "../../../plan/request.ts";
 import { type ElementOf, is } from "../elements.ts";
 import type { Named } from "./names.ts";
-import type { Question } from "./question.ts";
+import type { ParsedQuestion } from "./question.ts";
 
 /** Something that the message splits its rows by. */
 export interface Group {
@@ -26,10 +26,10 @@ export interface Groups {
 }
 
 /** Whether the message picks among things, so that a bare "campaigns" or "days" names its rows. */
-export const picksRows = (question: Question): boolean =>
+export const picksRows = (question: ParsedQuestion): boolean =>
   question.has("rank", "sort", "limit", "comparative", "streak", "median") || question.asks("which");
 
-export function groupsOf(question: Question, names: Named[]): Groups {
+export function groupsOf(question: ParsedQuestion, names: Named[]): Groups {
   const elements = question.take("rows");
   const widened: string[] = [];
   const named = elements.flatMap((element): Group[] => {
@@ -49,7 +49,13 @@ export function groupsOf(question: Question, names: Named[]): Groups {
   // In "top 3 of the Invisalign campaigns" the label is also what is ranked.
   const label = names.find(({ element, exclude }) => element.mention.label?.plural && !exclude);
   const wantsRows = picksRows(question) || question.has("split");
-  if (label && wantsRows && named.length === 0 && !question.has("total", "streak") && !question.previous?.grain)
+  if (
+    label &&
+    wantsRows &&
+    named.length === 0 &&
+    !question.has("total", "streak", "alert") &&
+    !question.previous?.grain
+  )
     named.push({ key: label.dimension, isSubject: true, plural: true });
   if (question.has("streak") && !named.some(({ unit }) => unit))
     named.push({ key: DATE, unit: "day", isSubject: true, plural: true });
@@ -69,7 +75,7 @@ export function groupsOf(question: Question, names: Named[]): Groups {
 }
 
 /** Whether a noun asks for rows, stands for all of them together, or only labels a name. */
-function roleOf(question: Question, element: ElementOf<"rows">): "rows" | "all" | "label" {
+function roleOf(question: ParsedQuestion, element: ElementOf<"rows">): "rows" | "all" | "label" {
   const { key, lead, plural, limit } = element;
   const isBlended = question.has("total", "average") && !question.has("share", "rank", "limit");
   const isOnlyRows = question.all("rows").length === 1;
@@ -104,7 +110,7 @@ function roleOf(question: Question, element: ElementOf<"rows">): "rows" | "all" 
   return "rows";
 }
 
-function doubted(question: Question, element: ElementOf<"rows">): "label" {
+function doubted(question: ParsedQuestion, element: ElementOf<"rows">): "label" {
   question.doubts.leaveOut(element);
   return "label";
 }
@@ -115,7 +121,7 @@ export function unitsIn(groups: Group[]): Grain[] {
 }
 
 /** The bucket for a trend whose bucket was not named. */
-export function grainForTrend(asked: Period | null, { context: { contract, calendar } }: Question): Grain {
+export function grainForTrend(asked: Period | null, { context: { contract, calendar } }: ParsedQuestion): Grain {
   const period = asked ?? contract.defaultPeriod;
   if (period.kind === "all_time") return "month";
   if (period.kind === "last" && period.count > 2 && period.unit !== "half") return period.unit;
@@ -125,15 +131,15 @@ export function grainForTrend(asked: Period | null, { context: { contract, calen
 }
 
 /** "Where did the spend go?" wants rows, and names none. It gets the first dimension that all the spend has. */
-export function dimensionForWhere(question: Question, metric: string, pinned: string[]): string | undefined {
+export function dimensionsForWhere(question: ParsedQuestion, metric: string | undefined, filters: Filter[]): string[] {
   const { contract } = question.context;
+  if (!metric || !question.asks("where") || !contract.costMeasures.has(metric) || question.has("analysis", "target"))
+    return [];
   const { measures } = metricOf(contract, metric);
   const sources = contract.sources.filter((source) => measures.some((measure) => source.measures.has(measure)));
-
-  return [...contract.dimensions.keys()].find(
-    (name) =>
-      !dimensionOf(contract, name).fromDate &&
-      !pinned.includes(name) &&
-      sources.every((source) => hasDimension(contract, source, name)),
-  );
+  const suits = (name: string): boolean =>
+    !dimensionOf(contract, name).fromDate &&
+    !filters.some(({ dimension }) => dimension === name) &&
+    sources.every((source) => hasDimension(contract, source, name));
+  return [...contract.dimensions.keys()].filter(suits).slice(0, 1);
 }

@@ -1,7 +1,7 @@
 import type { Analysis } from "../../../plan/request.ts";
 import { type Element, is, isContent } from "../elements.ts";
 import { analysesOf } from "./analysis.ts";
-import { type Doubts, Question } from "./question.ts";
+import { type Doubts, ParsedQuestion } from "./question.ts";
 
 /** Whether it can be said of a saved question without making it another question. */
 function qualifies(element: Element): boolean {
@@ -31,7 +31,7 @@ export function withQualifiers(
   parts: Analysis[],
   elements: Element[],
   earlier: Analysis | undefined,
-  { message, context, doubts }: Pick<Question, "message" | "context"> & { doubts: Doubts },
+  { message, context, doubts }: Pick<ParsedQuestion, "message" | "context"> & { doubts: Doubts },
 ): Analysis[] {
   const [, ...others] = elements.filter((one) => is(one, "saved"));
   doubts.leaveOut(
@@ -45,7 +45,7 @@ export function withQualifiers(
   return parts.flatMap((part) => {
     const start = earlier ? goingOnFrom(earlier, part) : part;
     if (!edit.some((one) => qualifies(one) || is(one, "ask"))) return start;
-    return analysesOf(new Question(message, edit, context, start, doubts));
+    return analysesOf(new ParsedQuestion(message, edit, context, start, doubts));
   });
 }
 

@@ -2,7 +2,7 @@ import { unique } from "../../../../lib/collections.ts";
 import { type Filter, stepOf } from "../../../plan/request.ts";
 import { type Element, is } from "../elements.ts";
 import { combine, type Named } from "./names.ts";
-import type { Question } from "./question.ts";
+import type { ParsedQuestion } from "./question.ts";
 
 export interface Share {
   /** Undefined where no share is wanted, and empty for each row's share. */
@@ -14,7 +14,7 @@ export interface Share {
 }
 
 /** Decides which names are the part whose share is wanted, and which narrow the whole. */
-export function shareOf(question: Question, names: Named[]): Share {
+export function shareOf(question: ParsedQuestion, names: Named[]): Share {
   const { previous, doubts } = question;
   const inherited = previous?.filters ?? [];
   const [word] = question.take("share");
@@ -55,7 +55,7 @@ export function shareOf(question: Question, names: Named[]): Share {
   };
 }
 
-function partOf(question: Question, word: Element, names: Named[], isSplit: boolean): Named[] {
+function partOf(question: ParsedQuestion, word: Element, names: Named[], isSplit: boolean): Named[] {
   const follows =
     (anchor: Element | undefined) =>
     (element: Element): boolean =>
@@ -89,7 +89,7 @@ function partOf(question: Question, word: Element, names: Named[], isSplit: bool
 }
 
 /** After "Meta's share of spend", "what about Google?" names a new part, and "by platform" wants every one's. */
-function followUp(question: Question, names: Named[], part: Filter[] | undefined, inherited: Filter[]): Share {
+function followUp(question: ParsedQuestion, names: Named[], part: Filter[] | undefined, inherited: Filter[]): Share {
   const isOfPart = (dimension: string | undefined): boolean =>
     Boolean(part?.some((filter) => filter.dimension === dimension));
   if (question.all("rows").some(({ key }) => isOfPart(key.dimension))) return { part: [], rest: names, inherited };
