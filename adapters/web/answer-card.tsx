@@ -1,6 +1,6 @@
 import type { Child, FC } from "hono/jsx";
 import { type Answer, isSqlOnly } from "../../src/engine/answer/answer.ts";
-import { chartOf } from "../../src/engine/answer/chart/spec.ts";
+import { drawingOf } from "../../src/engine/answer/chart/spec.ts";
 import { hasCsv } from "../../src/engine/answer/csv.ts";
 import { fileNameOf, numberedParts } from "../../src/engine/answer/parts.ts";
 import { smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
@@ -74,7 +74,7 @@ export const AnswerCard: FC<CardProps> = ({ answer: reply, files, children }) =>
           <p class={answer.text.includes("\n") ? "prose" : "headline"}>{answer.text}</p>
           <div class="figures">
             {table && <Grid table={table} />}
-            {files && chartOf(answer) && (
+            {files && drawingOf(answer) && (
               <img src={`${files}/${fileNameOf("chart.png", reply, i)}`} alt="Chart of the table" />
             )}
           </div>

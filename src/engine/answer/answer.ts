@@ -13,7 +13,9 @@ import type { Column } from "../plan/compile/columns.ts";
 import type { Choice } from "../plan/request.ts";
 import type { Check } from "../plan/verify/checks.ts";
 import type { Row } from "../warehouse/warehouse.ts";
+import type { Drawing } from "./chart/drawing.ts";
 import type { Concern } from "./concerns.ts";
+import type { NotedEvent } from "./events.ts";
 
 /** What was found, whichever platform shows it. Scripts get `toPublic` of it. */
 export interface Answer {
@@ -60,6 +62,10 @@ export interface Answer {
   concerns?: Concern[];
   /** What to draw, where that is not the rows. */
   chart?: { columns: Column[]; rows: Row[] };
+  /** How to draw it. */
+  drawing?: Drawing;
+  /** What members have noted about the days that it covers. */
+  events?: NotedEvent[];
   /** For a reply about several clients, which has no `client`: all of them, and any answer of each one's own. */
   clients?: string[];
   parts?: Answer[];

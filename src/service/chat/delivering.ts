@@ -1,6 +1,6 @@
 import { type Answer, answerOf, clientsIn } from "../../engine/answer/answer.ts";
 import type { Charts } from "../../engine/answer/chart/charts.ts";
-import { chartOf } from "../../engine/answer/chart/spec.ts";
+import { drawingOf } from "../../engine/answer/chart/spec.ts";
 import { hasCsv } from "../../engine/answer/csv.ts";
 import { partsOf } from "../../engine/answer/parts.ts";
 import { isWithdrawn, mayStillRead } from "../../engine/ask/access/admit.ts";
@@ -96,7 +96,7 @@ export function delivering(deps: DeliveringDeps): Handler {
       // Marking a part wrong posts the reply again, and must not share its files a second time.
       !(shown_answer_id !== null && latest.isAmended) &&
       partsOf(reply.answer).some(
-        (part) => part.verdict !== "wrong" && (hasCsv(part, reply.answer) || chartOf(part) !== undefined),
+        (part) => part.verdict !== "wrong" && (hasCsv(part, reply.answer) || drawingOf(part) !== undefined),
       );
     const next = stateAfterPosting(latest.final, isAllowed, hasExtras);
     const startedAt = Date.now();

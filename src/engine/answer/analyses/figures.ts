@@ -1,7 +1,14 @@
-import { STEP_KINDS } from "../../plan/request.ts";
+import { type Contract, type Metric, sourcesOf } from "../../contract/contract.ts";
+import { isAdditive } from "../../contract/formula.ts";
+import { leadColumn } from "../../plan/compile/columns.ts";
+import { picksRows, type Query } from "../../plan/query.ts";
+import { type Analysis, STEP_KINDS } from "../../plan/request.ts";
 import { resolve } from "../../plan/resolve.ts";
+import type { Content } from "../answer.ts";
+import { chooseDrawing } from "../chart/drawing.ts";
 import { compose } from "../compose.ts";
 import { nextQuestions } from "../next-questions.ts";
+import type { QueryRunner } from "../query-runner.ts";
 import type { AnalysisDefinition } from "./analysis.ts";
 
 /** A plain question, in one round trip to the warehouse. */
@@ -11,7 +18,29 @@ export const figuresAnalysis: AnalysisDefinition = {
   takesGaps: true,
   async run(analysis, runner) {
     const query = resolve(analysis, runner.context);
-    const content = compose(query, await runner.run(query), runner.context);
+    const content = withDrawing(compose(query, await runner.run(query), runner.context), query, analysis, runner);
     return analysis.forClient ? content : { ...content, offers: nextQuestions(analysis, query, runner) };
   },
 };
+
+function withDrawing(content: Content, query: Query, { chart }: Analysis, { context }: QueryRunner): Content {
+  const { columns = [], rows = [], notes = [] } = content;
+  const figures = query.metrics
+    .map((one) => ({
+      column: leadColumn(query, one),
+      addsUp: addsUp(one.metric, context.contract),
+    }))
+    .filter(({ column }) => columns.some(({ name }) => name === column.name));
+  const { drawing, note } = chooseDrawing({ columns, rows }, figures, chart);
+  return {
+    ...content,
+    drawing: drawing && { ...drawing, isOfSomeRows: picksRows(query) },
+    notes: note ? [...notes, note] : notes,
+  };
+}
+
+function addsUp({ expression, measures }: Metric, contract: Contract): boolean {
+  const isSingleRow = (name: string): boolean =>
+    sourcesOf(contract, name).some((source) => source.measures.get(name)?.kind === "single_row");
+  return isAdditive(expression) && !measures.some(isSingleRow);
+}

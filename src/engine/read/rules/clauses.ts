@@ -44,6 +44,7 @@ function isPersonal(elements: Element[], message: string): boolean {
 function isStatement(elements: Element[], message: string): boolean {
   if (has(elements, "ask", "rows", "correction", "alert", "send", "only") || endsInQuestionMark(elements)) return false;
   const words = wordsOf(elements);
+  if (is(words[0], "analysis") && words[0].of === "why") return false;
   const isReaction = words.some(
     (one) => is(one, "analysis") && one.of === "unusual" && !/any/i.test(message.slice(one.start, one.end)),
   );

@@ -5,7 +5,7 @@ import { dimensionOf } from "../../contract/contract.ts";
 import { dimensionLabels, metricLabels } from "../../contract/labels.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
 import { clausesOf } from "./clauses.ts";
-import { type Element, type Extent, is } from "./elements.ts";
+import { DATE_KINDS, type Element, type Extent, is } from "./elements.ts";
 import { GRAMMAR_WORDS } from "./grammar/grammar.ts";
 import { gapAt, Unclear } from "./meaning/question.ts";
 
@@ -26,8 +26,9 @@ export function unknownPhrases(elements: Element[], message: string): UnknownPhr
     /^[\p{L}\d]/u.test(message.slice(one.start)) &&
     !GRAMMAR_WORDS.has(keyOf(message.slice(one.start, one.end)));
   const clauses = clausesOf(elements, message);
+  // Dates alone ask for nothing, so in "CPC, all time" the question is in the unknown word.
   const asking = clauses.some(
-    ({ role, elements: own }) => role === "question" && own.some((one) => !is(one, "break", "courtesy")),
+    ({ role, elements: own }) => role === "question" && own.some((one) => !is(one, "break", "courtesy", ...DATE_KINDS)),
   )
     ? clauses.filter(({ role }) => role === "question")
     : clauses;

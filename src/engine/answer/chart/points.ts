@@ -1,0 +1,112 @@
+import { groupBy, unique } from "../../../lib/collections.ts";
+import { shortened } from "../../../lib/text/english.ts";
+import { type Column, formatCell, previousOf } from "../../plan/compile/columns.ts";
+import type { Row } from "../../warehouse/warehouse.ts";
+import type { Answer } from "../answer.ts";
+import { axesOf, type Drawing, MOST_SERIES } from "./drawing.ts";
+
+/** Turns an answer's rows into the marks of a chart, cut to as many as can be told apart. */
+
+const MOST_BARS = 12;
+const LONGEST_NAME = 26;
+const OTHERS = "All others";
+
+export interface Point {
+  /** Its place along the axis. Empty in a pie. */
+  place: string;
+  /** The first day of its bucket, in a trend. */
+  day?: string;
+  /** What its colour stands for. */
+  series: string;
+  value: number | null;
+  isEarlier: boolean;
+  /** In a bucket that holds only part of its week or month. */
+  isPart: boolean;
+}
+
+export interface Plot {
+  points: Point[];
+  /** What was left out, for the subtitle. */
+  cuts: string[];
+}
+
+/** One figure's points, in both periods of a comparison. Every figure of an answer gets the same places and series. */
+export function plotOf(answer: Answer, { kind, figures }: Drawing, figure: string): Plot {
+  const { columns, rows, locale = "en", currency = "USD" } = { ...answer, ...answer.chart };
+  const { date, names } = axesOf({ columns, rows });
+  const keys = date ? [date, ...names] : names;
+  const placeCount = { pie: 0, stacked: 1, line: 1, bar: date ? 1 : keys.length }[kind];
+  const namer = (some: Column[]): ((row: Row) => string) => {
+    const inFull = (row: Row): string =>
+      some
+        .map((key) => formatCell(row[key.name], key, { locale, currency }, answer.partial_dates))
+        .join(", ")
+        .replace(/^week of /, "");
+    const short = shortNames(unique(rows.map(inFull)));
+    return (row) => short.get(inFull(row)) ?? "";
+  };
+  const [placeOf, seriesOf] = [namer(keys.slice(0, placeCount)), namer(keys.slice(placeCount))];
+
+  const lead = figures[0] ?? figure;
+  const places = unique(rows.filter((row) => date || figures.some((name) => row[name] !== null)).map(placeOf));
+  const shownPlaces = new Set(date ? places : places.slice(0, MOST_BARS));
+  const sizes = [...groupBy(rows, seriesOf)].map(([series, own]) => ({
+    series,
+    size: own.reduce((sum, row) => sum + Math.abs(Number(row[lead])), 0),
+  }));
+  // A stack or a pie must stay whole, so its small series are added together. Lines and bars are left out.
+  const isWhole = kind === "stacked" || kind === "pie";
+  const room = isWhole && sizes.length > MOST_SERIES ? MOST_SERIES - 1 : MOST_SERIES;
+  const largest = new Set(
+    sizes
+      .toSorted((a, b) => b.size - a.size)
+      .slice(0, room)
+      .map(({ series }) => series),
+  );
+
+  const periods = [figure, previousOf(figure)].filter((name) => columns.some((column) => column.name === name));
+  const points = periods.flatMap((name) =>
+    rows
+      .filter((row) => shownPlaces.has(placeOf(row)) && (isWhole || largest.has(seriesOf(row))))
+      .map((row): Point => {
+        const [value, day] = [row[name], date && kind !== "pie" ? String(row[date.name]) : undefined];
+        return {
+          place: placeOf(row),
+          day,
+          series: largest.has(seriesOf(row)) ? seriesOf(row) : OTHERS,
+          value: typeof value === "number" ? value : null,
+          isEarlier: name !== figure,
+          isPart: Boolean(day && answer.partial_dates?.includes(day)),
+        };
+      }),
+  );
+  return {
+    points: withOthersAdded(points),
+    cuts: [
+      ...(shownPlaces.size < places.length ? [`The first ${shownPlaces.size} of ${places.length}`] : []),
+      ...(!isWhole && largest.size < sizes.length ? [`The ${largest.size} largest of ${sizes.length}`] : []),
+    ],
+  };
+}
+
+function withOthersAdded(points: Point[]): Point[] {
+  const others = groupBy(
+    points.filter(({ series }) => series === OTHERS),
+    ({ place, isEarlier }) => `${isEarlier} ${place}`,
+  );
+  return [
+    ...points.filter(({ series }) => series !== OTHERS),
+    ...[...others.values()].map((same) => ({
+      ...(same[0] as Point),
+      value: same.reduce((sum, { value }) => sum + (value ?? 0), 0),
+    })),
+  ];
+}
+
+/** Two names that shorten to the same thing would be drawn as one, so the later is numbered. */
+function shortNames(names: string[]): Map<string, string> {
+  const alike = groupBy(names, (name) => shortened(name, LONGEST_NAME));
+  return new Map(
+    [...alike].flatMap(([short, same]) => same.map((name, i) => [name, i === 0 ? short : `${short} (${i + 1})`])),
+  );
+}
