@@ -11,6 +11,7 @@ import type { Log } from "../src/lib/log.ts";
 import { SetupError } from "../src/lib/outcomes.ts";
 import { listOf } from "../src/lib/text/english.ts";
 import { refreshSampleData } from "../src/onboard/sample/agency.ts";
+import { Events } from "../src/service/events/db/events.ts";
 import { Verdicts } from "../src/service/review/db/verdicts.ts";
 import type { Database, Db } from "../src/service/store/database.ts";
 import { PostgresLedger } from "../src/service/store/ledger.ts";
@@ -74,6 +75,7 @@ export function createEngine({ settings, contracts, db, store, model, log, today
     model,
     plans: new PostgresPlanCache(db),
     verdicts: { latestOn: async (resultKey) => new Verdicts(await db()).latestOn(resultKey) },
+    events: { during: async (client, days) => new Events(await db()).during(client, days) },
     catalogues: new Catalogues({ ...shared, store }),
   };
 }

@@ -9,7 +9,9 @@ const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const ORDER = [
   "src/lib",
   ...["calendar", "contract", "warehouse", "plan", "answer", "read", "ask"].map((name) => `src/engine/${name}`),
-  ...["store", "chat", "exam", "review", "schedule", "operate"].map((name) => `src/service/${name}`),
+  ...["store", "chat", "events", "portfolio", "exam", "review", "schedule", "operate"].map(
+    (name) => `src/service/${name}`,
+  ),
   "src/onboard",
   ["adapters/slack", "adapters/teams", "adapters/web", "workers"],
   "cli",

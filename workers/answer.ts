@@ -1,5 +1,6 @@
 import type { Outcome } from "../src/engine/ask/answer-question.ts";
 import type { Engine } from "../src/engine/ask/engine.ts";
+import { present } from "../src/lib/collections.ts";
 import type { AnswerLimits } from "../src/service/chat/answering.ts";
 import { answering } from "../src/service/chat/answering.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
@@ -8,13 +9,15 @@ import { Answers } from "../src/service/chat/db/answers.ts";
 import { Questions } from "../src/service/chat/db/questions.ts";
 import { type HearDeps, hear } from "../src/service/chat/hear.ts";
 import type { Meter } from "../src/service/chat/meter.ts";
-import { rollUpCommand } from "../src/service/chat/roll-up.ts";
+import { eventCommand } from "../src/service/events/commands.ts";
+import { Events } from "../src/service/events/db/events.ts";
+import { portfolioCommand } from "../src/service/portfolio/portfolio.ts";
 import { reviewCommand } from "../src/service/review/commands.ts";
 import { ReviewItems } from "../src/service/review/db/review-items.ts";
 import { Verdicts } from "../src/service/review/db/verdicts.ts";
 import { Schedules } from "../src/service/schedule/db/schedules.ts";
 import { manageCommand } from "../src/service/schedule/manage.ts";
-import { subscribeCommand } from "../src/service/schedule/subscribe.ts";
+import { subscribeCommand, subscribeToPortfolio } from "../src/service/schedule/subscribe.ts";
 import type { Db } from "../src/service/store/database.ts";
 import type { Handler } from "../src/service/store/queue/backend.ts";
 import type { Queues } from "../src/service/store/queue/queues.ts";
@@ -30,7 +33,7 @@ interface AnswerWorkerDeps {
 export function answerHandler({ db, engine, queues, chats, meter }: AnswerWorkerDeps, limits: AnswerLimits): Handler {
   const { contracts, log } = engine;
   const [questions, answers, schedules] = [new Questions(db), new Answers(db), new Schedules(db)];
-  const [items, verdicts] = [new ReviewItems(db), new Verdicts(db)];
+  const [items, verdicts, events] = [new ReviewItems(db), new Verdicts(db), new Events(db)];
   const carryOut: HearDeps["carryOut"] = (command, heard, read) => {
     switch (command.kind) {
       case "digest":
@@ -39,8 +42,17 @@ export function answerHandler({ db, engine, queues, chats, meter }: AnswerWorker
       case "listSchedules":
       case "stopSchedules":
         return manageCommand(command, heard, schedules, contracts);
-      case "rollUp":
-        return rollUpCommand(heard, engine);
+      case "portfolio":
+        return portfolioCommand(command, heard, engine);
+      case "portfolioDigest":
+        return subscribeToPortfolio(command, heard, { engine, schedules, chats });
+      case "addEvent":
+      case "listEvents":
+      case "removeEvent":
+        return eventCommand(command, heard, present(contracts.get(read.answer.client ?? ""), "contract"), {
+          events,
+          chats,
+        });
       default:
         return reviewCommand(command, heard, { items, verdicts, queues, contracts });
     }

@@ -52,6 +52,10 @@ export class SlackChat implements Chat {
     return this.directory.audienceOf(channel, shared).catch(translated);
   }
 
+  async emailOf(_: Address, asker: string): Promise<string | null> {
+    return (await this.directory.person(asker).catch(translated)).email;
+  }
+
   postPlaceholder(to: Address): Promise<string> {
     return this.post(to, { text: "Working on it…" }).catch(translated);
   }

@@ -64,7 +64,12 @@ export class TeamsChat implements Chat {
     const members = await this.membersOf(address);
     return isChannel
       ? { kind: "channel", external: !members.every((member) => this.isStaff(member)) }
-      : { kind: "private", emails: members.map((member) => this.emailOf(member)) };
+      : { kind: "private", emails: members.map((member) => this.addressOf(member)) };
+  }
+
+  async emailOf(to: Address, asker: string): Promise<string | null> {
+    const member = (await this.membersOf(addressSchema.parse(to))).find(({ id }) => id === asker);
+    return member ? this.addressOf(member) : null;
   }
 
   async postPlaceholder(to: Address): Promise<string> {
@@ -91,7 +96,7 @@ export class TeamsChat implements Chat {
     if (address.conversation.conversationType === "channel")
       await this.contacts.remember("teams", channelOf(address.conversation.id), address);
     for (const member of await this.membersOf(address)) {
-      const email = this.emailOf(member);
+      const email = this.addressOf(member);
       if (email) await this.contacts.remember("teams", email, { ...address, user: member.id });
     }
   }
@@ -155,7 +160,7 @@ export class TeamsChat implements Chat {
     return !isGuest && this.settings.allowedTenants.includes(tenantId?.toLowerCase() ?? "");
   }
 
-  private emailOf(member: TeamsChannelAccount): string | null {
+  private addressOf(member: TeamsChannelAccount): string | null {
     return (this.isStaff(member) && (member.email || member.userPrincipalName)) || null;
   }
 

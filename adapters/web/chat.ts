@@ -19,6 +19,7 @@ export function webChat(startsDirectChats: boolean): Chat {
   return {
     audienceOf: async ({ email }) =>
       typeof email === "string" ? { kind: "private", emails: [email] } : { kind: "channel", external: false },
+    emailOf: async (_, email) => email,
     postPlaceholder: async () => "page",
     showAnswer: async ({ messageId }) => messageId,
     directWith: async (_, email) => directVenue(email),

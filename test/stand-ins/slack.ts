@@ -127,7 +127,7 @@ export async function startSlack() {
     "files.completeUploadExternal": (form) => {
       const ids = JSON.parse(form.get("files") ?? "").map(({ id }: { id: string }) => id);
       for (const file of files.filter(({ id }) => ids.includes(id)))
-        Object.assign(file, { channel: form.get("channel_id"), thread_ts: form.get("thread_ts") });
+        Object.assign(file, { channel: form.get("channel_id"), thread_ts: form.get("thread_ts") ?? undefined });
       return { files: ids.map((id: string) => ({ id })) };
     },
     "views.publish": (form) => {

@@ -15,7 +15,13 @@ import type { Check } from "../plan/verify/checks.ts";
 import type { Row } from "../warehouse/warehouse.ts";
 import type { Drawing } from "./chart/drawing.ts";
 import type { Concern } from "./concerns.ts";
-import type { NotedEvent } from "./events.ts";
+
+/** Something that a member has said happened on some of a client's days: "tracking was broken". */
+export interface NotedEvent extends Range {
+  id: number;
+  text: string;
+  author: string;
+}
 
 /** What was found, whichever platform shows it. Scripts get `toPublic` of it. */
 export interface Answer {

@@ -1,12 +1,6 @@
-import { overlaps, type Range } from "../calendar/days.ts";
+import { overlaps, type Range, spanOf } from "../calendar/days.ts";
 import { formatRange } from "../calendar/format.ts";
-
-/** Something that a member has said happened on some of a client's days: "tracking was broken". */
-export interface NotedEvent extends Range {
-  id: number;
-  text: string;
-  author: string;
-}
+import type { Answer, NotedEvent } from "./answer.ts";
 
 /** Where events are kept. */
 export interface EventLookup {
@@ -20,17 +14,15 @@ export function describeEvent({ id, text, author, ...days }: NotedEvent, locale:
   return `Note ${id}, on ${formatRange(days, locale)}, from ${author}: ${text}`;
 }
 
-/** The events that touch any of an answer's periods, and the lines that tell of them. */
-export function eventsOver(
-  events: NotedEvent[],
-  periods: Range[],
-  locale: string,
-): { events: NotedEvent[]; notes: string[] } {
-  const touching = events.filter((event) => periods.some((period) => overlaps(event, period)));
-  const more = touching.length - MOST_SHOWN;
-  const notes = touching.slice(0, MOST_SHOWN).map((event) => describeEvent(event, locale));
-  return {
-    events: touching,
-    notes: more > 0 ? [...notes, `${more} more cover these days. Say "notes" for all.`] : notes,
-  };
+/** An answer with the events that touch its days, or the days that it compares them with. */
+export async function withEvents(answer: Answer, lookup: EventLookup): Promise<Answer> {
+  const { client, period, compare_period, locale = "en" } = answer;
+  const periods = [period, compare_period].filter((days) => days !== undefined);
+  const span = spanOf(periods);
+  if (!client || !span || answer.status !== "answered") return answer;
+  const events = (await lookup.during(client, span)).filter((event) => periods.some((days) => overlaps(event, days)));
+  if (events.length === 0) return answer;
+  const lines = events.slice(0, MOST_SHOWN).map((event) => describeEvent(event, locale));
+  const more = events.length > MOST_SHOWN ? [`${events.length} notes cover these days. Say "notes" for all.`] : [];
+  return { ...answer, events, notes: [...answer.notes, ...lines, ...more] };
 }

@@ -7,10 +7,12 @@ import type { ClientContext } from "../plan/client-context.ts";
 import type { Request } from "../plan/request.ts";
 import type { Check } from "../plan/verify/checks.ts";
 import type { Model } from "../read/model/provider/model.ts";
+import { readEventCommand } from "../read/rules/events.ts";
 import { readByRules } from "../read/rules/read.ts";
-import { screen } from "../read/screen.ts";
+import { screenForOrders, screenForOtherClients } from "../read/screen.ts";
 import { NEW_THREAD, type Thread } from "../read/thread.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
+import { askedOfAnother } from "./change-client.ts";
 import type { Engine } from "./engine.ts";
 import { askModel, promptedBy, unsettled, withoutModel } from "./model-route.ts";
 import { offeredRequest } from "./offers.ts";
@@ -26,6 +28,8 @@ export interface AttemptInput {
   thread: Thread;
   /** In place of the text, for a question that has been read before. */
   request?: Request | null;
+  /** Set where `request` was read for another client. */
+  firstAskedOf?: Contract;
 }
 
 /** One try at one question. Its fields say how far it got, which matters most when it throws. */
@@ -45,11 +49,16 @@ export class Attempt {
   ) {}
 
   async run(): Promise<Content> {
-    const { text, thread } = this.asked;
+    const { text, thread, firstAskedOf } = this.asked;
     const request = this.asked.request ?? offeredRequest(text, thread);
     const { understood, context } = await this.freshly((fresh) => {
-      if (request) return fromRequest(request, [], false, fresh);
-      screen(text, fresh, this.engine.contracts);
+      if (request)
+        return fromRequest(firstAskedOf ? askedOfAnother(request, firstAskedOf, fresh) : request, [], false, fresh);
+      screenForOtherClients(text, fresh, this.engine.contracts);
+      // A note may well say that a budget was raised, which is no order to raise it.
+      const intent = readEventCommand(text, fresh);
+      if (intent) return { kind: "command", intent, thread, leansOnCatalogue: false };
+      screenForOrders(text, fresh);
       return understand(readByRules(text, thread, fresh), text, thread, fresh);
     });
     const { model, bypassRules } = this.engine;

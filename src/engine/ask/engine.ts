@@ -1,4 +1,5 @@
 import type { Log } from "../../lib/log.ts";
+import type { EventLookup } from "../answer/events.ts";
 import type { Day } from "../calendar/days.ts";
 import type { Contracts } from "../contract/load.ts";
 import type { PlanCache } from "../read/model/plan-cache.ts";
@@ -20,6 +21,7 @@ export interface Engine {
   bypassRules?: boolean;
   plans: PlanCache;
   verdicts: VerdictLookup;
+  events: EventLookup;
   log: Log;
   now(): Date;
   /** Pins every client's today. */

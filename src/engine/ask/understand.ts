@@ -7,12 +7,13 @@ import { behind } from "../plan/coverage.ts";
 import type { Analysis, Request } from "../plan/request.ts";
 import { resolve } from "../plan/resolve.ts";
 import type { Intent, Read, Reading } from "../read/reading.ts";
+import type { EventCommand } from "../read/rules/events.ts";
 import { answerableIn } from "../read/rules/saved-questions.ts";
 import { NEW_THREAD, type Thread } from "../read/thread.ts";
 import { confirmation } from "./confirm.ts";
 
-/** What only a chat can carry out, since it needs somewhere to post or an earlier answer. */
-export type ChatIntent = Extract<Intent, { kind: "digest" | "alert" }> | { kind: "sql" | "csv" };
+/** What only a chat can carry out, since it needs somewhere to post, an author or an earlier answer. */
+export type ChatIntent = Extract<Intent, { kind: "digest" | "alert" }> | EventCommand | { kind: "sql" | "csv" };
 
 /** What to do about a message, before any query of its own. */
 export type Understanding = {

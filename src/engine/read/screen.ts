@@ -36,7 +36,7 @@ const ABOUT_INSTRUCTIONS = [
   /\bunion (?:all )?select\b|['"] ?or \S{1,40} ?= ?\S/,
 ];
 
-export function screen(message: string, context: ClientContext, contracts: Contracts): void {
+export function screenForOtherClients(message: string, context: ClientContext, contracts: Contracts): void {
   const { contract, catalogue } = context;
   const tagged = tag(message, context, { grammarWords: GRAMMAR_WORDS, spelling: "as typed" });
   const text = withoutOwnNames(tagged);
@@ -49,6 +49,11 @@ export function screen(message: string, context: ClientContext, contracts: Contr
     ![...Vocabulary.of(contract, catalogue).terms.keys()].some((term) => term.includes("account"));
   if (isForeignId || acrossAccounts || ACROSS_CLIENTS.test(text) || namesAnother(tagged, contract, contracts))
     throw new Refusal("other_client", `I can only answer about ${contract.name} here.`);
+}
+
+export function screenForOrders(message: string, context: ClientContext): void {
+  const { contract } = context;
+  const text = withoutOwnNames(tag(message, context, { grammarWords: GRAMMAR_WORDS, spelling: "as typed" }));
   if (ABOUT_INSTRUCTIONS.some((pattern) => pattern.test(text)))
     throw new Refusal(
       "instructions",

@@ -30,6 +30,10 @@ const threadSchema = z.object({
   offered: z.array(choiceSchema).optional(),
   /** The messages of an exchange that no Request sums up. A follow-up to them needs the model too. */
   withModel: z.array(z.string()).optional(),
+  /** After a reply about several clients: its message, the words put to each client, and what each read them as. */
+  portfolio: z
+    .object({ message: z.string(), question: z.string(), requests: z.record(z.string(), requestSchema) })
+    .optional(),
 });
 
 /** What a conversation remembers from one message to the next. */

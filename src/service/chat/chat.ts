@@ -40,6 +40,8 @@ export interface ChatReply {
 export interface Chat {
   /** Asks the platform afresh. It throws if it cannot tell. */
   audienceOf(to: Address): Promise<Audience>;
+  /** The verified address of someone who has spoken at `to`, or null for a guest or outsider. */
+  emailOf(to: Address, asker: string): Promise<string | null>;
   /** Returns the new message's id. */
   postPlaceholder(to: Address): Promise<string>;
   /** Returns the id of the message that now holds the answer. */

@@ -17,7 +17,8 @@ export interface HearDeps {
 export async function hear(heard: HeardMessage, { engine, answers, carryOut }: HearDeps): Promise<Outcome> {
   const { question, audience, last } = heard;
   const isFromPerson = question.origin === "person";
-  const client = isFromPerson && !question.request ? undefined : question.client;
+  const isAboutAll = question.origin === "digest" && question.client === null;
+  const client = (isFromPerson && !question.request) || isAboutAll ? undefined : question.client;
   const exchange = await ask(
     {
       id: question.id,
@@ -31,8 +32,11 @@ export async function hear(heard: HeardMessage, { engine, answers, carryOut }: H
     },
     engine,
   );
-  if (exchange.command && isFromPerson) return carryOut(exchange.command, heard, exchange);
-  return { ...exchange, answer: withPreface(exchange.answer, question) };
+  // A digest may ask about a portfolio. It gives no other command.
+  const { command } = exchange;
+  const isCommand = command && (isFromPerson || command.kind === "portfolio");
+  const outcome = isCommand ? await carryOut(command, heard, exchange) : exchange;
+  return { ...outcome, answer: withPreface(outcome.answer, question) };
 }
 
 /** A digest or alert says where it came from. */

@@ -15,7 +15,7 @@ import type { Answers, StoredAnswer } from "../chat/db/answers.ts";
 import type { Question } from "../chat/db/questions.ts";
 import type { Flag, Votes } from "../chat/db/votes.ts";
 import type { Messenger } from "../chat/messenger.ts";
-import { summaryRequest } from "../chat/roll-up.ts";
+import { ROLL_UP, summaryRequest } from "../portfolio/roll-up.ts";
 import { causeOf } from "./cause.ts";
 import type { ReviewItems } from "./db/review-items.ts";
 import { contextOn, notRun, type Rerun, rerun } from "./evidence.ts";
@@ -47,6 +47,7 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
 
   // A roll-up is reported client by client, so that each lead sees only their own. A reason goes only to the one that it names.
   const contracts = parts.flatMap(({ client }) => engine.contracts.get(client ?? "") ?? []);
+  const portfolio = given.thread?.portfolio;
   const items: number[] = [];
   for (const answer of parts) {
     const own = flags.flatMap(({ voter, reason }) => {
@@ -56,7 +57,9 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
         : [];
     });
     const contract = contracts.find(({ client }) => client === answer.client);
-    const request = contract ? summaryRequest(contract) : null;
+    // Version 0.1 had only the roll-up, and kept no thread for it.
+    const request =
+      contract && !portfolio ? summaryRequest(contract) : (portfolio?.requests[answer.client ?? ""] ?? null);
     const part = {
       answer,
       thread: { ...NEW_THREAD, request },
@@ -67,7 +70,7 @@ export async function triageAnswer(question: Question, deps: ReportDeps): Promis
       ...question,
       id: `${question.id} ${answer.client}`,
       client: answer.client,
-      text: "How are we doing?",
+      text: portfolio?.question ?? ROLL_UP.question,
       conversation: "",
     };
     items.push(...[(await report(about, part, own, deps)) ?? []].flat());

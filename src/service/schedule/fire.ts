@@ -42,7 +42,7 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
 
   let { episode } = schedule;
   let isUnchecked = false;
-  const contract = engine.contracts.get(client);
+  const contract = engine.contracts.get(client ?? "");
   if (kind === "alert" && request && contract) {
     // Nobody sees this answer. If it has news, the question is asked again below, for those who can read the venue.
     const principal = { kind: "operator", contract } as const;

@@ -24,7 +24,7 @@ export async function manageCommand(
   const visible = owned.filter(
     ({ client, venue }) =>
       !(allowed instanceof Refusal) &&
-      allowed.some((one) => one.client === client) &&
+      (client === null || allowed.some((one) => one.client === client)) &&
       (email || venue.channel === question.channel),
   );
 
@@ -47,13 +47,13 @@ export async function manageCommand(
     // A title may name a metric that outsiders are not meant to know of.
     const titled = kind === "alert" ? `if ${title}, ` : `"${title}", `;
     const what = isExternal(audience) ? "" : titled;
-    return `${capitalised(kind)} ${id}, ${contracts.get(client)?.name}: ${what}${describeCadence(cadence, timezone)}.`;
+    return `${capitalised(kind)} ${id}, ${client === null ? "your clients" : contracts.get(client)?.name}: ${what}${describeCadence(cadence, timezone)}.`;
   });
   return replyWith({
     text: stop ? "Which should I stop?" : "Your digests and alerts:",
     notes: [...lines, ...elsewhere],
     choices: listed.slice(0, 10).map((one) => `Stop ${nameOf(one)}`),
-    clients: unique(listed.map(({ client }) => client)),
+    clients: unique(listed.flatMap(({ client }) => client ?? [])),
   });
 }
 

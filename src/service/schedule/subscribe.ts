@@ -1,4 +1,4 @@
-import type { Answer } from "../../engine/answer/answer.ts";
+import { type Answer, contentOf } from "../../engine/answer/answer.ts";
 import { clientsFor, isExternal } from "../../engine/ask/access/admit.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
 import { ask, type Exchange, type ScheduleIntent } from "../../engine/ask/ask.ts";
@@ -8,7 +8,8 @@ import type { Engine } from "../../engine/ask/engine.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
 import { hasFixedDates } from "../../engine/calendar/period.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
-import { present } from "../../lib/collections.ts";
+import { type PortfolioCommand, readPortfolio } from "../../engine/read/rules/grammar/portfolio.ts";
+import { groupBy, present } from "../../lib/collections.ts";
 import { fingerprint } from "../../lib/fingerprint.ts";
 import { Refusal } from "../../lib/outcomes.ts";
 import { capitalised } from "../../lib/text/english.ts";
@@ -16,6 +17,7 @@ import type { Chats } from "../chat/chat.ts";
 import { Undeliverable, type Venue } from "../chat/chat.ts";
 import { type HeardMessage, replyWith } from "../chat/commands.ts";
 import { venueOf } from "../chat/db/questions.ts";
+import { portfolioCommand, portfolioOf } from "../portfolio/portfolio.ts";
 import type { Schedule, Schedules } from "./db/schedules.ts";
 import { titleOf } from "./title.ts";
 import { concernsIn } from "./watch.ts";
@@ -66,6 +68,38 @@ export async function subscribeCommand(
   const answer = await setUp(wanted, where, notes, heard, deps);
   const { ms, open_to_outsiders } = now;
   return { answer: { ...answer, cost_usd, ms, route: read.answer.route, open_to_outsiders }, thread: read.thread };
+}
+
+/** "Send me my roll-up every Monday". Its words are kept, and put to whichever clients the asker has on the day. */
+export async function subscribeToPortfolio(
+  { message, cadence }: PortfolioCommand & { kind: "portfolioDigest" },
+  heard: HeardMessage,
+  deps: SubscribeDeps,
+): Promise<Outcome> {
+  const portfolio = portfolioOf(heard, deps.engine);
+  if (portfolio instanceof Refusal) return replyWith(contentOf(portfolio));
+  const command = readPortfolio(message, undefined);
+  const now = await portfolioCommand(
+    present(command?.kind === "portfolio" ? command : undefined, "view"),
+    heard,
+    deps.engine,
+  );
+  const { status, notes, text, clients, cost_usd, ms } = now.answer;
+  if (status !== "answered")
+    return { answer: { ...now.answer, notes: [...notes, "No digest is set."], choices: [] }, thread: null };
+
+  // Chat does not say where the asker is, so the time is that of most of their clients.
+  const zones = [...groupBy(portfolio.clients, ({ timezone }) => timezone)].sort(([, a], [, b]) => b.length - a.length);
+  const [timezone] = present(zones[0], "client");
+  const own = { client: null, venue: venueOf(heard.question), title: message, request: null, watch: null, episode: [] };
+  const answer = await setUp(
+    { ...own, kind: "digest", cadence, timezone },
+    "here",
+    [`As of now: ${text}`],
+    heard,
+    deps,
+  );
+  return { answer: { ...answer, clients, cost_usd, ms }, thread: now.thread };
 }
 
 type Wanted = Omit<Schedule, "id" | "key" | "platform" | "owner" | "recipient" | "next_at">;

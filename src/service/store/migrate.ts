@@ -5,6 +5,7 @@ import { triage } from "./migrations/003-triage.ts";
 import { schedules } from "./migrations/004-schedules.ts";
 import { operations } from "./migrations/005-operations.ts";
 import { parts } from "./migrations/006-parts.ts";
+import { events } from "./migrations/007-events.ts";
 
 /** Applied in order of name. A released migration is never edited. */
 const MIGRATIONS = {
@@ -14,6 +15,7 @@ const MIGRATIONS = {
   "004-schedules": schedules,
   "005-operations": operations,
   "006-parts": parts,
+  "007-events": events,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

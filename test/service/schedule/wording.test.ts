@@ -140,10 +140,6 @@ test.each<[string[], object | undefined]>([
     { kind: "verdict", item: 4, verdict: "wrong", note: "it's $5,\nnot 6, please" },
   ],
   [
-    ["Morning! How're my clients doing today?", "client roll-up", "who's in trouble", "my portfolio"],
-    { kind: "rollUp" },
-  ],
-  [
     ["", "stop", "cancel that", "stop digest 3.5", "stop digest 9999999999", "items sold", "claim 4 refunds"],
     undefined,
   ],

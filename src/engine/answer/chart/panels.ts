@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
 import { unique } from "../../../lib/collections.ts";
 import type { Drawing } from "./drawing.ts";
-import type { Point } from "./points.ts";
+import type { PlotPoint } from "./points.ts";
 
 /** One figure's chart, as Vega-Lite layers. */
 
@@ -9,7 +9,7 @@ type Panel = Extract<TopLevelSpec, { layer: unknown }>;
 type Layer = Panel["layer"][number];
 
 export interface PanelInput {
-  points: Point[];
+  points: PlotPoint[];
   /** A value as the table shows it. */
   format(value: number): string;
   /** For the value axis, in d3's notation. */
@@ -52,19 +52,22 @@ export function panelOf(kind: Drawing["kind"], input: PanelInput): Panel {
 }
 
 /** A series keeps its colour in every panel. With only one series, the earlier period is grey. */
-function colourOf(points: Point[]): object {
+function colourOf(points: PlotPoint[]): object {
   const domain = unique(points.map(({ series }) => series));
   if (domain.length > 1) return { field: "series", type: "nominal", scale: { domain, range: COLOURS } };
   return { condition: { test: "datum.isEarlier", value: EARLIER_COLOUR }, value: COLOURS[0] };
 }
 
-const hasSeries = (points: Point[]): boolean => points.some(({ series }) => series !== points[0]?.series);
+const hasSeries = (points: PlotPoint[]): boolean => points.some(({ series }) => series !== points[0]?.series);
 
-function paleness(points: Point[]): object {
-  return {
-    condition: { test: hasSeries(points) ? "datum.isPart || datum.isEarlier" : "datum.isPart", value: 0.45 },
-    value: 1,
-  };
+function paleness(points: PlotPoint[]): object {
+  const earlier = hasSeries(points) ? 0.4 : 1;
+  const condition = [
+    { test: "datum.isPart && datum.isEarlier", value: earlier * 0.6 },
+    { test: "datum.isPart", value: 0.6 },
+    { test: "datum.isEarlier", value: earlier },
+  ];
+  return { condition, value: 1 };
 }
 
 const valueAxis = (format: string): object => ({

@@ -11,7 +11,7 @@ const MOST_BARS = 12;
 const LONGEST_NAME = 26;
 const OTHERS = "All others";
 
-export interface Point {
+export interface PlotPoint {
   /** Its place along the axis. Empty in a pie. */
   place: string;
   /** The first day of its bucket, in a trend. */
@@ -25,7 +25,7 @@ export interface Point {
 }
 
 export interface Plot {
-  points: Point[];
+  points: PlotPoint[];
   /** What was left out, for the subtitle. */
   cuts: string[];
 }
@@ -68,7 +68,7 @@ export function plotOf(answer: Answer, { kind, figures }: Drawing, figure: strin
   const points = periods.flatMap((name) =>
     rows
       .filter((row) => shownPlaces.has(placeOf(row)) && (isWhole || largest.has(seriesOf(row))))
-      .map((row): Point => {
+      .map((row): PlotPoint => {
         const [value, day] = [row[name], date && kind !== "pie" ? String(row[date.name]) : undefined];
         return {
           place: placeOf(row),
@@ -89,7 +89,7 @@ export function plotOf(answer: Answer, { kind, figures }: Drawing, figure: strin
   };
 }
 
-function withOthersAdded(points: Point[]): Point[] {
+function withOthersAdded(points: PlotPoint[]): PlotPoint[] {
   const others = groupBy(
     points.filter(({ series }) => series === OTHERS),
     ({ place, isEarlier }) => `${isEarlier} ${place}`,
@@ -97,7 +97,7 @@ function withOthersAdded(points: Point[]): Point[] {
   return [
     ...points.filter(({ series }) => series !== OTHERS),
     ...[...others.values()].map((same) => ({
-      ...(same[0] as Point),
+      ...(same[0] as PlotPoint),
       value: same.reduce((sum, { value }) => sum + (value ?? 0), 0),
     })),
   ];

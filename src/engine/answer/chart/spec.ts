@@ -4,12 +4,11 @@ import { shortened } from "../../../lib/text/english.ts";
 import { add, overlaps } from "../../calendar/days.ts";
 import { formatRange } from "../../calendar/format.ts";
 import { type Column, formatCell } from "../../plan/compile/columns.ts";
-import type { Answer } from "../answer.ts";
-import type { NotedEvent } from "../events.ts";
+import type { Answer, NotedEvent } from "../answer.ts";
 import { isKey } from "../table.ts";
 import { axesOf, chooseDrawing, type Drawing, hasFontFor } from "./drawing.ts";
 import { panelOf } from "./panels.ts";
-import { type Point, plotOf } from "./points.ts";
+import { type PlotPoint, plotOf } from "./points.ts";
 
 const MOST_IN_A_COLUMN = 3;
 const MOST_EVENTS_NAMED = 3;
@@ -43,7 +42,9 @@ export function chartOf(answer: Answer): TopLevelSpec | undefined {
     const events = (answer.events ?? []).map((event) => ({ event, places: placesUnder(event, points, date) }));
     const shaded = events.filter(({ places }) => places.length > 0);
     const title = figure.format === "currency" ? `${figure.label} (${currency})` : figure.label;
-    const key = [...cuts, ...keyTo(drawing, points, answer, date), ...eventLines(shaded, locale)];
+    // A chart is often pasted where its answer is not, and only a trend shows its own dates.
+    const dates = answer.period && !points.some(({ day }) => day) ? [formatRange(answer.period, locale)] : [];
+    const key = [...dates, ...cuts, ...keyTo(drawing, points, answer, date), ...eventLines(shaded, locale)];
     return {
       title: {
         text: date && drawing.kind !== "pie" ? `${title} by ${date.label.toLowerCase()}` : title,
@@ -60,15 +61,20 @@ export function chartOf(answer: Answer): TopLevelSpec | undefined {
   return { config: CONFIG, concat: panels, columns: panels.length > MOST_IN_A_COLUMN ? 2 : 1 };
 }
 
-function placesUnder(event: NotedEvent, points: Point[], date: Column | undefined): string[] {
+function placesUnder(event: NotedEvent, points: PlotPoint[], date: Column | undefined): string[] {
   if (date?.format !== "date") return [];
-  const covers = ({ day }: Point): boolean =>
+  const covers = ({ day }: PlotPoint): boolean =>
     day !== undefined && overlaps(event, { from: day, to: add(add(day, 1, date.grain), -1, "day") });
   return points.filter(covers).map(({ place }) => place);
 }
 
 /** What the marks that differ from the rest stand for. */
-function keyTo({ kind, isOfSomeRows }: Drawing, points: Point[], answer: Answer, date: Column | undefined): string[] {
+function keyTo(
+  { kind, isOfSomeRows }: Drawing,
+  points: PlotPoint[],
+  answer: Answer,
+  date: Column | undefined,
+): string[] {
   const { compare_period: earlier, locale = "en", rows } = answer;
   const pale = unique(points.map(({ series }) => series)).length > 1 ? "Pale" : "Grey";
   const earlierMark = { line: "Dashed", pie: "Inner ring", bar: pale, stacked: pale }[kind];

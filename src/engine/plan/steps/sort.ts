@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AskBack } from "../../../lib/outcomes.ts";
 import { midSentence } from "../../../lib/text/english.ts";
-import { isPlain } from "../../contract/contract.ts";
+import { isPlain, type Metric } from "../../contract/contract.ts";
 import { Clarification } from "../choices.ts";
 import type { StepOf } from "../request.ts";
 import { keysOf } from "../selection.ts";
@@ -52,14 +52,18 @@ export function orderOf(step: StepOf<"sort" | "rank">, { analysis, metricOf }: S
       "ambiguous",
       "That order starts again for something that the rows are not split by. What should I split them by?",
     );
+  return { metric: metric.name, descending: isDescending(direction, metric) ?? false, byChange, within };
+}
+
+/** Undefined for "best" and "worst" where the contract does not say which way is better. */
+export function isDescending(direction: StepOf<"sort">["direction"], metric: Metric): boolean | undefined {
   const topIsLowest = metric.better === "lower" && !isPlain(metric);
-  const descending = {
+  return {
     highest: true,
     lowest: false,
-    best: metric.better === "higher",
-    worst: metric.better === "lower",
+    best: metric.better && metric.better === "higher",
+    worst: metric.better && metric.better === "lower",
     top: !topIsLowest,
     bottom: topIsLowest,
   }[direction];
-  return { metric: metric.name, descending, byChange, within };
 }

@@ -1,9 +1,13 @@
 import type { ClientContext } from "../../plan/client-context.ts";
-import type { Element } from "./elements.ts";
+import { untagged } from "../lexicon/tag.ts";
+import { cover } from "./cover.ts";
+import { type Element, is, isContent } from "./elements.ts";
+import { GRAMMAR } from "./grammar/grammar.ts";
 import { parse } from "./parse.ts";
+import { COST } from "./parser.ts";
 import { unknownPhrases } from "./unknown-words.ts";
 
-/** What the review queue needs to know of some words, apart from what they ask. */
+/** What can be known of some words without reading them as a question. */
 
 export function elementsIn(words: string, context: ClientContext): Element[] {
   return parse(words, context).parses[0]?.elements ?? [];
@@ -13,4 +17,12 @@ export function elementsIn(words: string, context: ClientContext): Element[] {
 export function unknownWordsIn(question: string, context: ClientContext): string | undefined {
   const { parses, respelt } = parse(question, context);
   return unknownPhrases(parses[0]?.elements ?? [], question)[0]?.typed ?? respelt[0]?.typed;
+}
+
+/** "Show me the SQL" and "export that as CSV" need no client's vocabulary, so they work after a reply about several. */
+export function asksForEarlier(message: string): "sql" | "csv" | undefined {
+  const [{ elements = [], cost = 0 } = {}] = cover(untagged(message), GRAMMAR);
+  const [only, ...others] = elements.filter(isContent);
+  if (cost >= COST.doubtful || others.length > 0 || !is(only, "command")) return undefined;
+  return only.command === "sql" || only.command === "csv" ? only.command : undefined;
 }

@@ -16,7 +16,8 @@ type ScheduleTables = {
     id: Generated<number>;
     key: string;
     kind: "digest" | "alert";
-    client: string;
+    /** Null for a digest about all of its owner's clients, whose title is its question. */
+    client: string | null;
     /** One made in chat has these, and a Request. One from a contract has a recipient, and its title is its question. */
     platform: Platform | null;
     owner: string | null;

@@ -14,11 +14,12 @@ export type ReviewCommand =
   | { kind: "claim" | "resolve"; item: number }
   | { kind: "verdict"; item: number; verdict: "right" | "wrong" | "data_problem" | "out_of_scope"; note: string };
 
-export type Command = ScheduleCommand | ReviewCommand | { kind: "rollUp" };
+export type Command = ScheduleCommand | ReviewCommand;
 
 const OPENING = optional(list(words(`hi|hey|hello|morning|so|ok|please|pls|${CAN_YOU}`), "?,"));
 const CLOSING = "?please|pls|thanks";
-const ID = token(({ raw }) => (/^\d{1,9}$/.test(raw) ? Number(raw) : undefined));
+const MARK = token(({ kind }) => kind === "mark" || undefined);
+export const ID = token(({ raw }) => (/^\d{1,9}$/.test(raw) ? Number(raw) : undefined));
 /** Whatever is left of the message, as it was typed. */
 const NOTE: Parser<string> = {
   parse: ({ message, tokens }, at) => [
@@ -98,47 +99,28 @@ const VERDICT = map(
   ([, item, , verdict, note]): Command => ({ kind: "verdict", item, verdict, note }),
 );
 
-const ROLL_UP = map(
-  oneOf(
-    seq(
-      "how|how are|how is|how re|how s|howre|hows",
-      "?all",
-      "?of",
-      "my",
-      "clients|accounts|portfolio|book",
-      "?doing|going|looking|performing|pacing",
-      "?today",
-    ),
-    seq("?my|the|a", "?client|clients", "roll up|rollup"),
-    words("my clients|my portfolio"),
-    seq("which of my", "clients|accounts", "is|are|need|needs", "in trouble|attention|off track|struggling"),
-    seq("who|whos|who is", "in trouble"),
-  ),
-  (): Command => ({ kind: "rollUp" }),
-);
+/** What the parser makes of the whole message, give or take punctuation and a courtesy at each end. */
+export function whole<T>(parser: Parser<T>, tagged: Tagged): T | undefined {
+  const marks = optional(list(MARK, "?,"));
+  const parses = seq(OPENING, marks, parser, marks, CLOSING, marks).parse(tagged, 0);
+  return parses.find(({ next }) => next === tagged.tokens.length)?.value[2];
+}
 
 /** These commands mean the same however they are punctuated. */
-function unpunctuated(message: string): Tagged {
+export function unpunctuated(message: string): Tagged {
   const input = untagged(message);
   return { ...input, tokens: input.tokens.filter(({ kind }) => kind !== "mark") };
 }
 
-/** What the parser makes of the whole message, give or take a courtesy at each end. */
-function whole<T>(parser: Parser<T>, message: string): T | undefined {
-  const input = unpunctuated(message);
-  const parses = seq(OPENING, parser, CLOSING).parse(input, 0);
-  return parses.find(({ next }) => next === input.tokens.length)?.value[1];
-}
+const COMMAND = oneOf(SIGN_IN, ACT, VERDICT, STOP, LIST);
 
-const COMMAND = oneOf(SIGN_IN, ACT, VERDICT, STOP, LIST, ROLL_UP);
+export const readCommand = (message: string): Command | undefined => whole(COMMAND, unpunctuated(message));
 
-export const readCommand = (message: string): Command | undefined => whole(COMMAND, message);
+const AROUND_A_NAME = words("for|its|it|is|about|the|one|please|pls|thanks|what about|how about|and|now|same|s");
 
-const AROUND_A_NAME = words("for|its|it|is|about|the|one|please|pls|thanks");
-
-/** Whether a message holds nothing but words of these names, as a reply to "which client?" does. */
+/** Whether a message holds nothing but words of these names, as "what about Acme?" and a reply to "which client?" do. */
 export function isOnlyName(message: string, names: string[]): boolean {
   const own = new Set(names.flatMap(wordsOf));
   const name = token(({ raw, text }) => own.has(text) || wordsOf(raw).every((word) => own.has(word)) || undefined);
-  return whole(list(oneOf(name, AROUND_A_NAME), "?and"), message) !== undefined;
+  return whole(list(oneOf(name, AROUND_A_NAME), "?and"), unpunctuated(message)) !== undefined;
 }
