@@ -51,6 +51,9 @@ export function engineOn(dir = AGENCY, overrides: Partial<Parameters<typeof crea
   });
 }
 
+/** For an engine with no database that answers staff, whose answers are marked with verdicts and events. */
+export const NOTHING_RECORDED = { verdicts: { latestOn: async () => undefined }, events: { during: async () => [] } };
+
 let asked = 0;
 
 /** The answer to the last of these messages, asked in one thread. */

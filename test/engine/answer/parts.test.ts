@@ -6,10 +6,10 @@ import { ask } from "../../../src/engine/ask/ask.ts";
 import { afterAttempt } from "../../../src/engine/ask/retry.ts";
 import { figures, requestOf } from "../../../src/engine/plan/request.ts";
 import { Fault, TooCostly } from "../../../src/lib/outcomes.ts";
-import { converse, engineOn } from "../../support/agency.ts";
+import { converse, engineOn, NOTHING_RECORDED } from "../../support/agency.ts";
 import { withoutCaps } from "../../support/free-ledger.ts";
 
-const engine = { ...engineOn(), verdicts: { latestOn: async () => undefined } };
+const engine = { ...engineOn(), ...NOTHING_RECORDED };
 const acme = engine.contracts.get("acme") ?? expect.unreachable();
 const member = { kind: "person", email: "member@agency.example", client: "acme" };
 const BOTH = "spend in October; leads in September";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { ask } from "../../../src/engine/ask/ask.ts";
-import { engineOn } from "../../support/agency.ts";
+import { engineOn, NOTHING_RECORDED } from "../../support/agency.ts";
 
 const QUESTION = "spend in October";
-const engine = { ...engineOn(), verdicts: { latestOn: async () => undefined } };
+const engine = { ...engineOn(), ...NOTHING_RECORDED };
 const acme = engine.contracts.get("acme") ?? expect.unreachable();
 
 const inChannel = (external: boolean, client?: string) => ({
