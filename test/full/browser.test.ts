@@ -23,7 +23,7 @@ test("a newcomer asks, follows up and opens the SQL in the demo's chat page", { 
     await page.keyboard.press("Enter");
     await page.getByText(answer).waitFor();
   };
-  await ask("puppy plan clicks last month", /Which do you mean/);
+  await ask("puppy plan clicks last month", /do you mean Puppy Plan Search or/);
   await page.getByRole("button", { name: "Puppy Plan Search" }).click();
   await page.getByText(/^Clicks for Puppy Plan Search were \d/).waitFor();
   await ask("by device", /^Clicks for Puppy Plan Search by device/);
@@ -39,9 +39,9 @@ test("a newcomer asks, follows up and opens the SQL in the demo's chat page", { 
 });
 
 test("a Teams card parses with no warning in the Adaptive Cards library, and its SQL is behind the toggle", async () => {
-  const card = answerCard(await converse(engineOn(), "acme", "spend by campaign in October"), "q1", {
-    csvUrl: "https://plumbline.example/rows.csv",
-  });
+  const card = answerCard(await converse(engineOn(), "acme", "spend by campaign in October"), "q1", [
+    { csvUrl: "https://plumbline.example/rows.csv" },
+  ]);
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();

@@ -22,7 +22,7 @@ test.each(["larkspur", "tidewater", "quillby"])(
     ];
     expect(await runCli(args)).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/^Wrote 503 cases.*Findings: 0\./),
+      stdout: expect.stringMatching(/^Wrote 507 cases.*Findings: 0\./),
     });
   },
 );

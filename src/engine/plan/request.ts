@@ -43,6 +43,10 @@ export function requestOf(...parts: Analysis[]): Request {
   return { v: 1, parts };
 }
 
+export function lacksMetric({ parts }: Request): boolean {
+  return parts.some(({ kind, metrics }) => kind === "figures" && metrics.length === 0);
+}
+
 /** Steps in the order in which they apply. Those of one kind keep the order that they were given in. */
 export function inOrder(steps: Step[]): Step[] {
   return STEP_KINDS.flatMap((kind) => steps.filter((step) => step.kind === kind));

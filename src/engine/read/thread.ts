@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { AskBack } from "../../lib/outcomes.ts";
 import { periodSchema } from "../calendar/period.ts";
 import { storedRequestSchema } from "../plan/released.ts";
-import { choiceSchema, filterSchema, requestSchema } from "../plan/request.ts";
+import { choiceSchema, filterSchema, lacksMetric, requestSchema } from "../plan/request.ts";
 import type { Gap } from "./reading.ts";
 
 const threadSchema = z.object({
@@ -45,7 +45,11 @@ export const storedThreadSchema: z.ZodType<Thread> = z.union([
   threadSchema
     .omit({ request: true })
     .extend({ plan: storedRequestSchema.nullable() })
-    .transform(({ plan, ...rest }) => ({ ...rest, request: plan })),
+    .transform(({ plan, waiting, ...rest }) => {
+      // It kept the message even where that had been read, and the Plan only lacked a metric.
+      const isRead = plan !== null && lacksMetric(plan) && !waiting?.gap;
+      return { ...rest, request: plan, waiting: waiting && isRead ? { ...waiting, message: "" } : waiting };
+    }),
 ]);
 
 export const NEW_THREAD: Thread = { request: null, picked: null, waiting: null };

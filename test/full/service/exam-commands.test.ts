@@ -50,10 +50,9 @@ test("a live run shows flakiness, never fails a build, and is no pass unless the
   expect(await live()).toMatchObject({ code: 0, stdout: expect.stringContaining("the model was not examined") });
   const readAs = (name: string) => reading([metric(name, "spend"), period("October", "October")]);
   openAi.play(readAs("spend"), readAs("clicks"));
-  expect(await live("--bypass-rules", "--repeat", "2")).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/PASSED.*route: model.*FAILED.*varied: spend: right, wrong/s),
-  });
+  const { code, stdout } = await live("--bypass-rules", "--repeat", "2");
+  expect(stdout).toMatch(/PASSED.*route: model.*FAILED.*varied: spend: right, wrong/s);
+  expect(code).toBe(0);
   await openAi.close();
 });
 

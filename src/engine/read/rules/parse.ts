@@ -1,5 +1,6 @@
 import { AskBack } from "../../../lib/outcomes.ts";
 import type { ClientContext } from "../../plan/client-context.ts";
+import { lacksMetric } from "../../plan/request.ts";
 import type { Respelling } from "../lexicon/spans.ts";
 import { type TagOptions, tag } from "../lexicon/tag.ts";
 import type { Intent } from "../reading.ts";
@@ -45,9 +46,5 @@ export function interpret(elements: Element[], said: Omit<Utterance, "doubts">):
 
 /** Whether an intent lacks the metric that it needs. */
 export function isUnfinished(intent: Intent | undefined): boolean {
-  return (
-    intent !== undefined &&
-    "request" in intent &&
-    intent.request.parts.some(({ kind, metrics }) => kind === "figures" && metrics.length === 0)
-  );
+  return intent !== undefined && "request" in intent && lacksMetric(intent.request);
 }
