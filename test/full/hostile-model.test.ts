@@ -154,10 +154,12 @@ describe("the cache of readings", () => {
   });
 
   test("dates that the model worked out hold for that day only", async () => {
-    openAi.play(reading([metric("spend", "damage"), period("2026-10-01 to 2026-10-15", "during the roadshow")]));
+    openAi.play(
+      reading([metric("spend", "damage"), period("2026-10-01 to 2026-10-15", "the opening fortnight of October")]),
+    );
     const calls = [];
     for (const today of [TODAY, TODAY, "2026-11-19"])
-      calls.push((await callsFor(onFiles, "acme", ["damage during the roadshow"], today)).calls);
+      calls.push((await callsFor(onFiles, "acme", ["damage in the opening fortnight of October"], today)).calls);
     expect(calls).toEqual([1, 0, 1]);
   });
 

@@ -51,7 +51,7 @@ test("a live run shows flakiness, never fails a build, and is no pass unless the
   const readAs = (name: string) => reading([metric(name, "spend"), period("October", "October")]);
   openAi.play(readAs("spend"), readAs("clicks"));
   const { code, stdout } = await live("--bypass-rules", "--repeat", "2");
-  expect(stdout).toMatch(/PASSED.*route: model.*FAILED.*varied: spend: right, wrong/s);
+  expect(stdout).toMatch(/PASSED.*route: model.*FAILED.*varied: spend: right, asked back/s);
   expect(code).toBe(0);
   await openAi.close();
 });
