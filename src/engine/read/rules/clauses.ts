@@ -147,7 +147,10 @@ function qualifiersIn(clause: Element[], message: string, isDated: boolean, isBo
   const isShort = skipped <= (personal ? 2 : 4);
   const corrects = has(clause, "correction");
   // "Just" also means a moment ago.
-  const restricts = clause.some((one) => is(one, "only") && (!/just/i.test(textOf(one)) || (isShort && !personal)));
+  const restricts = clause.some(
+    (one, at) =>
+      is(one, "only") && (!/just/i.test(textOf(one)) || is(clause[at + 1] ?? one, "name", "period", "break", "only")),
+  );
   const isNegated = !personal && clause.some((one) => isSkipped(one) && NEGATES.test(textOf(one)));
   const isMarked = corrects || restricts || isNegated;
 
@@ -155,7 +158,9 @@ function qualifiersIn(clause: Element[], message: string, isDated: boolean, isBo
     if (is(one, "name") && one.role === "keep") {
       const isLikely =
         isMarked || (isShort && !personal && /^(?:for|on|in|from|at|of)$/.test(one.lead) && one.mention.typed !== "us");
-      return isBold || isLikely ? [{ ...one, role: isNegated && !corrects ? "drop" : "keep" }] : [];
+      // "An emergency" is not the Emergency campaign.
+      const isCommonNoun = /\ban? $/i.test(message.slice(Math.max(0, one.mention.start - 4), one.mention.start));
+      return isBold || (isLikely && !isCommonNoun) ? [{ ...one, role: isNegated && !corrects ? "drop" : "keep" }] : [];
     }
     if (DATE_KINDS.includes(one.kind))
       return corrects || (!isDated && (isBold || (!isAboutNow(one) && (isShort || !personal)))) ? [one] : [];

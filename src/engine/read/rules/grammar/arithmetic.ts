@@ -1,9 +1,23 @@
 import type { Quantity } from "../../../../lib/text/tokens.ts";
 import type { Direction, Operator, Sense } from "../elements.ts";
-import { HYPHEN, map, meaning, NO_PAUSE, oneOf, optional, PAUSE, type Parser, seq, span, token } from "../parser.ts";
+import {
+  ahead,
+  HYPHEN,
+  map,
+  meaning,
+  NO_PAUSE,
+  oneOf,
+  optional,
+  PAUSE,
+  type Parser,
+  seq,
+  span,
+  token,
+} from "../parser.ts";
 import { type Production, phrase } from "../production.ts";
 import { METRIC } from "./metrics.ts";
 import { name, nameSenses } from "./names.ts";
+import { LONGEST_RANKING } from "./ranking.ts";
 import { COUNT } from "./rows.ts";
 
 const NUMBER = token(({ quantity }) => (quantity?.unit === "ordinal" ? undefined : quantity));
@@ -133,6 +147,19 @@ export const ARITHMETIC: Production[] = [
     ([operator, amount, counted]) => limit(operator, amount, counted),
   ),
   phrase(["top|pass", AMOUNT], ([, amount]) => (amount.unit === "currency" ? limit(">", amount) : undefined)),
+  phrase(
+    ["top|pass|break", AMOUNT],
+    ([, amount]) => (amount.value > LONGEST_RANKING ? limit(">", amount) : undefined),
+    ["metric"],
+  ),
+  phrase(
+    [
+      "stay|stays|stayed|remain|remains|remained",
+      ahead(({ tokens }, at) => /^(?:above|below|over|under|at)$/.test(tokens[at]?.text ?? "")),
+    ],
+    [],
+    ["metric"],
+  ),
   phrase(["nothing|zero"], limit("=", ZERO), ["metric", "verb"]),
   phrase(
     ["with a|with an|had a|had an|have a|have an|has a|has an|a|an", METRIC],

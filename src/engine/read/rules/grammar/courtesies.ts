@@ -45,10 +45,20 @@ export const COURTESIES: Production[] = [
   phrase(
     [
       `great|nice|cool|good|perfect|lovely|brilliant|awesome|excellent|right|alright|well|got it|interesting|wow|ouch|
-      sorry|apologies|excuse me|yes|yeah|plumbline|anyway|anyways|finally|lastly|next|first|firstly|second|secondly`,
+      excuse me|yes|yeah|plumbline|anyway|anyways|finally|lastly|next|first|firstly|second|secondly`,
       NO_NOUN,
     ],
     POLITE,
+    AT_START,
+  ),
+  // Between two things that could be meant, an apology takes the first one back: "in August. Sorry, September".
+  phrase(
+    ["sorry|apologies", NO_NOUN],
+    (_, { input: { spans, tokens }, from, to }) => {
+      const next = tokens.findIndex(({ kind }, at) => at >= to && kind !== "mark");
+      const before = spans.slice(0, from).flat();
+      return spans[next]?.some(({ kind }) => before.some((one) => one.kind === kind)) ? { kind: "correction" } : POLITE;
+    },
     AT_START,
   ),
   phrase(["anyway|anyways|ok|okay|so|btw|by the way|out of interest|out of curiosity|separately"], POLITE, AT_START),

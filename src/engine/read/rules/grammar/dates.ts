@@ -29,7 +29,9 @@ const DAYS = oneOf(
 );
 const LEFT_OUT = oneOf(
   // "The 13th" is a day of the period asked about, and not of this month.
-  map(DAYS, (days) => ({ days })),
+  map(DAYS, (days, { input, from, to }) =>
+    input.spans[from]?.some((one) => one.kind === "period" && one.to > to) ? undefined : { days },
+  ),
   costing(
     map(seq("?the", span("period")), ([, { period }]) => period),
     (_, { input, from, to }) => (DAYS.parse(input, from).some(({ next }) => next === to) ? COST.doubtful : 0),

@@ -201,7 +201,7 @@ export const NAME_PHRASES: Production[] = [
     ...nameSenses([mention], "keep", lead),
   ]),
   phrase(
-    ["?for|on|in|from|but", EXCLUDING, "?for|on|in|from|at|anything from", NAMES, "?for now"],
+    ["?for|on|in|from|but|if you|if we|when you", EXCLUDING, "?for|on|in|from|at|anything from", NAMES, "?for now"],
     ([, lead, , mentions], { input, from, to }) => {
       // "Not Meta, Google" asks for Google.
       const joiners = input.tokens.slice(from, to).filter(({ text }) => /^(?:,|and|or|nor)$/.test(text));
@@ -228,6 +228,17 @@ export const NAME_PHRASES: Production[] = [
       .findLast((one) => one.kind === "dimension");
     return dimension && nameSenses([patternMention(dimension.name, pattern, site)], "keep", "for");
   }),
+  phrase(
+    [
+      `?${PREPOSITION}`,
+      "everything|anything|all|whatever",
+      "?that|which|thats",
+      "isnt|is not|wasnt|was not|not",
+      "?on|in|from",
+      NAMES,
+    ],
+    ([, , , , , mentions]) => nameSenses(mentions, "drop", "not"),
+  ),
   phrase([`?${PREPOSITION}`, "?the", "non", HYPHEN, name("named")], ([, , , , mention]) =>
     nameSenses([mention], "drop", "non"),
   ),

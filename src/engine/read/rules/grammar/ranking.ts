@@ -16,17 +16,16 @@ const SUPERLATIVE = meaning<{ direction: Direction; isPrice?: boolean }>([
 const PLACE = token(({ quantity }) =>
   quantity?.unit === "ordinal" && quantity.value > 1 ? quantity.value : undefined,
 );
+/** "Spend top 5" is a ranking, and "did spend top 5000" a limit. */
+export const LONGEST_RANKING = 500;
 const LEAD = "?with|w|for|of|from|on|by|performed|performs|performing|doing|done|did";
 const TAIL = "?performing|performer|performers|ones|one";
 const isPlural = (tail: string): boolean => tail === "ones" || tail === "performers";
 
 export const RANKING: Production[] = [
-  phrase([LEAD, "?the|our", SUPERLATIVE, HYPHEN, optional(COUNT), TAIL], ([, , rank, , limit, tail]) => ({
-    kind: "rank",
-    ...rank,
-    limit,
-    plural: isPlural(tail),
-  })),
+  phrase([LEAD, "?the|our", SUPERLATIVE, HYPHEN, optional(COUNT), TAIL], ([, , rank, , limit, tail]) =>
+    (limit ?? 0) > LONGEST_RANKING ? undefined : { kind: "rank", ...rank, limit, plural: isPlural(tail) },
+  ),
   phrase([LEAD, "?the|our", COUNT, SUPERLATIVE, HYPHEN, TAIL], ([, , limit, rank]) => ({
     kind: "rank",
     ...rank,

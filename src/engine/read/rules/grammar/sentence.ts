@@ -146,7 +146,7 @@ export const SENTENCE: Production[] = [
     { kind: "correction" },
     AT_START,
   ),
-  phrase(["no|nope|oops|whoops|wait", PAUSE], { kind: "correction" }, AT_START),
+  phrase(["?wait", "no|nope|oops|whoops|wait", PAUSE], { kind: "correction" }, AT_START),
   phrase(["new question|different question|separate question|unrelated question|start over|start again"], {
     kind: "afresh",
   }),

@@ -80,6 +80,11 @@ function roleOf(question: ParsedQuestion, element: ElementOf<"rows">): "rows" | 
   const isBlended = question.has("total", "average") && !question.has("share", "rank", "limit");
   const isOnlyRows = question.all("rows").length === 1;
   if (lead === "without") return "all";
+  if (/^(?:by|each)$/.test(lead) && asksForOneFigure(question)) {
+    // "Every clinic, one total" is all of them. "By clinic, in total" may want the rows, or only their sum.
+    if (key.dimension && /every/i.test(question.textOf(element))) return "all";
+    question.doubts.raise();
+  }
   if (lead === "that")
     return question.previous || (key.unit && question.has("period")) ? "label" : doubted(question, element);
   if (lead === "across") return isBlended && key.dimension ? "all" : "rows";
@@ -108,6 +113,19 @@ function roleOf(question: ParsedQuestion, element: ElementOf<"rows">): "rows" | 
   // "Campaign spend" may be each one's, or that of one whose name is missing.
   if (!plural && !question.previous) question.doubts.raise();
   return "rows";
+}
+
+/** Whether a word such as "combined" can only be about the rows, with no metric, names or dates of its own to add up. */
+function asksForOneFigure(question: ParsedQuestion): boolean {
+  const addsOthers =
+    question.all("name").filter(({ role }) => role === "keep").length > 1 ||
+    question.all("period").length > 1 ||
+    question.all("rows").some(({ lead }) => lead === "all" || lead === "across") ||
+    question.has("rank", "limit", "share");
+  const isAttached = (total: ElementOf<"total">): boolean =>
+    is(question.after(total, "name", "we"), "metric", "rows") ||
+    (/^totals?$/i.test(question.textOf(total)) && is(question.before(total), "metric", "rows"));
+  return !addsOthers && !question.all("total").every(isAttached);
 }
 
 function doubted(question: ParsedQuestion, element: ElementOf<"rows">): "label" {
