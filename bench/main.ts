@@ -1,5 +1,10 @@
 import { cpus, totalmem } from "node:os";
+import { CORPUS } from "../test/support/corpus.ts";
+import { contextOf } from "../test/support/reading.ts";
 import { measureAlerts } from "./alert-quality.ts";
+import { measureCheck } from "./check-quality.ts";
+import { measureForecasts } from "./forecast-quality.ts";
+import { MISTAKES } from "./mistakes.ts";
 import { startRig } from "./rig.ts";
 import { acknowledgement, doubling, growth, latency, sustained } from "./service.ts";
 import { wideContract } from "./wide-contract.ts";
@@ -15,9 +20,31 @@ function alerts(): void {
   );
 }
 
+async function check(): Promise<void> {
+  const context = await contextOf();
+  const { right, mistaken } = measureCheck(
+    CORPUS.map((one) => ({ ...one, context })),
+    "bench",
+  );
+  const stopped = (some: typeof mistaken) => `${some.filter(({ isStopped }) => isStopped).length} of ${some.length}`;
+  for (const kind of Object.keys(MISTAKES))
+    console.log(`  ${kind}: ${stopped(mistaken.filter((one) => one.kind === kind))}`);
+  console.log(`  Stopped ${stopped(mistaken)} (target: 95%)`);
+  for (const outcome of ["stated", "confirmed", "rejected"])
+    console.log(`  Right readings ${outcome}: ${right.filter((one) => one.outcome === outcome).length}`);
+}
+
+function forecasts(): void {
+  const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
+  for (const { unit, figure, error, lineError, held } of measureForecasts("bench", 2000))
+    console.log(
+      `  ${figure}, this ${unit}: error ${percent(error)}, straight line ${percent(lineError)}, range held ${percent(held)}`,
+    );
+}
+
 // Growth is last, because it leaves a large database behind.
 const ON_SERVICE = { latency, doubling, acknowledgement, sustained, growth };
-const ALONE = { alerts, wide: wideContract };
+const ALONE = { alerts, check, forecasts, wide: wideContract };
 
 const named = process.argv.slice(2);
 const known = Object.keys({ ...ALONE, ...ON_SERVICE });
