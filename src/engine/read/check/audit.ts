@@ -56,7 +56,7 @@ export class Audit {
     this.rival = this.readByRules();
   }
 
-  result(): { doubts: Doubt[]; glosses: Gloss[] } {
+  result(): { doubts: Doubt[]; glosses: Gloss[]; makesSense: boolean } {
     const supports = this.citations.map((citation) => ({ ...citation, support: this.supportOf(citation) }));
     const glossed = supports.filter(({ support }) => support === "glossed");
     const isAgreed = this.rival?.isSure === true && this.differences(this.rival.parts).length === 0;
@@ -72,7 +72,18 @@ export class Audit {
     // With no unknown word in play, the rules' sure reading of the same words must be the same reading.
     if (doubts.length === 0 && glossed.length === 0 && this.rival?.isSure && !isAgreed)
       doubts.push({ check: "read_otherwise" });
-    return { doubts, glosses: glossed.map(({ part, claim, words }) => ({ part, claim, words: words.join(" … ") })) };
+    const glosses = glossed.map(({ part, claim, words }) => ({ part, claim, words: words.join(" … ") }));
+    return { doubts, glosses, makesSense: this.makesSense() };
+  }
+
+  /** Whether the rules are sure of the clauses that ask, taken whole and with no regard to the reading. */
+  private makesSense(): boolean {
+    const { wording, said } = this;
+    const asking = wording.elements.filter((one) => wording.clauseAt(one).role === "question");
+    if (asking.some((one) => is(one, "skipped"))) return false;
+    const utterance = utteranceOf(wording.text, { ...said.thread, waiting: null }, said.context);
+    const { intent, doubts } = interpret(asking, utterance);
+    return intent !== undefined && doubts.isSure;
   }
 
   private meaning(claim: Claim, analysis: Analysis): string {

@@ -39,7 +39,9 @@ export function checkReading(intent: Intent, evidence: ReadingEvidence, said: Me
 
   const audits = wordings.map((wording) => new Audit(intent.request, evidence, wording, said).result());
   const [likeliest] = audits as [ReturnType<Audit["result"]>];
-  const { doubts, glosses } = audits.find((audit) => audit.doubts.length === 0) ?? likeliest;
+  // A parse that makes no sense, such as "this" and "year" apart, excuses nothing where the likeliest makes sense.
+  const sensible = audits.filter(({ makesSense }) => makesSense || !likeliest.makesSense);
+  const { doubts, glosses } = sensible.find((audit) => audit.doubts.length === 0) ?? likeliest;
   if (text === message && pending.length > 0 && evidence.citations.some(({ words }) => words.length === 0))
     return { kind: "doubt", doubts: [...doubts, { check: "dropped_words", words: pending.at(-1) }], glosses };
   return doubts.length > 0 ? { kind: "doubt", doubts, glosses } : { kind: "holds", glosses };

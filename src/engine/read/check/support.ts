@@ -96,7 +96,10 @@ function mayGloss(
         const part = metricOf(context.contract, name);
         return isPlain(part) && part.measures.every((measure) => metric.measures.includes(measure));
       });
-      const saysMore = hasUnknown || named.length > 1 || cited.some((one) => is(one, "share", "average", "rank"));
+      const saysMore =
+        hasUnknown ||
+        new Set(named.map(({ name }) => name)).size > 1 ||
+        cited.some((one) => is(one, "share", "average", "rank"));
       return (
         !isPlain(metric) && isMadeOf && (saysMore || named.some(({ role }) => role === "per" || role === "costOf"))
       );

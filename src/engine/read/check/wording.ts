@@ -76,8 +76,12 @@ export class Wording {
     if (words[0] && SPEAKER.test(this.wordOf(words[0]))) return true;
     const isQuestion = elements.some((one) => is(one, "ask", "again") || (is(one, "break") && one.mark === "?"));
     if (isQuestion && !this.questionHas("metric")) return false;
-    if (this.negates(elements) && elements.filter((one) => this.isUnknown(one)).length <= 2) return false;
     const unknown = elements.filter((one) => this.isUnknown(one)).length;
+    const skipped = elements.filter((one) => is(one, "skipped")).length;
+    if (this.negates(elements) && unknown <= 2 && (skipped <= 3 || !is(words[0], "name"))) return false;
+    // "Our designer just moved to Bondi" has a subject and a verb of its own.
+    const [subject, verb] = words.filter((one) => !is(one, "only"));
+    if (is(subject, "skipped") && is(verb, "verb", "change")) return true;
     return unknown >= 2 || (role === "remark" && elements.some(isContent)) || this.isVerbLike(extent);
   }
 
@@ -130,6 +134,8 @@ export class Wording {
   }
 
   private isFirm(element: Element, clause: Element[]): boolean {
+    // "The top 3 combined" is one figure, and "the top 3" three.
+    if (is(element, "total") && !/total/i.test(this.textOf(element))) return clause.some((one) => is(one, "rank"));
     if (SOFT.includes(element.kind) || (is(element, "analysis") && element.isWeak)) return false;
     if (is(element, "vaguePeriod")) return !element.isOptional;
     if (is(element, "rows"))

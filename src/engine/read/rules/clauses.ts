@@ -151,7 +151,9 @@ function qualifiersIn(clause: Element[], message: string, isDated: boolean, isBo
     (one, at) =>
       is(one, "only") && (!/just/i.test(textOf(one)) || is(clause[at + 1] ?? one, "name", "period", "break", "only")),
   );
-  const isNegated = !personal && clause.some((one) => isSkipped(one) && NEGATES.test(textOf(one)));
+  // "Google keeps logging me out" is about Google, and does not leave it out.
+  const isSubject = is(clause[0], "name") && skipped > 3;
+  const isNegated = !personal && !isSubject && clause.some((one) => isSkipped(one) && NEGATES.test(textOf(one)));
   const isMarked = corrects || restricts || isNegated;
 
   return clause.flatMap((one): Element[] => {
