@@ -11,6 +11,7 @@ import { chase } from "../src/service/review/chase.ts";
 import { Changes } from "../src/service/review/db/changes.ts";
 import { ReviewItems } from "../src/service/review/db/review-items.ts";
 import { Verdicts } from "../src/service/review/db/verdicts.ts";
+import { proposeFromModel } from "../src/service/review/propose.ts";
 import { triageAnswer, triageGuess } from "../src/service/review/report.ts";
 import { testChange } from "../src/service/review/test-change.ts";
 import type { Db } from "../src/service/store/database.ts";
@@ -37,8 +38,10 @@ export function triageHandler(
     answer: async (id) => {
       const question = await questions.find(id);
       if (!question?.triage_due) return undefined;
-      for (const item of await triageAnswer(question, { engine, answers, votes, items, messenger }))
+      for (const item of await triageAnswer(question, { engine, answers, votes, items, messenger })) {
+        await proposeFromModel(item, { engine, items, changes, queues });
         await queues.triage("item", item);
+      }
       // Votes that came in meanwhile need another look.
       return (await questions.markTriaged(question)) ? undefined : 0;
     },

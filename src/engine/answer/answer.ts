@@ -122,6 +122,9 @@ export function isGap({ reason, further }: Answer): boolean {
   return reason === "not_understood" || reason === "not_in_contract" || reason === "no_such_name";
 }
 
+/** Whether the leads should see an answer that nobody has flagged: it shows a word that the contract lacks. */
+export const showsMissingWords = (answer: Answer): boolean => isGap(answer) || answer.aliases !== undefined;
+
 /** A figure can be wrong, and so can a failure to read the question. */
 export function takesFeedback(answer: Answer): boolean {
   const { basis, reason, further = [] } = answer;

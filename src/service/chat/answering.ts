@@ -1,4 +1,4 @@
-import { isGap } from "../../engine/answer/answer.ts";
+import { showsMissingWords } from "../../engine/answer/answer.ts";
 import { isExternal } from "../../engine/ask/access/admit.ts";
 import type { Audience } from "../../engine/ask/access/principal.ts";
 import type { Outcome } from "../../engine/ask/answer-question.ts";
@@ -108,7 +108,7 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
     await questions.finishAttempt(question, attempt, outcome, { shown, final: retryInMs === undefined, external });
     log.info({ question: id, client, attempt, status, reason, route, cost_usd, ms }, "Attempt finished");
     if (shown) await queues.deliver(id, retryInMs === undefined ? "answer" : "notice");
-    if (isGap(outcome.answer)) await queues.triage("answer", id);
+    if (showsMissingWords(outcome.answer)) await queues.triage("answer", id);
     if (reason === "confirm") await queues.triage("guess", id, WAIT_FOR_CONFIRMATION_MS);
     return retryInMs;
   };

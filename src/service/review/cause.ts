@@ -20,7 +20,7 @@ export function causeOf(
   context: ClientContext | undefined,
 ): [key: string, Cause] {
   const { question, answer, rerun } = evidence;
-  const phrase = context && unknownWordsIn(question, context);
+  const phrase = answer.aliases?.[0]?.phrase ?? (context && unknownWordsIn(question, context));
   const vocabulary = (typed: string): [string, Cause] => [
     `word ${keyOf(typed) || typed}`,
     { kind: "vocabulary", text: `"${typed}" is not in the contract.`, phrase: typed },

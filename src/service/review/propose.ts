@@ -7,7 +7,7 @@ import { storable } from "../../lib/text/english.ts";
 import type { Queues } from "../store/queue/queues.ts";
 import { termIn } from "./alias.ts";
 import type { Change, Changes } from "./db/changes.ts";
-import type { ReviewItem } from "./db/review-items.ts";
+import type { ReviewItem, ReviewItems } from "./db/review-items.ts";
 import type { Verdict } from "./db/verdicts.ts";
 import { Declined } from "./declined.ts";
 import { contextOn } from "./evidence.ts";
@@ -36,6 +36,18 @@ export async function proposeFromCorrection(item: ReviewItem, { note }: Verdict,
   const { phrase } = item.cause;
   const term = phrase && note ? termIn(note, await contextOf(item, deps.engine)) : undefined;
   if (phrase && term) await startTesting(item, { phrase: phrase.toLowerCase(), term }, deps);
+}
+
+/** Proposes the word that an item is about as a name for whatever a model first took it to mean. */
+export async function proposeFromModel(itemId: number, deps: ProposeDeps & { items: ReviewItems }): Promise<void> {
+  const { items, changes } = deps;
+  const item = await items.find(itemId, "all");
+  // A proposal that was rejected or declined is not made again each time that the word is used.
+  if (!item || (await changes.on(itemId)).length > 0) return;
+  const unflagged = (await items.reportsOf(itemId)).filter(({ flags }) => flags.length === 0);
+  const aliases = unflagged.flatMap(({ evidence }) => evidence.answer.aliases ?? []);
+  const alias = aliases.find(({ phrase }) => phrase === item.cause.phrase);
+  if (alias) await startTesting(item, alias, deps);
 }
 
 /** A lead's own suggestion, which is tested like any other. */

@@ -1,4 +1,4 @@
-import { isGap, takesFeedback } from "../../engine/answer/answer.ts";
+import { showsMissingWords, takesFeedback } from "../../engine/answer/answer.ts";
 import { askedKey, resultKey } from "../../engine/answer/keys.ts";
 import { askedParts } from "../../engine/answer/parts.ts";
 import { clientsNamedIn } from "../../engine/ask/access/admit.ts";
@@ -103,7 +103,7 @@ async function reportParts(question: Question, given: Given, flags: Flag[], deps
 
 async function report(question: Question, given: Given, flags: Flag[], deps: ReportDeps): Promise<number | undefined> {
   const { engine, answers, items, messenger } = deps;
-  const isUnread = isGap(given.answer) || given.isAbandoned === true;
+  const isUnread = showsMissingWords(given.answer) || given.isAbandoned === true;
   const last = await items.latestReportOn(question.id);
   if (last?.verdict_id === null && (await items.reflag(last, flags, flags.length === 0 && !isUnread)))
     return last.item_id;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Engine } from "../../engine/ask/engine.ts";
 import type { Alias } from "../../engine/contract/alias.ts";
 import type { Contract } from "../../engine/contract/contract.ts";
@@ -54,7 +55,9 @@ export async function tryAlias(
       engine,
     );
 
-    findings.push(await trial.mendsOwnExample(alias, evidence));
+    // The rest of a message that needed a model may be beyond the rules, with or without the new name.
+    const isModels = evidence.answer.aliases?.some((one) => isDeepStrictEqual(one, alias));
+    findings.push(isModels ? "A language model read the word this way." : await trial.mendsOwnExample(alias, evidence));
     findings.push(await trial.breaksNothingIn(golden.set, "golden case"));
     findings.push(...(await trial.generalises(alias, `change ${change.id}`)));
     return { state: "proposed", findings, diff };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
-import { type Answer, isGap } from "../../../engine/answer/answer.ts";
+import { type Answer, showsMissingWords } from "../../../engine/answer/answer.ts";
 import { planKey, resultKey } from "../../../engine/answer/keys.ts";
 import { askedParts } from "../../../engine/answer/parts.ts";
 import type { Platform } from "../../../engine/ask/access/principal.ts";
@@ -192,7 +192,7 @@ export class Questions {
   ): Promise<void> {
     const { id } = question;
     const { status, reason = null, cost_usd, ms } = answer;
-    const triageDue = final && question.origin === "person" && isGap(answer) ? 1 : null;
+    const triageDue = final && question.origin === "person" && showsMissingWords(answer) ? 1 : null;
     const parts = shown ? askedParts(shown, thread?.request) : [];
     const results = parts.map((part) => resultKey(part.answer, part.request));
     const plans = parts.map((part) => planKey(part.answer, part.request, question));
