@@ -41,6 +41,15 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "Meta and Brand Search spend in October",
     "spend each weekend in October",
     "top 10% of campaigns by spend",
+    "percentage of days with spend over 100 in October",
+    "rolling 7 day total of spend in October",
+    "cumulative average spend in October",
+    "7 day and 28 day rolling average of spend in October",
+    "average and total daily spend in October",
+    "first day spend was above 100 in October",
+    "month with the biggest drop in leads this year",
+    "spend for 3 campaigns in October",
+    "leads by store in October, all together",
     "spend last week. I'm only interested in the goggles ones",
   ])("%s", async (thread) => {
     expect(await ask(thread)).toMatchObject({ status: "clarify", reason: "confirm", rows: [] });
@@ -120,6 +129,10 @@ describe("a question is never answered as if it were an easier one", () => {
       expect(await said(question)).toMatch(/^Do you mean this: /);
     expect(await said("spend for the winter campaign in October")).toContain("$8.00");
   });
+});
+
+test.each(["CAC", "crm", "roas"])("%s is not taken for a slip of another short word", async (word) => {
+  expect(await ask(`${word} in October`)).toMatchObject({ reason: "not_in_contract" });
 });
 
 describe("courtesy and context change nothing", () => {

@@ -51,9 +51,12 @@ export function looseSpelling(typed: string, vocabulary: Vocabulary, grammar: It
   if (typed.length < 2 || /\d/.test(typed) || own.includes(typed)) return undefined;
   const isEnglish = isEnglishWord(typed);
   // The dictionary holds oddities such as "wich" and "spen", so a real word may still be one with a letter missing.
-  const candidates = [...own, ...grammar].filter(
-    (word) => word.charAt(0) === typed.charAt(0) && (!isEnglish || (word.length > typed.length && typed.length > 3)),
-  );
+  const candidates = [...own, ...grammar]
+    .filter(
+      (word) => word.charAt(0) === typed.charAt(0) && (!isEnglish || (word.length > typed.length && typed.length > 3)),
+    )
+    // With one letter changed, a short word is more often another word than a slip: CAC is not CPC.
+    .filter((word) => typed.length > 4 || [...typed].every((letter) => word.includes(letter)));
   const slip = candidates.find((word) => isOneSlipFrom(typed, word) && (!isEnglish || !word.startsWith(typed)));
   if (slip || isEnglish) return slip;
   return (

@@ -121,7 +121,9 @@ function readMessage(message: string, thread: Thread, context: ClientContext): R
       isRanking ? "Ranked by which metric?" : "Which metric would you like?",
       metricLabels(context.contract).slice(0, 5),
     );
-    return { kind: "question", question, message, partial: request, isFullyRead: true };
+    // In "how much did we sell?" the verb may name the metric, and a model can tell.
+    const isFullyRead = !first.elements.some((one) => is(one, "verb") && one.tense === "none");
+    return { kind: "question", question, message, partial: request, isFullyRead };
   }
   const guessed = guess(said);
   // A reply that settles nothing leaves the question back standing.

@@ -54,6 +54,11 @@ export const ANALYSES: Production[] = [
   ),
   phrase(["what changed|what has changed|what moved"], analysis("summary")),
   phrase(
+    ["what happened", ahead(({ tokens }, at) => !/^(?:to|with)$/.test(tokens[at]?.text ?? ""))],
+    analysis("summary"),
+  ),
+  phrase(["report|update"], analysis("summary"), ["period"]),
+  phrase(
     [
       "?a",
       meaning([
@@ -70,7 +75,7 @@ export const ANALYSES: Production[] = [
   // Budgets and targets.
   phrase(
     [
-      "pacing|pace|burn rate|run rate|on pace|on track|off track|off pace|on plan|against plan|vs plan|overspend|overspending|overspent|underspend|underspending|underspent|over spending|under spending",
+      "pacing|pace|burn rate|on pace|on track|off track|off pace|on plan|against plan|vs plan|overspend|overspending|overspent|underspend|underspending|underspent|over spending|under spending",
     ],
     PACE,
   ),
@@ -105,11 +110,11 @@ export const ANALYSES: Production[] = [
     "we",
     "period",
   ]),
-  phrase(["do we need", "?to spend", "per day|a day|each day|daily"], { kind: "target", noun: "left" }, ["ask"]),
+  phrase(["do we need", "?to spend", "per day|a day|each day|daily", "?to"], { kind: "target", noun: "left" }, ["ask"]),
   phrase(["used|use|used up|using|ate|took"], { kind: "verb", tense: "none" }, ["rows", "name"]),
 
   // Forecasts.
-  phrase(["?a", "forecast|projected|projection|project|predict|predicted", "?of|for"], analysis("forecast")),
+  phrase(["?a", "forecast|run rate|projected|projection|project|predict|predicted", "?of|for"], analysis("forecast")),
   phrase(["will|going to|gonna|on course to|on track to"], { kind: "analysis", of: "forecast", isWeak: true }),
   phrase(["land|end up|finish|be|get|have|end up at|come in"], [], ["metric", "we", "analysis", "period", "name"]),
   phrase([MONTH_END, "?the", "month end|end of the month|end of month|end of this month|rest of the month|eom"], {

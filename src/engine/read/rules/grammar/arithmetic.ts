@@ -16,7 +16,7 @@ import {
 } from "../parser.ts";
 import { type Production, phrase } from "../production.ts";
 import { METRIC } from "./metrics.ts";
-import { name, nameSenses } from "./names.ts";
+import { NAMED, name, nameSenses } from "./names.ts";
 import { LONGEST_RANKING } from "./ranking.ts";
 import { COUNT } from "./rows.ts";
 
@@ -108,6 +108,11 @@ export const ARITHMETIC: Production[] = [
   phrase(
     ["?with|but", "no|zero|0|without any|without a single|not a single|without a|without an", COUNTED],
     ([, , counted]) => limit("=", ZERO, counted),
+  ),
+  phrase(
+    ["not|arent|isnt|werent|wasnt", METRIC, "?anything"],
+    ([, metric]) => (metric.form === "verb" ? limit("=", ZERO, [undefined, metric]) : undefined),
+    ["rows", "verb"],
   ),
   phrase(["without", COUNTED], ([, counted]) => limit("=", ZERO, counted), ["rows", "streak"]),
   phrase(
@@ -221,6 +226,10 @@ export const ARITHMETIC: Production[] = [
   ),
   phrase(["?the", "most|max|maximum|highest|greatest|longest", "?number of", IN_A_ROW], { kind: "streak" }),
   phrase(["?for", "how many", IN_A_ROW], { kind: "streak" }),
+  phrase(["?the", "longest", "?that", NAMED, "went|has gone|has been"], ([, , , mention]) => [
+    { kind: "streak" },
+    ...nameSenses([mention], "keep", "for"),
+  ]),
   phrase(["?the", "longest", "?that", "we went|weve gone|we have gone|we managed"], { kind: "streak" }),
   phrase(["at most|at the most|at best|in a row|back to back|running|straight", PAUSE], ([words], { input }) =>
     /longest|in a row|consecutive/i.test(input.message.replace(words, "")) ? [] : undefined,

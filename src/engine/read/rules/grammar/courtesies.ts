@@ -11,8 +11,13 @@ const ADDRESSEE = "there|team|all|everyone|folks|guys|mate|plumbline|bot";
 const BREAK = /^[.,;:?!\n()…•·/|>^-]$/;
 const END = ahead(({ tokens }, at) => tokens.slice(at).every(({ kind }) => kind === "mark"));
 
-/** Holds where no metric, name or date begins. */
-export const NO_NOUN = ahead(({ spans, tokens }, at) => !spans[at]?.length && !isJoiningHyphen(tokens, at));
+/** Holds where no metric, name, date or unit of time begins. */
+export const NO_NOUN = ahead(
+  ({ spans, tokens }, at) =>
+    !spans[at]?.length &&
+    !isJoiningHyphen(tokens, at) &&
+    !/^(?:day|week|month|quarter|year|time)s?$/.test(tokens[at]?.text ?? ""),
+);
 /** A capitalised word that the client's data and contract do not hold. */
 const PERSON = token(
   ({ raw }, { input, from }) => (/^\p{Lu}\p{Ll}+$/u.test(raw) && !input.spans[from]?.length) || undefined,

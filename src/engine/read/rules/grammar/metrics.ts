@@ -9,6 +9,8 @@ export function metricSense({ name, form }: SpanOf<"metric">, role: ElementOf<"m
   return { kind: "metric", name, form, role };
 }
 
+const dropping = (metrics: SpanOf<"metric">[]): Sense[] => metrics.map((metric) => metricSense(metric, "drop"));
+
 export const METRICS: Production[] = [
   phrase([METRIC, "?figure|figures|number|numbers|count|counts|volume|amount|stats|data"], ([metric]) =>
     metricSense(metric),
@@ -32,8 +34,16 @@ export const METRICS: Production[] = [
     article || metric.form === "singular" ? metricSense(metric, "costOf") : undefined,
   ),
 
-  phrase(
-    ["drop|remove|without|hide|forget|take out|lose|not|instead of|rather than", "?the", list(METRIC, "and|,|or")],
-    ([, , metrics]) => metrics.map((metric) => metricSense(metric, "drop")),
+  phrase(["drop|remove|hide|forget|take out|lose", "?the", list(METRIC, "and|,|or")], ([, , metrics]) =>
+    dropping(metrics),
   ),
+  // After rows, "without leads" and "not spending" are limits.
+  phrase(["without|not|instead of|rather than", "?the", list(METRIC, "and|or")], ([, , metrics]) => dropping(metrics), [
+    "start",
+    "metric",
+    "period",
+    "name",
+    "ask",
+    "pronoun",
+  ]),
 ];

@@ -2,13 +2,13 @@ import { unique } from "../../../../lib/collections.ts";
 import { add, monthOf, monthsBetween, yearOf } from "../../../calendar/days.ts";
 import { nextStartOf, type Period } from "../../../calendar/period.ts";
 import { ago } from "../../../calendar/point-phrases.ts";
-import { summaryOf } from "../../../contract/labels.ts";
+import { dimensionLabels, summaryOf } from "../../../contract/labels.ts";
 import { type Analysis, inOrder, keysOf, type Step } from "../../../plan/request.ts";
 import { type Direction, is } from "../elements.ts";
 import { type When, whenOf } from "./dates.ts";
 import { figuresOf } from "./figures.ts";
 import { metricsOf } from "./metrics.ts";
-import { type ParsedQuestion, Unclear } from "./question.ts";
+import { gapAt, type ParsedQuestion, Unclear } from "./question.ts";
 
 type Kind = Analysis["kind"];
 type Premise = NonNullable<Analysis["premise"]>;
@@ -64,6 +64,7 @@ export function analysesOf(question: ParsedQuestion): Analysis[] {
     charts.find((one) => one !== "any") ??
     charts[0] ??
     (question.has("rows", "total", "analysis") ? undefined : previous?.chart);
+  checkSplit(question, analysis, kind);
   question.take("split", "total");
   const result: Analysis = {
     ...analysis,
@@ -73,9 +74,23 @@ export function analysesOf(question: ParsedQuestion): Analysis[] {
     ...(forClient && { forClient: true as const }),
     ...(chart && { chart }),
   };
+  // "The month with the biggest drop" and "monthly growth" go from bucket to bucket, which is no earlier period.
+  const isOverTime = question.all("rows").some(({ key }) => key.unit);
+  if (isComparing && isOverTime && when.against.length === 0 && question.has("change")) doubts.raise();
   const dated = kind === "pacing" || kind === "forecast" ? lookingAhead(question, result, budgeted) : result;
   doubts.leaveOut(...question.untaken());
   return withComparisons(dated, when, isComparing && kind === "figures");
+}
+
+/** "A breakdown of spend" must say by what. */
+function checkSplit(question: ParsedQuestion, analysis: Analysis, kind: Kind): void {
+  const isOneFigure = analysis.metrics.length === 1 && keysOf(analysis).length + analysis.steps.length === 0;
+  if (kind !== "figures" || !isOneFigure || !question.says("split", /break|broken|split/i)) return;
+  const { length } = question.message;
+  const choices = dimensionLabels(question.context.contract)
+    .slice(0, 4)
+    .map((label) => `by ${label}`);
+  throw new Unclear("ambiguous", "Split by what?", choices, gapAt({ start: length, end: length }, "rows"));
 }
 
 function withComparisons(analysis: Analysis, { against }: When, isComparing: boolean): Analysis[] {

@@ -2,6 +2,7 @@ import type { Grain } from "../../../calendar/days.ts";
 import { dimensionOf, metricOf } from "../../../contract/contract.ts";
 import { isAdditive } from "../../../contract/formula.ts";
 import { type Analysis, type Step, stepOf } from "../../../plan/request.ts";
+import { is } from "../elements.ts";
 import { gapAt, type ParsedQuestion, Unclear } from "./question.ts";
 import { type Group, grainForTrend, unitsIn } from "./rows.ts";
 
@@ -34,8 +35,13 @@ export function bucketsOf(
   const stated = units.at(-1) ?? implied ?? inherited;
   const grain = stated ?? (isTrend ? grainForTrend(period, question) : null);
 
-  const [window] = question.take("window");
+  const [window, ...otherWindows] = question.take("window");
   const [average] = question.take("average");
+  // A rolling figure is an average and a running one a total. No Request says "rolling total" or "running average".
+  if (window) doubts.leaveOut(...otherWindows, ...question.all(window.over === "running" ? "average" : "total"));
+  const isBesideTotal =
+    average && [question.before(average, "and"), question.after(average, "and")].some((one) => is(one, "total"));
+  if (((window || average) && question.has("median")) || (isBesideTotal && question.has("and"))) doubts.raise();
   const over = window?.over ?? (previous && !addsUp ? stepOf(previous, "window")?.over : undefined);
   if (over) return { grain: grain ?? "day", steps: [{ kind: "window", over }] };
 

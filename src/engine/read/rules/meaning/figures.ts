@@ -90,6 +90,8 @@ export function figuresOf(question: ParsedQuestion, metrics: string[], when: Whe
       : orderingOf(question, { metrics, keys, groups, contrasted }, isComparing);
   // In "did any campaign beat Brand Search?" the name is a yardstick. As a filter it would win a race of one.
   if (ordering && hasOneRow) doubts.raise();
+  // "5 campaigns" with no ranking does not say which five.
+  if (!ordering) doubts.leaveOut(...question.all("rows").filter(({ limit }) => limit));
   const having = addsUp ? [] : havingOf(question, [...limits, ...changes], groups, keys);
 
   const steps: Step[] = [

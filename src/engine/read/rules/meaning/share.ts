@@ -25,6 +25,17 @@ export function shareOf(question: ParsedQuestion, names: Named[]): Share {
     return followUp(question, names, earlier ?? undefined, inherited);
 
   const [before, after] = [question.before(word), question.after(word)];
+  // "The percentage of days over 100" counts rows, and is no share of a metric.
+  const counted = question.after(word, "name");
+  if (
+    is(counted, "rows") &&
+    counted.lead === "bare" &&
+    counted.plural &&
+    /\bof\b/i.test(question.textOf({ start: word.start, end: counted.end }))
+  ) {
+    doubts.leaveOut(word);
+    return followUp(question, names, undefined, inherited);
+  }
   // "Impression share" is a platform's own metric, and "as a % of revenue" after refunds is a ratio of the two.
   if (is(before, "metric") && before.form === "singular") doubts.raise();
   if (is(after, "metric") && /^as /i.test(question.textOf(word))) {
