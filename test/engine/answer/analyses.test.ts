@@ -1,50 +1,15 @@
 import { appendFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { withRestatement } from "../../../src/engine/answer/restated.ts";
-import { cellsOf, converse, editFile, engineOn } from "../../support/agency.ts";
-import { scratch } from "../../support/scratch.ts";
+import { cellsOf } from "../../support/agency.ts";
+import { steadyAgency } from "../../support/steady-agency.ts";
 
-/** Every day from 1 August to 17 November: Search costs 100 for 2 leads, and Social 50 for 1. */
-function agency(edits: { contract?: [string, string]; lastSocialDay?: string; extra?: string } = {}) {
-  const days = Array.from({ length: 109 }, (_, i) => new Date(Date.UTC(2026, 7, 1 + i)).toISOString().slice(0, 10));
-  const social = days.filter((day) => day <= (edits.lastSocialDay ?? "9999"));
-  const dir = scratch({
-    "google.csv": `day,campaign,cost,leads,person\n${days.map((day) => `${day},Search,100,2,`).join("\n")}\n${edits.extra ?? ""}`,
-    "meta.csv": `day,campaign,cost,leads,loaded\n${social.map((day) => `${day},Social,50,1,2026-11-17`).join("\n")}`,
-    "solo.yaml": `
-version: 1
-client: solo
-name: Solo
-locale: en-GB
-timezone: UTC
-currency: GBP
-warehouse: { type: files, dir: . }
-summary: [spend, leads, cpl, margin]
-targets:
-  spend: { monthly: 3000, by: { platform: { Meta: { flights: [{ name: Sale, from: 2026-11-11, to: 2026-11-20, amount: 500 }] } } } }
-  cpl: { max: 40 }
-sources:
-  google: { label: Google Ads, table: google, date: day, dimensions: { platform: "'Google'", campaign: campaign }, measures: { spend: cost, leads: leads, people: { count_distinct: person } } }
-  meta: { label: Meta Ads, table: meta, date: day, dimensions: { platform: "'Meta'", campaign: campaign }, measures: { spend: cost, leads: leads } }
-metrics:
-  spend: { format: currency }
-  leads: { better: higher }
-  people: {}
-  cpl: { label: CPL, formula: spend / leads, format: currency, better: lower }
-  margin: { formula: spend * 0.2, format: currency, internal: true }
-  odd: { formula: spend * leads }`,
-  });
-  if (edits.contract) editFile(`${dir}/solo.yaml`, ...edits.contract);
-  const engine = engineOn(dir);
-  return { dir, ask: (...messages: string[]) => converse(engine, "solo", ...messages) };
-}
-
-const steady = agency();
+const steady = steadyAgency();
 const LAUNCH = "2026-10-05,Launch,1550,0,\n";
 
 describe("a summary", () => {
   test("is like for like, against the targets, with the largest movers", async () => {
-    const answer = await agency({ extra: "2026-11-05,Launch,510,0,\n" }).ask("how are we doing this month?");
+    const answer = await steadyAgency({ extra: "2026-11-05,Launch,510,0,\n" }).ask("how are we doing this month?");
     expect(answer.compare_period).toEqual({ from: "2026-10-01", to: "2026-10-17" });
     expect(answer.rows[0]).toMatchObject({
       spend: 3060,
@@ -106,9 +71,10 @@ describe("pacing", () => {
   );
 
   test("never reads a stale source as underspend", async () => {
-    const answer = await agency({ lastSocialDay: "2026-11-05", contract: ["monthly: 3000", "monthly: 4500"] }).ask(
-      "are we on budget?",
-    );
+    const answer = await steadyAgency({
+      lastSocialDay: "2026-11-05",
+      contract: ["monthly: 3000", "monthly: 4500"],
+    }).ask("are we on budget?");
     expect(cellsOf(answer.rows)).toEqual([[750, 750, 4500, 4500, null]]);
     expect([answer.text, answer.notes[0], answer.concerns]).toEqual([
       expect.stringMatching(/on pace.* at most £2,550.00 is left. I cannot give an amount a day/),
@@ -124,7 +90,7 @@ describe("pacing", () => {
   });
 
   test("gives a finished month no pace while a feed is behind", async () => {
-    const { text } = await agency({ lastSocialDay: "2026-10-20" }).ask("pacing for October");
+    const { text } = await steadyAgency({ lastSocialDay: "2026-10-20" }).ask("pacing for October");
     expect(text).toMatch(/is not final.* at least £4,100.00/);
     expect(text).not.toMatch(/on pace|a day/);
   });
@@ -134,7 +100,7 @@ describe("pacing", () => {
       "monthly: 3000, by: { platform: { Meta: {",
       "monthly: 4200, by: { platform: { Meta: { monthly: 900,",
     ];
-    expect((await agency({ contract }).ask("are we on budget?")).text).toMatch(
+    expect((await steadyAgency({ contract }).ask("are we on budget?")).text).toMatch(
       /^Spend is on pace.* within the 10% that counts.* Spend for Meta is pacing over/,
     );
   });
@@ -194,14 +160,14 @@ describe("pacing", () => {
   });
 
   test("a campaign called Budget Frames is still a campaign", async () => {
-    const { ask } = agency({ extra: "2026-10-05,Budget Frames,7,0,\n" });
+    const { ask } = steadyAgency({ extra: "2026-10-05,Budget Frames,7,0,\n" });
     for (const name of ["budget frames", "the budget campaign"])
       expect((await ask(`spend on ${name} in October`)).rows).toEqual([{ spend: 7 }]);
   });
 });
 
 describe("why it moved", () => {
-  const launched = agency({ extra: LAUNCH });
+  const launched = steadyAgency({ extra: LAUNCH });
 
   test("names the largest driver, and what it lacked before", async () => {
     const answer = await launched.ask("why did CPL go up in October?");
@@ -263,7 +229,7 @@ describe("why it moved", () => {
   });
 
   test("is written for the client without mix, rate or (not set)", async () => {
-    const { text, notes, columns, rows } = await agency({ extra: "2026-10-05,,900,0,\n" }).ask(
+    const { text, notes, columns, rows } = await steadyAgency({ extra: "2026-10-05,,900,0,\n" }).ask(
       "why did CPL go up in October?",
       "write that for the client",
     );
@@ -272,7 +238,7 @@ describe("why it moved", () => {
   });
 
   test("gives a distinct count an overlap row, and refuses what has no exact split", async () => {
-    const { ask } = agency({ extra: "2026-10-05,Launch,0,0,ann\n2026-10-06,Search,0,0,ann\n" });
+    const { ask } = steadyAgency({ extra: "2026-10-05,Launch,0,0,ann\n2026-10-06,Search,0,0,ann\n" });
     const { rows, total } = await ask("why did people change in October");
     expect([rows.map(({ campaign, effect }) => [campaign, effect]), total?.effect]).toEqual([
       [
@@ -291,13 +257,13 @@ describe("an unusual day", () => {
 
   test("is found against the same weekday, and an ordinary one is not", async () => {
     expect((await steady.ask("anything unusual?")).concerns).toEqual([]);
-    expect((await agency({ extra: "2026-11-17,Search,400,0,\n" }).ask("anything odd yesterday?")).text).toContain(
+    expect((await steadyAgency({ extra: "2026-11-17,Search,400,0,\n" }).ask("anything odd yesterday?")).text).toContain(
       "high spend on 17 Nov 2026: £550.00, against £150.00 on a usual Tuesday",
     );
   });
 
   test("is found anywhere in a range", async () => {
-    const { ask } = agency({ extra: "2026-10-13,Search,400,0,\n" });
+    const { ask } = steadyAgency({ extra: "2026-10-13,Search,400,0,\n" });
     for (const question of ["any anomalies last month?", "any spikes in spend in October?"])
       expect((await ask(question)).rows, question).toMatchObject([
         { date: "2026-10-13", spend: 550, spend_usual: 150 },
@@ -323,7 +289,7 @@ describe("an unusual day", () => {
   });
 
   test("a late feed is named once, with what could be judged", async () => {
-    const { text, notes } = await agency({ lastSocialDay: "2026-11-15" }).ask("anything weird yesterday?");
+    const { text, notes } = await steadyAgency({ lastSocialDay: "2026-11-15" }).ask("anything weird yesterday?");
     expect([text, notes.join()]).toEqual([
       expect.stringContaining("Nothing unusual in"),
       expect.not.stringContaining("Meta Ads"),
@@ -335,12 +301,12 @@ describe("an unusual day", () => {
     ["has stopped", withLoaded, /Meta Ads has loaded to 17 Nov 2026 .* has stopped/],
     ["is late", ["table: meta,", "table: meta, loaded_through: MAX(day),"], /^The Meta Ads feed is late/],
   ])("a feed with no new rows %s", async (_, contract, says) => {
-    expect((await agency({ lastSocialDay: "2026-11-15", contract }).ask("anything unusual?")).text).toMatch(says);
+    expect((await steadyAgency({ lastSocialDay: "2026-11-15", contract }).ask("anything unusual?")).text).toMatch(says);
   });
 });
 
 test("a figure that has been restated is given with both values, also where it is now the earlier period", async () => {
-  const { dir, ask } = agency();
+  const { dir, ask } = steadyAgency();
   const first = await ask("spend in September vs previous period");
   appendFileSync(`${dir}/google.csv`, "2026-09-05,Search,25,0,\n");
   const notes = async (question: string) => withRestatement(await ask(question), [first]).notes.join();

@@ -32,6 +32,7 @@ import type { Concern } from "../../concerns.ts";
 import { definitionOf } from "../../explain.ts";
 import type { QueryRunner } from "../../query-runner.ts";
 import type { AnalysisDefinition } from "../analysis.ts";
+import { aboutBlackouts, type Blackout, lookBySource } from "../by-source.ts";
 import { judgeLast, type OutlierScore, WEEKS_OF_HISTORY } from "../outliers.ts";
 
 const MOST_METRICS = 4;
@@ -105,15 +106,24 @@ async function unusual(analysis: Analysis, runner: QueryRunner): Promise<Content
   const feeds = [...new Map(silences.map((one) => [`${one.source} ${one.state}`, one])).values()];
   if (judged.length === 0 && feeds.length === 0)
     throw new AskBack("no_data", "I need four weeks of daily figures to know what is usual.");
+  const bySource = await lookBySource(query, analysis.filters, [days], runner);
+  // A feed that has gone silent has a sentence of its own.
+  const blackouts = bySource.blackouts.filter(
+    (one) => one.days.to < day || !feeds.some(({ source }) => source === one.source),
+  );
   const metrics = usable.map(({ metric }) => metric);
   const seen = metrics.filter((metric) => judged.some((one) => one.metric === metric));
   const unjudged = metrics.filter((metric) => !seen.includes(metric)).map(({ label }) => label);
-  const calm = seen.filter((metric) => !odd.some((one) => one.metric === metric));
+  const calm = seen.filter(
+    (metric) =>
+      !odd.some((one) => one.metric === metric) && !blackouts.some((one) => one.metrics.includes(metric.label)),
+  );
   const namesLateFeeds = query.stale.every(({ label }) => feeds.some(({ source }) => source === label));
   const more = odd.length - MOST_IN_HEADLINE;
   return {
     status: "answered",
     text: [
+      ...aboutBlackouts(blackouts, contract),
       ...odd.slice(0, MOST_IN_HEADLINE).map((one) => sentenceOf(one, context)),
       ...(more > 0 ? [`The table has ${more} more.`] : []),
       ...feeds.map(({ sentence }) => sentence),
@@ -122,6 +132,7 @@ async function unusual(analysis: Analysis, runner: QueryRunner): Promise<Content
     notes: [
       ...query.filters.map(({ values, exclude }) => `This is ${exclude ? "without" : "only for"} ${listOf(values)}.`),
       ...(unjudged.length > 0 ? [`${listOf(unjudged)} could not be judged, for want of daily history.`] : []),
+      ...bySource.notes,
       ...(isOneDay ? [] : seen.flatMap((metric) => aboutGaps(metric, judged, days))),
       ...noteTexts(
         query.notes.filter(({ code }) => code === "unsettled" || (code === "behind" && !namesLateFeeds)),
@@ -135,17 +146,20 @@ async function unusual(analysis: Analysis, runner: QueryRunner): Promise<Content
       ...usable.map(({ metric }) => definitionOf(metric, contract)),
     ],
     stale_sources: query.stale.length > 0 ? query.stale.map(({ label }) => label) : undefined,
-    concerns: concernsOf(odd, feeds),
+    concerns: concernsOf(odd, feeds, blackouts),
     locale: contract.locale,
     currency: contract.currency,
   };
 }
 
-function concernsOf(odd: Judged[], feeds: Silence[]): Concern[] {
+function concernsOf(odd: Judged[], feeds: Silence[], blackouts: Blackout[]): Concern[] {
   const onceEach = new Map(odd.map((one) => [`${one.metric.name} ${one.side}`, one]));
   return [
     ...[...onceEach.values()].flatMap(({ metric, side }): Concern[] =>
       side ? [{ code: "unusual", data: { metric: metric.label, side } }] : [],
+    ),
+    ...blackouts.flatMap(({ name, metrics }) =>
+      metrics.map((metric): Concern => ({ code: "stopped", data: { name, metric } })),
     ),
     ...feeds.map(({ source, state }): Concern => ({ code: "feed", data: { source, state } })),
   ];

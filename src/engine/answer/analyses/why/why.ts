@@ -19,6 +19,7 @@ import type { Content } from "../../answer.ts";
 import { compose } from "../../compose.ts";
 import type { QueryRunner } from "../../query-runner.ts";
 import type { AnalysisDefinition } from "../analysis.ts";
+import { aboutBlackouts, lookBySource } from "../by-source.ts";
 import { effectOf, type Part, remainderOf, type Sums, topAndBottom } from "./split.ts";
 
 const OVERLAP = "(overlap)";
@@ -109,6 +110,10 @@ async function why(asked: Analysis, runner: QueryRunner): Promise<Content> {
     [metric.name]: row[metric.name] ?? null,
     [previousOf(metric.name)]: row[previousOf(metric.name)] ?? null,
   });
+  const periods = [subject.range, subject.baseline].filter((range) => range !== null && range !== undefined);
+  const bySource = analysis.forClient
+    ? { blackouts: [], notes: [] }
+    : await lookBySource(query, analysis.filters, periods, runner);
   const totalRow = rowOf({ effect: now - before, mix: sum("mix"), rate: sum("rate") }, total);
   return {
     ...overall,
@@ -121,6 +126,7 @@ async function why(asked: Analysis, runner: QueryRunner): Promise<Content> {
         `The largest part, ${signed(largest.effect)}, ${analysis.forClient && dimension ? `cannot be traced to one ${midSentence(dimensionOf(contract, dimension).label)}` : `is in ${largest.name}`}.`,
       driver &&
         `The largest ${driver === largest ? "" : "named "}driver was ${driver.name}${driver.life ? `, which had ${lacked(driver.life)}` : ""}: ${signed(driver.effect)}, in a ${Math.abs(driver.effect) > Math.abs(now - before) ? "net " : ""}change of ${signed(now - before)}.`,
+      ...aboutBlackouts(bySource.blackouts, contract),
     ]
       .filter(Boolean)
       .join(" "),
@@ -134,6 +140,7 @@ async function why(asked: Analysis, runner: QueryRunner): Promise<Content> {
           ]
         : []),
       ...lives,
+      ...bySource.notes,
       ...(hasOverlap
         ? [`${shownAs(OVERLAP)} corrects for those who are counted once in the total and in more than one row.`]
         : []),
