@@ -298,3 +298,70 @@ cases:
     kind: edge
     ask: Anything unusual in spend yesterday?
     rows: [{ spend: 282.62, spend_usual: 398.775 }]
+
+  # Arithmetic over rows.
+  - { id: count, ask: How many days had spend over 400 in May?, rows: [{ count: 16 }] }
+  - { id: median, ask: median daily spend in May, rows: [{ spend_median: 402.30 }] }
+  - { id: streak, ask: longest run of days with spend over 350 in May, rows: [{ streak: 5 }] }
+  - id: rolling
+    ask: 7-day rolling average of spend from 2 June to 4 June
+    rows: [{ spend_rolling: 351.87 }, { spend_rolling: 333.24 }, { spend_rolling: 316.46 }]
+    ordered: true
+  - id: running-distinct-count
+    ask: running total of leads from 2 June to 4 June
+    rows: [{ leads_running: 5 }, { leads_running: 14 }, { leads_running: 22 }]
+    ordered: true
+  - {
+      id: second-place,
+      ask: second highest campaign by spend in May,
+      rows: [{ campaign: Out of Hours, spend: 2321.97 }],
+    }
+  - id: fell-by-a-percentage
+    kind: comparison
+    ask: campaigns where leads fell more than 10% in May vs April
+    rows:
+      - { campaign: Out of Hours, leads: 63, leads_previous: 72 }
+      - { campaign: Puppy Plan Stories, leads: 20, leads_previous: 30 }
+  - {
+      id: top-together,
+      kind: sources,
+      ask: combined CPL of the top 3 campaigns by spend in May,
+      rows: [{ cpl: 40.76 }],
+    }
+  - id: above-average
+    ask: campaigns with above average spend in May
+    rows: [{ campaign: Vet Near Me }, { campaign: Out of Hours }]
+  - id: above-target
+    kind: sources
+    ask: campaigns with CPL above target in May
+    rows: [{ campaign: "Spring Flea & Tick" }, { campaign: Puppy Plan Search }, { campaign: Puppy Plan Stories }]
+  - { id: name-pattern, ask: spend on campaigns starting with Puppy in May, rows: [{ spend: 2769.45 }] }
+
+  # Dates.
+  - { id: dates-left-out, kind: edge, ask: spend in May without 13-15, rows: [{ spend: 10116.57 }] }
+  - { id: after-a-date, kind: edge, ask: spend after 10 June, rows: [{ spend: 2137.70 }] }
+  - { id: holiday, kind: edge, ask: spend on Good Friday, rows: [{ spend: 418.87 }] }
+  - { id: week-number, kind: edge, ask: spend in week 20, rows: [{ spend: 2523.80 }] }
+  - { id: weekday-range, kind: edge, ask: spend Monday to Friday last week, rows: [{ spend: 1840.25 }] }
+  - { id: spelt-out-day, kind: edge, ask: spend on the twenty-first of May, rows: [{ spend: 406.25 }] }
+  - { id: only-one-way-to-read, kind: edge, ask: spend on 5/21/2025, rows: [{ spend: 406.25 }] }
+
+  # Several answers, charts, saved questions and looking ahead.
+  - id: two-questions
+    ask: What did we spend in May, and how many leads did we get in April?
+    parts: [{ rows: [{ spend: 11322.20 }] }, { rows: [{ leads: 297 }] }]
+  - id: two-comparisons
+    kind: comparison
+    ask: spend in May vs April and March
+    parts: [{ rows: [{ spend_previous: 11595.22 }] }, { rows: [{ spend_previous: 11376.50 }] }]
+  - id: chart
+    ask: pie chart of spend by platform in May
+    rows: [{ platform: Google, spend: 7809.79 }, { platform: Meta, spend: 3512.41 }]
+  - { id: saved-wasted-spend, ask: wasted spend in May, rows: [{ campaign: Meet the Nurses, spend: 483.02 }] }
+  - { id: saved-funnel, ask: funnel for May, rows: [{ clicks: 7805, leads: 274, registrations: 120 }] }
+  - { id: up-to-date, kind: edge, ask: Is the data up to date?, says: The data is up to date }
+  - { id: nothing-stopped, kind: edge, ask: Did anything stop spending in May?, says: No campaign stopped }
+  - id: forecast # within 5% of the 4,828 that June came to
+    kind: edge
+    ask: Where will clicks land this month?
+    rows: [{ clicks: 2801, clicks_forecast: { min: 4587, max: 5069 } }]
