@@ -63,7 +63,7 @@ const Evidence: FC<{ same: [Report, ...Report[]]; contract: Contract }> = ({ sam
         )}
         {request && (
           <dd class="wide">
-            <Folded label="Plan" text={JSON.stringify(request, null, 2)} />
+            <Folded label="Request" text={JSON.stringify(request, null, 2)} />
             <Folded label="Rows, unrounded" text={answer.rows.map((row) => JSON.stringify(row)).join("\n")} />
           </dd>
         )}

@@ -32,7 +32,7 @@ const pointSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("occasion"), name: z.string(), year }),
 ]);
 
-/** Dates as they were asked for. They stay relative, so that a stored Plan means the same thing tomorrow. */
+/** Dates as they were asked for. They stay relative, so that a stored Request means the same thing tomorrow. */
 export const periodSchema = z.discriminatedUnion("kind", [
   ...pointSchema.options,
   z.strictObject({ kind: z.literal("last"), unit, count: z.int().min(1).max(9999), fiscal: z.boolean() }),

@@ -211,7 +211,7 @@ export const contractSchema = z.strictObject({
   summary: z.array(name).default([]).describe("The metrics that matter most."),
   targets: z.record(name, target).default({}),
   digests: z.array(digest).default([]),
-  ad_hoc: z.boolean().default(true).describe("Whether a model may write SQL for what no Plan can say."),
+  ad_hoc: z.boolean().default(true).describe("Whether a model may write SQL for what no Request can say."),
   access: access.prefault({}),
   budget: budget.prefault({}),
 });

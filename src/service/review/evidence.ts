@@ -15,7 +15,7 @@ import type { FaultReason } from "../../lib/outcomes.ts";
 import { AskBack, Fault, messageOf, Refusal } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
 
-const COULD_NOT_RUN = "The Plan could not be run again.";
+const COULD_NOT_RUN = "The question could not be run again.";
 
 export interface Rerun {
   outcome: "same" | "moved" | "not_run";
@@ -67,14 +67,14 @@ export async function rerun(
   engine: Engine,
 ): Promise<Rerun> {
   if (!answer.basis || !request) return { outcome: "not_run", text: "There was no figure to run again." };
-  if (answer.route === "sql") return { outcome: "not_run", text: "Ad hoc SQL has no Plan to run again." };
+  if (answer.route === "sql") return { outcome: "not_run", text: "Ad hoc SQL is not run again." };
   const { contract, calendar } = context;
   const inquiry = { id: `triage-${randomUUID()}`, principal: { kind: "operator", contract }, input: request } as const;
   const { answer: now } = await ask(inquiry, readingDatesOn(calendar.today, contract, engine));
   if (now.status === "error") throw new Fault(now.reason as FaultReason, now.text);
   if (now.status !== "answered") return { outcome: "not_run", text: `${COULD_NOT_RUN} ${now.text}` };
   const moves = differences(answer, now);
-  if (moves.length === 0) return { outcome: "same", text: "The Plan was run again, and gave the same figures." };
+  if (moves.length === 0) return { outcome: "same", text: "The question was run again, and gave the same figures." };
   const dates =
     now.period && answer.period && !sameRange(now.period, answer.period)
       ? ` It now covers ${formatRange(now.period, contract.locale)}.`

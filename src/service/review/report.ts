@@ -129,7 +129,7 @@ async function report(question: Question, given: Given, flags: Flag[], deps: Rep
       context = await contextOn(day, external ? forOutsiders(contract) : contract, engine);
       again = await rerun(answer, request, context, engine);
     } catch (err) {
-      engine.log.warn({ err, question: question.id }, "Could not run a flagged Plan again");
+      engine.log.warn({ err, question: question.id }, "Could not run a flagged question again");
       if (!(err instanceof Fault) || attempt === RERUN_ATTEMPTS) again = notRun(err);
     }
   }

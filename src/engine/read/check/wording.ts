@@ -135,7 +135,7 @@ export class Wording {
 
   private isFirm(element: Element, clause: Element[]): boolean {
     // "The top 3 combined" is one figure, and "the top 3" three.
-    if (is(element, "total") && !/total/i.test(this.textOf(element))) return clause.some((one) => is(one, "rank"));
+    if (is(element, "total") && !/total/i.test(this.textOf(element))) return this.questionHas("rank");
     if (SOFT.includes(element.kind) || (is(element, "analysis") && element.isWeak)) return false;
     if (is(element, "vaguePeriod")) return !element.isOptional;
     if (is(element, "rows"))

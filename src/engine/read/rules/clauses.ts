@@ -91,8 +91,8 @@ export function clausesOf(elements: Element[], message: string): Clause[] {
 function roleBeside(clause: Element[], next: Element[] | undefined, message: string): Clause["role"] {
   const [skipped, content] = [count(clause, isSkipped), count(clause, isContent)];
   // "That's why I ask" is cut in two, and its first half is no question.
-  const leadsIntoRemark =
-    !has(clause, "break", "metric", "name", "period", "rows") && next && isPersonal(next, message);
+  const leadsIntoRemark = !has(clause, "break", "metric", "name", "rows") && next && isPersonal(next, message);
+  if (leadsIntoRemark && has(clause, "period")) return "qualifier";
   if (leadsIntoRemark || (content === 0 && skipped > 0)) return "remark";
   if (skipped === 0 && isStatement(clause, message))
     return has(clause, "metric", "analysis", "change") ? "remark" : "qualifier";
@@ -132,8 +132,20 @@ type Boldness = "likely" | "none" | "bold";
 export function likelyElements(elements: Element[], message: string): Element[][] {
   const clauses = clausesOf(elements, message);
   const asking = clauses.filter(({ role }) => role === "question").flatMap((clause) => clause.elements);
+  const askingFrom = asking[0]?.start ?? 0;
   const keptOf = ({ elements: own, role }: Clause, boldness: Boldness): Element[] => {
     if (role === "question") return own.filter((one) => !isSkipped(one));
+    // People set the scene before they ask, and narrow the question after it.
+    const isScene = (own[0]?.start ?? 0) < askingFrom && count(own, isSkipped) > 1 && !has(own, "only");
+    if (isScene && boldness === "likely" && !own.some((one) => is(one, "name") && one.role !== "keep"))
+      return has(asking, ...DATE_KINDS)
+        ? own.filter((one) => is(one, "break"))
+        : qualifiersIn(
+            own.filter((one) => !is(one, "name")),
+            message,
+            false,
+            false,
+          );
     if (role === "remark" || boldness === "none") return own.filter((one) => is(one, "break"));
     return qualifiersIn(own, message, has(asking, ...DATE_KINDS), boldness === "bold");
   };

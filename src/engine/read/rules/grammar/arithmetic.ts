@@ -73,7 +73,10 @@ const CHANGE = meaning<Direction | null>([
 ]);
 const IN_A_ROW = "days in a row|consecutive days|straight days|days running|days straight|days on the trot";
 const ROLLING = "rolling|moving|trailing";
-const DAYS = map(seq(COUNT, HYPHEN, "day|days|d"), ([count]) => count);
+const DAYS = oneOf(
+  map(seq(COUNT, HYPHEN, "day|days|d"), ([count]) => count),
+  token(({ text }) => Number(/^(\d{1,3})d$/.exec(text)?.[1]) || undefined),
+);
 
 export const ARITHMETIC: Production[] = [
   // Limits.

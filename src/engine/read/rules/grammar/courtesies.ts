@@ -1,5 +1,18 @@
 import type { Sense } from "../elements.ts";
-import { ahead, isJoiningHyphen, NO_PAUSE, oneOf, optional, PAUSE, seq, token, words } from "../parser.ts";
+import {
+  ahead,
+  COST,
+  costing,
+  isJoiningHyphen,
+  NO_PAUSE,
+  oneOf,
+  optional,
+  PAUSE,
+  type Site,
+  seq,
+  token,
+  words,
+} from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
 
 /** Greetings, thanks and punctuation. Each is allowed only in its own place, where it cannot narrow a figure. */
@@ -36,6 +49,14 @@ const ITEM_NUMBER = seq(
   NO_PAUSE,
 );
 
+/** Whether what comes next is of a kind that has been said, so that it may take its place: "in August. Sorry, September". */
+function isBetweenRivals({ input: { spans, tokens }, from, to }: Site): boolean {
+  const next = tokens.findIndex(({ kind }, at) => at >= to && kind !== "mark");
+  const before = spans.slice(0, from).flat();
+  const isInList = /^(?:and|or|vs)$/.test(tokens.slice(0, from).findLast(({ kind }) => kind !== "mark")?.text ?? "");
+  return !isInList && Boolean(spans[next]?.some(({ kind }) => before.some((one) => one.kind === kind)));
+}
+
 export const COURTESIES: Production[] = [
   phrase(
     [
@@ -56,18 +77,14 @@ export const COURTESIES: Production[] = [
     POLITE,
     AT_START,
   ),
-  // Between two things that could be meant, an apology takes the first one back: "in August. Sorry, September".
   phrase(
     ["sorry|apologies", NO_NOUN],
-    (_, { input: { spans, tokens }, from, to }) => {
-      const next = tokens.findIndex(({ kind }, at) => at >= to && kind !== "mark");
-      const before = spans.slice(0, from).flat();
-      return spans[next]?.some(({ kind }) => before.some((one) => one.kind === kind)) ? { kind: "correction" } : POLITE;
-    },
+    (_, site) => (isBetweenRivals(site) ? { kind: "correction" } : POLITE),
     AT_START,
   ),
   phrase(["anyway|anyways|ok|okay|so|btw|by the way|out of interest|out of curiosity|separately"], POLITE, AT_START),
-  phrase([HESITATION], POLITE),
+  phrase([HESITATION], (_, site) => (isBetweenRivals(site) ? undefined : POLITE)),
+  phrase([costing(HESITATION, () => COST.doubtful)], { kind: "correction" }),
   phrase(
     ["?a|just a|one|just one", "quick|more|last|final", "one|question|q|thing|check|ask|favour|favor"],
     POLITE,

@@ -1,6 +1,7 @@
 import { type SpanOf, type Tagged, textOf } from "../../lexicon/spans.ts";
 import type { ElementOf, Mention, Sense } from "../elements.ts";
 import {
+  ahead,
   COST,
   costing,
   HYPHEN,
@@ -127,9 +128,9 @@ const IN_THE_NAME = map(
 export const PATTERN: Parser<NonNullable<Mention["pattern"]>> = oneOf(
   map(
     seq(
-      "?that|which|whose name|whose names|with a name|with names|with a name that|with names that",
+      "?that|which|where the name|where the names|where name|whose name|whose names|with a name|with names|with a name that|with names that",
       meaning([
-        ["contains", "containing|contain|contains|matching"],
+        ["contains", "containing|contain|contains|matching|includes"],
         ["starts", "starting with|start with|starts with|beginning with|begin with|begins with"],
         ["ends", "ending with|ending in|end with|ends with|end in|ends in"],
       ]),
@@ -179,7 +180,7 @@ export function nameSenses(mentions: Mention[], role: ElementOf<"name">["role"],
 
 export const EXCLUDING = `excluding|exclude|excl|ex|except|except for|apart from|aside from|other than|besides|without|not|
   minus|ignoring|ignore|not including|not counting|but not|outside|outside of|leave out|leaving out|take out|taking out|
-  strip out|stripping out|filter out|remove|removing|omit|omitting|skip|all but|everything but|everything except|
+  strip out|stripping out|filter out|remove|removing|omit|omitting|skip|skipping|dropping|disregarding|neither|all but|everything but|everything except|
   anything but|bar|barring|less|sans|w / o|dont include|do not include|dont count|do not count|rather than|instead of`;
 const PREPOSITION = "for|on|in|from|at|to|of|via|through|across|into|with|within|by|between";
 
@@ -221,13 +222,22 @@ export const NAME_PHRASES: Production[] = [
       nameSenses([patternMention(dimension, pattern, site)], "drop", "not"),
   ),
   // "By campaign, for names that end in Video".
-  phrase(["for|with|only", "?the", "names|ones|those", PATTERN], ([, , , pattern], site) => {
-    const dimension = site.input.spans
-      .slice(0, site.from)
-      .flat()
-      .findLast((one) => one.kind === "dimension");
-    return dimension && nameSenses([patternMention(dimension.name, pattern, site)], "keep", "for");
-  }),
+  phrase(
+    [
+      oneOf(
+        seq("for|with|only", "?the", "names|ones|those"),
+        ahead(({ tokens }, at) => /^(?:where|whose)$/.test(tokens[at]?.text ?? "")),
+      ),
+      PATTERN,
+    ],
+    ([, pattern], site) => {
+      const dimension = site.input.spans
+        .slice(0, site.from)
+        .flat()
+        .findLast((one) => one.kind === "dimension");
+      return dimension && nameSenses([patternMention(dimension.name, pattern, site)], "keep", "for");
+    },
+  ),
   phrase(
     [
       `?${PREPOSITION}`,
@@ -266,8 +276,13 @@ export const NAME_PHRASES: Production[] = [
     ([, , mentions]) => nameSenses(mentions, "drop", "out"),
     AT_START,
   ),
-  phrase(["?with|leaving|putting|setting", NAMES, "aside|excluded|removed|left out|taken out"], ([, mentions]) =>
-    nameSenses(mentions, "drop", "out"),
+  phrase(
+    [
+      "?with|leaving|putting|setting",
+      NAMES,
+      "aside|to one side|excluded|removed|omitted|left out|taken out|stripped out|filtered out",
+    ],
+    ([, mentions]) => nameSenses(mentions, "drop", "out"),
   ),
   phrase(["including|include|incl|add back|put back|bring back", NAMES, "?back|back in"], ([lead, mentions]) =>
     nameSenses(mentions, "readmit", lead),

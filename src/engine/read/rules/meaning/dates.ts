@@ -26,9 +26,11 @@ export function whenOf(question: ParsedQuestion, isWhy: boolean): When {
   const { previous } = question;
   const said = question.take("period");
   for (const phrase of said) checkPhrase(question, phrase);
-  const distinct = said.filter(
-    (one, i) => said.findIndex(({ period }) => JSON.stringify(period) === JSON.stringify(one.period)) === i,
-  );
+  // "All-time revenue before March" is all the time up to then.
+  const hasOpenStart = said.some(({ period }) => period.kind === "until");
+  const distinct = said
+    .filter((one, i) => said.findIndex(({ period }) => JSON.stringify(period) === JSON.stringify(one.period)) === i)
+    .filter(({ period }) => !hasOpenStart || period.kind !== "all_time");
   for (const vague of question.take("vaguePeriod")) {
     if (said.length === 0 || !vague.isOptional)
       throw new Unclear(

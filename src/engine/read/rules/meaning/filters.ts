@@ -91,13 +91,17 @@ function checkNamesFit(question: ParsedQuestion, names: Named[]): void {
       links.some((link) => !is(link, "metric"));
     if (isKept && !earlier.exclude && earlier.dimension !== name.dimension && isListed) question.doubts.raise();
     if (isKept && earlier.exclude && isListed && !question.has("only")) question.doubts.raise();
-    // "Invisalign Emergency" is not a list of two campaigns.
+    // Two names of one kind must be joined as a list. In "Bondi leads, er, Manly" the second may replace the first.
+    const isJoined =
+      links.some((link) => is(link, "and", "or", "versus", "also", "comparative")) ||
+      (links.length > 0 && links.every((link) => is(link, "break")) && question.has("and", "or", "versus"));
     if (
       isKept &&
       earlier.dimension === name.dimension &&
-      links.length === 0 &&
+      !isJoined &&
       !earlier.exclude &&
-      !question.has("compare")
+      !question.has("compare", "share") &&
+      earlier.element.lead !== "rows"
     )
       question.doubts.raise();
   }

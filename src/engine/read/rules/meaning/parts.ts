@@ -102,7 +102,12 @@ function mergeBare(parts: Element[][], doubts: Doubts): Element[][] {
       continue;
     }
     const isOwnQuestion = has(part, "ask") || part.some(endsSentence);
-    if (
+    // "The top 3 by orders, and how many altogether?" adds up those three. "In total" may mean the whole account.
+    const addsUp = has(part, "total") && part.filter(isContent).every((one) => is(one, "metric", "total"));
+    if (addsUp && has(before, "rank", "limit")) {
+      doubts.raise();
+      before.push(...part);
+    } else if (
       isBare(part) &&
       (has(part, "pronoun") || !has(part, "we") || !isNarrowed(before)) &&
       !has(before, "analysis", "target", "saved")
