@@ -9,7 +9,15 @@ import { followsOn } from "../rules/meaning/follow-up.ts";
 import { parse } from "../rules/parse.ts";
 import { Audit } from "./audit.ts";
 import { filtersIn } from "./claims.ts";
-import { type Doubt, type Gloss, type MessageInThread, placesOf, type ReadingEvidence } from "./evidence.ts";
+import {
+  type Doubt,
+  type Gloss,
+  isWithin,
+  type MessageInThread,
+  overlap,
+  placesOf,
+  type ReadingEvidence,
+} from "./evidence.ts";
 import { Wording } from "./wording.ts";
 
 /** A reading may follow any parse that costs no more than this over the best. Skipping a word costs more. */
@@ -37,7 +45,9 @@ export function checkReading(intent: Intent, evidence: ReadingEvidence, said: Me
   const wordings = wordingsOf(text, context, text.length - message.length);
   if (intent.kind !== "request") return judgeCommand(intent, wordings[0] as Wording);
 
-  const audits = wordings.map((wording) => new Audit(intent.request, evidence, wording, said).result());
+  const audits = wordings.map((wording) =>
+    new Audit(intent.request, evidence, withExclusions(wording, evidence), said).result(),
+  );
   const [likeliest] = audits as [ReturnType<Audit["result"]>];
   // A parse that makes no sense, such as "this" and "year" apart, excuses nothing where the likeliest makes sense.
   const sensible = audits.filter(({ makesSense }) => makesSense || !likeliest.makesSense);
@@ -60,10 +70,29 @@ export function standsAlone(message: string, context: ClientContext): boolean {
 /** The likeliest ways in which the grammar reads a text, best first. There is always one. */
 export function wordingsOf(text: string, context: ClientContext, replyStart = 0): Wording[] {
   const { parses } = parse(text, context);
+  // "Month to date" is a period, though its words can also be read one by one.
+  const dates = (parses[0]?.elements ?? []).filter((one) => is(one, "period") && one.words.includes(" "));
+  const keepsDates = (elements: Element[]): boolean =>
+    dates.every((date) =>
+      elements.some((one) => is(one, "period", "name", "earlier", "withoutDates") && overlap(one, date)),
+    );
   return parses
-    .filter(({ cost }) => cost <= (parses[0]?.cost ?? 0) + NEARLY_AS_GOOD)
+    .filter(({ cost, elements }) => cost <= (parses[0]?.cost ?? 0) + NEARLY_AS_GOOD && keepsDates(elements))
     .slice(0, MOST_PARSES)
     .map(({ elements }) => new Wording(text, elements, replyStart));
+}
+
+/** People leave a name out in more ways than the grammar lists. A reading may say which unread words did it. */
+function withExclusions(wording: Wording, { citations }: ReadingEvidence): Wording {
+  const { text, elements } = wording;
+  const phrases = citations
+    .filter(({ claim }) => claim.kind === "filter" && claim.exclude)
+    .map(({ words }) => words.flatMap((one) => placesOf(one, text)))
+    .filter((extents) => elements.some((one) => is(one, "skipped") && isWithin(one, extents)));
+  const isLeftOut = (one: Element): boolean => phrases.some((extents) => isWithin(one, extents));
+  return wording.with(
+    elements.map((one) => (is(one, "name") && one.role === "keep" && isLeftOut(one) ? { ...one, role: "drop" } : one)),
+  );
 }
 
 function misquotations({ citations, setAside }: ReadingEvidence, text: string, previous: Request | null): Finding[] {

@@ -33,6 +33,10 @@ export class Wording {
     this.clauses = clausesOf(elements, text);
   }
 
+  with(elements: Element[]): Wording {
+    return new Wording(this.text, elements, this.replyStart);
+  }
+
   textOf({ start, end }: Extent): string {
     return this.text.slice(start, end);
   }
@@ -115,7 +119,10 @@ export class Wording {
     const next = first && elements[elements.indexOf(first) + 1];
     const isBareNoun =
       metric.role === "asked" && metric.form !== "verb" && !/^(?:a|an|with) /i.test(this.textOf(metric));
-    const before = first && next === metric && isBareNoun && this.isUnknown(first) && touches(first, metric);
+    // In "what did we even spend" the metric is a verb, and the word before it narrows nothing.
+    const isVerb =
+      first && is(elements[elements.indexOf(first) - 1], "we") && is(elements[elements.indexOf(first) - 2], "verb");
+    const before = first && next === metric && isBareNoun && !isVerb && this.isUnknown(first) && touches(first, metric);
 
     // "That" after a metric is read by a production that gives no element, so the words are taken from the text.
     const after = elements.slice(at + 1, at + 5).find((one) => this.isUnknown(one));
@@ -139,7 +146,11 @@ export class Wording {
     if (SOFT.includes(element.kind) || (is(element, "analysis") && element.isWeak)) return false;
     if (is(element, "vaguePeriod")) return !element.isOptional;
     if (is(element, "rows"))
-      return isSplit(element) || (element.lead === "bare" && clause.some((one) => is(one, "rank", "limit")));
+      return (
+        isSplit(element) ||
+        clause.some((one) => is(one, "split")) ||
+        (element.lead === "bare" && clause.some((one) => is(one, "rank", "limit")))
+      );
     if (is(element, "name")) return !this.isVerbLike(element.mention);
     if (is(element, "metric", "period", "limit")) return true;
     // Among unknown words, "up", "mean" and "best" are as likely to belong to those: "dig up", "I mean".

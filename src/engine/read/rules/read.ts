@@ -100,13 +100,10 @@ function readMessage(message: string, thread: Thread, context: ClientContext): R
 
   if (first?.question) {
     const gap = first.question instanceof Unclear ? first.question.gap : undefined;
-    return {
-      kind: "question",
-      question: first.question,
-      gap,
-      message,
-      isFullyRead: first.question.reason !== "not_understood",
-    };
+    const { reason, choices } = first.question;
+    // With nothing to offer, the rules have more likely misread the words than found a real ambiguity.
+    const isDeadEnd = reason === "not_understood" || (reason === "ambiguous" && !gap && choices.length === 0);
+    return { kind: "question", question: first.question, gap, message, isFullyRead: !isDeadEnd };
   }
   if (
     first?.intent?.kind === "request" &&

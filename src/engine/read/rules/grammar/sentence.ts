@@ -137,6 +137,7 @@ export const SENTENCE: Production[] = [
   phrase(["instead|that period|that time|the same period|then", PAUSE], AGAIN),
   phrase(["?in|for|over|during", "that period|that time|the same period|the same dates|those dates"], AGAIN),
   phrase(["again", PAUSE], POLITE),
+  phrase(["now|next|this time", PAUSE], AGAIN, ["name"]),
   phrase(
     [
       "?sorry|oops|no|actually|wait",
