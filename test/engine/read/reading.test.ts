@@ -50,6 +50,8 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "month with the biggest drop in leads this year",
     "spend for 3 campaigns in October",
     "leads by store in October, all together",
+    "leads in October, well, sales",
+    "leads by store in October. by campaign",
     "spend last week. I'm only interested in the goggles ones",
   ])("%s", async (thread) => {
     expect(await ask(thread)).toMatchObject({ status: "clarify", reason: "confirm", rows: [] });

@@ -49,12 +49,18 @@ const ITEM_NUMBER = seq(
   NO_PAUSE,
 );
 
-/** Whether what comes next is of a kind that has been said, so that it may take its place: "in August. Sorry, September". */
-function isBetweenRivals({ input: { spans, tokens }, from, to }: Site): boolean {
-  const next = tokens.findIndex(({ kind }, at) => at >= to && kind !== "mark");
-  const before = spans.slice(0, from).flat();
+/** Whether this stands in the middle of a question, where it may take something back: "by campaign. Sorry, by clinic". */
+export function isMidQuestion({ input: { spans, tokens }, from, to }: Site): boolean {
   const isInList = /^(?:and|or|vs)$/.test(tokens.slice(0, from).findLast(({ kind }) => kind !== "mark")?.text ?? "");
-  return !isInList && Boolean(spans[next]?.some(({ kind }) => before.some((one) => one.kind === kind)));
+  const goesOn = tokens.slice(to).some(({ kind }) => kind !== "mark");
+  return (
+    !isInList &&
+    goesOn &&
+    spans
+      .slice(0, from)
+      .flat()
+      .some(({ kind }) => kind !== "client")
+  );
 }
 
 export const COURTESIES: Production[] = [
@@ -77,13 +83,11 @@ export const COURTESIES: Production[] = [
     POLITE,
     AT_START,
   ),
-  phrase(
-    ["sorry|apologies", NO_NOUN],
-    (_, site) => (isBetweenRivals(site) ? { kind: "correction" } : POLITE),
-    AT_START,
-  ),
+  phrase(["sorry|apologies", NO_NOUN], (_, site) => (isMidQuestion(site) ? { kind: "correction" } : POLITE), AT_START),
   phrase(["anyway|anyways|ok|okay|so|btw|by the way|out of interest|out of curiosity|separately"], POLITE, AT_START),
-  phrase([HESITATION], (_, site) => (isBetweenRivals(site) ? undefined : POLITE)),
+  phrase([HESITATION], (_, site) =>
+    isMidQuestion(site) && site.input.tokens[site.to]?.text !== "and" ? undefined : POLITE,
+  ),
   phrase([costing(HESITATION, () => COST.doubtful)], { kind: "correction" }),
   phrase(
     ["?a|just a|one|just one", "quick|more|last|final", "one|question|q|thing|check|ask|favour|favor"],
@@ -106,7 +110,7 @@ export const COURTESIES: Production[] = [
     ],
     POLITE,
   ),
-  phrase(["handy|to hand|off hand|mate|roughly|exactly|anyone", PAUSE], POLITE),
+  phrase(["handy|to hand|off hand|btw|by the way|mate|roughly|exactly|anyone", PAUSE], POLITE),
   phrase(["if it|if that|if its|if thats", "?is", "ok|okay|alright|possible|no trouble|not too much trouble"], POLITE),
   phrase(["when|whenever|if", "you get a|you have a|youve got a", "sec|second|chance|minute|min|moment"], POLITE),
   phrase(

@@ -181,7 +181,7 @@ export function nameSenses(mentions: Mention[], role: ElementOf<"name">["role"],
 export const EXCLUDING = `excluding|exclude|excl|ex|except|except for|apart from|aside from|other than|besides|without|not|
   minus|ignoring|ignore|not including|not counting|but not|outside|outside of|leave out|leaving out|take out|taking out|
   strip out|stripping out|filter out|remove|removing|omit|omitting|skip|skipping|dropping|disregarding|neither|all but|everything but|everything except|
-  anything but|bar|barring|less|sans|w / o|dont include|do not include|dont count|do not count|rather than|instead of`;
+  anything but|everywhere but|everywhere except|anywhere but|bar|barring|less|sans|w / o|dont include|do not include|dont count|do not count|rather than|instead of`;
 const PREPOSITION = "for|on|in|from|at|to|of|via|through|across|into|with|within|by|between";
 
 export const NAME_PHRASES: Production[] = [
@@ -214,7 +214,7 @@ export const NAME_PHRASES: Production[] = [
       `?${PREPOSITION}`,
       ARTICLE,
       DIMENSION,
-      "?that|which",
+      "?that|which|whose name|whose names|where the name",
       "not|dont|do not|doesnt|does not|without",
       oneOf(PATTERN, IN_THE_NAME),
     ],

@@ -1,7 +1,7 @@
 import type { Sense } from "../elements.ts";
 import { ahead, meaning, NO_PAUSE, PAUSE, span } from "../parser.ts";
 import { AT_START, type Production, phrase } from "../production.ts";
-import { POLITE } from "./courtesies.ts";
+import { isMidQuestion, POLITE } from "./courtesies.ts";
 
 /** The words that hold a question together. Each is allowed only in its own place, where it cannot narrow a figure. */
 
@@ -57,6 +57,7 @@ export const SENTENCE: Production[] = [
     "metric",
     "verb",
   ]),
+  phrase(["make up|made up|makes up|account for"], { kind: "verb", tense: "none" }, ["metric"]),
   phrase(["selling"], { kind: "verb", tense: "none" }, ["rank"]),
   phrase(["delivered|delivers"], { kind: "verb", tense: "none" }, ["rows", "we"]),
   phrase(["come|came|comes|coming|went|gone|going", "?in|through"], { kind: "verb", tense: "none" }, [
@@ -132,7 +133,12 @@ export const SENTENCE: Production[] = [
   ),
 
   // Going on from the last question, or taking something back.
-  phrase(["what about|how about|now|then|do|try|make it|make that|change it to|switch to|use|but"], AGAIN, AT_START),
+  phrase(["what about|how about|now|then|do|try|use|but"], AGAIN, AT_START),
+  phrase(
+    ["make it|make that|change it to|change that to|switch to|lets do|lets try|lets say"],
+    (_, site) => (isMidQuestion(site) ? { kind: "correction" } : AGAIN),
+    AT_START,
+  ),
   phrase(["same|the same|ditto|likewise", "?again|thing|question", "?but"], AGAIN),
   phrase(["instead|that period|that time|the same period|then", PAUSE], AGAIN),
   phrase(["?in|for|over|during", "that period|that time|the same period|the same dates|those dates"], AGAIN),
@@ -142,7 +148,7 @@ export const SENTENCE: Production[] = [
     [
       "?sorry|oops|no|actually|wait",
       "?,",
-      "i meant|i mean|meant|i meant to say|no wait|scratch that|strike that|actually|or rather|my bad|my mistake|correction|on second thought|on second thoughts|that should be|should be|hang on",
+      "i meant|i mean|meant|i meant to say|no wait|wait no|scratch that|strike that|actually|or rather|my bad|my mistake|correction|on second thought|on second thoughts|that should be|should be|hang on",
     ],
     { kind: "correction" },
     AT_START,

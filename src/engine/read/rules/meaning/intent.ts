@@ -140,6 +140,12 @@ function questionsIn(elements: Element[], utterance: Utterance): Analysis[] {
       is(one, "correction") && elements.slice(0, i).some((earlier) => isContent(earlier) && !is(earlier, "correction")),
   );
   if (at < 0) return partsIn(elements, utterance);
+  const [word, rest] = [elements[at] as Element, elements.slice(at + 1)];
+  const isApology = /^(?:sorry|apologies)$/i.test(utterance.message.slice(word.start, word.end));
+  // "Sorry, one more: leads in May" adds a question, or replaces the first. "Sorry to ask" does neither.
+  const asksAnew = has(rest, "metric") && has(rest, "ask", "period");
+  if (isApology && asksAnew) utterance.doubts.raise();
+  if (isApology && (asksAnew || !rest.some(isContent))) return questionsIn(elements.toSpliced(at, 1), utterance);
   const corrected = { request: requestOf(...questionsIn(elements.slice(0, at), utterance)), picked: null };
   return partsIn(elements.slice(at), { ...utterance, thread: corrected });
 }

@@ -167,6 +167,12 @@ function checkMetric(question: ParsedQuestion, metric: MetricElement, earlier: M
   const isShownBeside = metric.role === "with" && (isRatio || question.has("rank", "rows"));
   const isBasis = metric.role === "basis" && question.has("rank", "sort");
   if (!isSeparated && !isRun && !isLimited && !isShownBeside && !isBasis) doubts.raise();
+  // "Leads in October. Bookings" is no list, so the second may replace the first.
+  const isAfterthought =
+    links.some((link) => is(link, "period")) &&
+    links.some((link) => is(link, "break")) &&
+    !question.has("and", "also", "rank", "sort", "limit", "versus");
+  if (isAfterthought && metric.role === "asked") doubts.raise();
   if (metric.role === "basis" && !isBasis && !isLimited) doubts.raise();
   question.use(...links.filter((link) => is(link, "versus") || (is(link, "or") && !question.has("limit"))));
 }

@@ -46,6 +46,14 @@ export function groupsOf(question: ParsedQuestion, names: Named[]): Groups {
     return role === "rows" ? [group] : [];
   });
 
+  // "By campaign. By clinic" is not joined as a list, so the second may replace the first.
+  const splits = elements.filter(({ lead, key }) => lead === "by" && key.dimension);
+  for (const [i, later] of splits.slice(1).entries()) {
+    const links = question.between(splits[i] as ElementOf<"rows">, later);
+    if (links.some((link) => is(link, "break")) && !links.some((link) => is(link, "and", "also", "again")))
+      question.doubts.raise();
+  }
+
   // In "top 3 of the Invisalign campaigns" the label is also what is ranked.
   const label = names.find(({ element, exclude }) => element.mention.label?.plural && !exclude);
   const wantsRows = picksRows(question) || question.has("split");
