@@ -51,6 +51,8 @@ describe("a qualifier that cannot be honoured is never dropped", () => {
     "spend for 3 campaigns in October",
     "leads by store in October, all together",
     "leads in October, well, sales",
+    "clicks in October / first half only",
+    "clicks in October / what did each cost",
     "leads by store in October. by campaign",
     "spend last week. I'm only interested in the goggles ones",
   ])("%s", async (thread) => {
@@ -131,6 +133,12 @@ describe("a question is never answered as if it were an easier one", () => {
       expect(await said(question)).toMatch(/^Do you mean this: /);
     expect(await said("spend for the winter campaign in October")).toContain("$8.00");
   });
+});
+
+test('"up on" a month compares with it', async () => {
+  expect((await ask("spend in October / up or down on September?")).rows).toMatchObject([
+    { spend: 1000, spend_previous: 200 },
+  ]);
 });
 
 test.each(["CAC", "crm", "roas"])("%s is not taken for a slip of another short word", async (word) => {

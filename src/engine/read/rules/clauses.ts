@@ -5,7 +5,7 @@ import { DATE_KINDS, type Element, has, is, isContent } from "./elements.ts";
 /** A word with which people turn to themselves or give a reason. */
 const OPENS_REMARK =
   /^(?:i|i['’]?m|i['’]ve|ive|i['’]?ll|i['’]d|my|because|bc|cos|cause|since|as|but|so|while|he|she|they['’]re)$/i;
-const NEGATES = /n['’]t$|^(?:dont|doesnt|shouldnt|isnt|not|never|out|skip|drop|lose|minus)$/i;
+const NEGATES = /n['’]t$|^(?:dont|doesnt|shouldnt|isnt|arent|wasnt|werent|not|never|out|skip|drop|lose|minus)$/i;
 
 export interface Clause {
   /** Up to and including its closing punctuation. */
@@ -134,7 +134,7 @@ export function likelyElements(elements: Element[], message: string): Element[][
   const asking = clauses.filter(({ role }) => role === "question").flatMap((clause) => clause.elements);
   const askingFrom = asking[0]?.start ?? 0;
   const keptOf = ({ elements: own, role }: Clause, boldness: Boldness): Element[] => {
-    if (role === "question") return own.filter((one) => !isSkipped(one));
+    if (role === "question") return withNegations(own, message).filter((one) => !isSkipped(one));
     // People set the scene before they ask, and narrow the question after it.
     const isScene = (own[0]?.start ?? 0) < askingFrom && count(own, isSkipped) > 1 && !has(own, "only");
     if (isScene && boldness === "likely" && !own.some((one) => is(one, "name") && one.role !== "keep"))
@@ -150,6 +150,15 @@ export function likelyElements(elements: Element[], message: string): Element[][
     return qualifiersIn(own, message, has(asking, ...DATE_KINDS), boldness === "bold");
   };
   return (["likely", "none", "bold"] as const).map((boldness) => clauses.flatMap((clause) => keptOf(clause, boldness)));
+}
+
+/** In "leads that weren't from Google", a word that was not read still turns the name round. */
+function withNegations(clause: Element[], message: string): Element[] {
+  return clause.map((one, at) => {
+    const before = clause[at - 1];
+    const isNegated = before && isSkipped(before) && NEGATES.test(message.slice(before.start, before.end));
+    return is(one, "name") && one.role === "keep" && isNegated ? { ...one, role: "drop" } : one;
+  });
 }
 
 /** What a partly read clause may add to the question: "only the Bondi ones", but not "I'm in Bondi today". */

@@ -85,7 +85,10 @@ export function analysesOf(question: ParsedQuestion): Analysis[] {
 /** "A breakdown of spend" must say by what. */
 function checkSplit(question: ParsedQuestion, analysis: Analysis, kind: Kind): void {
   const isOneFigure = analysis.metrics.length === 1 && keysOf(analysis).length + analysis.steps.length === 0;
-  if (kind !== "figures" || !isOneFigure || !question.says("split", /break|broken|split/i)) return;
+  if (kind !== "figures" || !isOneFigure) return;
+  // In "what did each cost?" there are no rows for "each" to be of.
+  if (question.says("split", /each/i)) question.doubts.leaveOut(...question.all("split"));
+  if (!question.says("split", /break|broken|split/i)) return;
   const { length } = question.message;
   const choices = dimensionLabels(question.context.contract)
     .slice(0, 4)

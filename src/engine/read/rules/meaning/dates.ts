@@ -92,9 +92,16 @@ function onePeriod(question: ParsedQuestion, phrase: Phrase, source: Phrase, whe
   const { previous, context } = question;
   const period = anchorToThread(phrase, question);
   const isLastUnit = period.kind === "ago" && period.count === 1;
+  // Things happen "on" a day, so "up on Tuesday" may say when. "Up on August" can only compare.
+  const isOnLonger = phrase.lead === "on" && period.kind !== "all_time" && datesOf(period, context).unit !== "day";
   const isAgainst =
-    isSetAgainst(question, source, isLastUnit || previous || /to|with/.test(phrase.lead) ? phrase.lead : "") &&
-    !(phrase.lead === "on" && !isLastUnit && !is(question.before(source), "versus"));
+    isSetAgainst(
+      question,
+      source,
+      isLastUnit || isOnLonger || previous || /to|with/.test(phrase.lead) ? phrase.lead : "",
+    ) && !(phrase.lead === "on" && !isLastUnit && !isOnLonger && !is(question.before(source), "versus"));
+  if (previous && phrase.lead === "on" && !isAgainst && is(question.before(source), "change", "comparative"))
+    question.doubts.raise();
   const isAdded =
     previous !== null &&
     !question.has("metric", "name", "rows") &&

@@ -19,6 +19,9 @@ export function checkPhrase(question: ParsedQuestion, phrase: ElementOf<"period"
       gapAt(phrase, "period"),
     );
 
+  // After "September", "the first half" may be that month's and not the year's.
+  if (question.previous?.period && /\bhalf$/.test(words)) question.doubts.raise();
+
   // Where the day is written first, "Oct 25" is as likely to be October 2025.
   const [, since = "", month, digits] = /^(since )?(\p{L}+) (\d\d)$/iu.exec(typed) ?? [];
   const yearsAgo = yearOf(calendar.today) - Number(`20${digits}`);
