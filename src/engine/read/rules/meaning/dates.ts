@@ -93,7 +93,7 @@ function onePeriod(question: ParsedQuestion, phrase: Phrase, source: Phrase, whe
   const period = anchorToThread(phrase, question);
   const isLastUnit = period.kind === "ago" && period.count === 1;
   // Things happen "on" a day, so "up on Tuesday" may say when. "Up on August" can only compare.
-  const isOnLonger = phrase.lead === "on" && period.kind !== "all_time" && datesOf(period, context).unit !== "day";
+  const isOnLonger = phrase.lead === "on" && "unit" in period && period.unit !== "day";
   const isAgainst =
     isSetAgainst(
       question,
