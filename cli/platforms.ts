@@ -2,8 +2,10 @@ import type { Hono } from "hono";
 import { webChat } from "../adapters/web/chat.ts";
 import type { Log } from "../src/lib/log.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
-import type { Contacts } from "../src/service/chat/db/contacts.ts";
+import { Contacts } from "../src/service/chat/db/contacts.ts";
+import { DirectoryStore } from "../src/service/chat/db/directory.ts";
 import type { ReceiverDeps } from "../src/service/chat/receiver.ts";
+import type { Db } from "../src/service/store/database.ts";
 import type { Closable } from "../src/service/store/queue/backend.ts";
 import type { Settings } from "./settings.ts";
 
@@ -13,7 +15,7 @@ type StartReceiver = (deps: ReceiverDeps, router: Hono) => Promise<Closable>;
 /** The platforms that have settings. Their SDKs are slow to load, so the others' are not. */
 export async function openPlatforms(
   settings: Settings,
-  contacts: Contacts,
+  db: Db,
   log: Log,
   demo = false,
 ): Promise<{ chats: Chats; receivers: StartReceiver[] }> {
@@ -31,7 +33,7 @@ export async function openPlatforms(
       signingSecret: settings.SLACK_SIGNING_SECRET,
       apiUrl: settings.SLACK_API_URL,
     };
-    const chat = new SlackChat(webClient(slack, log), log);
+    const chat = new SlackChat(webClient(slack, log), new DirectoryStore(db, "slack"), log);
     chats.slack = chat;
     receivers.push(async (deps, router) =>
       (await import("../adapters/slack/receiver.ts")).startSlackReceiver(slack, chat, deps, router),
@@ -55,7 +57,7 @@ export async function openPlatforms(
         openIdMetadataUrl: settings.TEAMS_OPENID_METADATA_URL,
         loginUrl: settings.TEAMS_LOGIN_URL,
       },
-      contacts,
+      new Contacts(db),
     );
     chats.teams = chat;
     receivers.push(async (deps, router) => {

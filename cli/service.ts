@@ -101,7 +101,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       log,
       today,
     });
-    const { chats, receivers } = await openPlatforms(settings, contacts, log, demo);
+    const { chats, receivers } = await openPlatforms(settings, db, log, demo);
     const messenger = new Messenger(chats, new Posts(db), contacts, queues, settings.PLUMBLINE_OPERATOR);
     const metrics = new Metrics();
     const charts = keep(new Charts());

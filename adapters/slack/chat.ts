@@ -1,122 +1,102 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Answer } from "../../src/engine/answer/answer.ts";
-import { csvOf, hasCsv } from "../../src/engine/answer/csv.ts";
-import { fileNameOf, partsOf } from "../../src/engine/answer/parts.ts";
 import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
 import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import type { Log } from "../../src/lib/log.ts";
 import { shortened } from "../../src/lib/text/english.ts";
-import {
-  type Address,
-  type Chat,
-  type ChatReply,
-  RateLimited,
-  Undeliverable,
-  type Venue,
-} from "../../src/service/chat/chat.ts";
+import type { Address, Chat, ChatReply, NewPost, Venue } from "../../src/service/chat/chat.ts";
+import type { DirectoryStore } from "../../src/service/chat/db/directory.ts";
 import { answerBlocks, STYLES } from "./blocks.ts";
 import { checkSlack } from "./check.ts";
 import { Directory } from "./directory.ts";
-import { type Block, LIMITS } from "./elements.ts";
+import type { Block } from "./elements.ts";
 import { addressSchema } from "./events.ts";
+import { codeOf, translated } from "./failures.ts";
+import { FILES_FORBIDDEN, shareFiles } from "./files.ts";
+import { openDirectChat } from "./look-ups.ts";
 import { escapeMarkup } from "./text.ts";
 
-const PERMANENT =
-  /^(channel_not_found|not_in_channel|is_archived|restricted_action.*|cannot_reply_to_message|thread_not_found)$/;
 const BAD_BLOCKS = /^(invalid_blocks.*|msg_blocks_too_long|msg_too_long|invalid_arguments|only_one_table_allowed)$/;
 const CANNOT_EDIT = /^(message_not_found|cant_update_message|edit_window_closed)$/;
+const CANNOT_READ_BACK = /^(missing_scope|not_allowed_token_type)$/;
 
-const failure = z.object({ data: z.object({ error: z.string() }).optional(), retryAfter: z.number().optional() });
-const codeOf = (error: unknown): string => failure.safeParse(error).data?.data?.error ?? "";
+/** The label on a message by which it can be found again. */
+const LABEL = "plumbline_answer";
+const labelled = z.object({
+  ts: z.string(),
+  metadata: z.object({ event_type: z.literal(LABEL), event_payload: z.object({ question: z.string() }) }),
+});
+const CLOCKS_DIFFER_BY_S = 60;
 
-function translated(error: unknown): never {
-  const retryAfter = failure.safeParse(error).data?.retryAfter;
-  if (retryAfter !== undefined) throw new RateLimited(retryAfter * 1000);
-  throw PERMANENT.test(codeOf(error)) ? new Undeliverable(codeOf(error)) : error;
+interface Content {
+  text: string;
+  blocks?: Block[];
+  metadata?: z.infer<typeof labelled>["metadata"];
 }
+
+const directVenue = (id: string): Venue => ({
+  platform: "slack",
+  channel: id,
+  conversation: `slack ${id}`,
+  replyTo: { channel: id },
+});
 
 export class SlackChat implements Chat {
   readonly directory: Directory;
 
   constructor(
     readonly client: WebClient,
+    store: DirectoryStore,
     private readonly log: Log,
   ) {
-    this.directory = new Directory(client);
+    this.directory = new Directory(client, store);
   }
 
-  audienceOf(to: Address): Promise<Audience> {
+  audienceOf(to: Address, askedAt?: Date): Promise<Audience> {
     const { channel, shared } = addressSchema.parse(to);
-    return this.directory.audienceOf(channel, shared).catch(translated);
+    return this.directory.audienceOf(channel, shared, askedAt).catch(translated);
   }
 
   async emailOf(_: Address, asker: string): Promise<string | null> {
     return (await this.directory.person(asker).catch(translated)).email;
   }
 
-  postPlaceholder(to: Address): Promise<string> {
-    return this.post(to, { text: "Working on it…" }).catch(translated);
+  postPlaceholder(to: Address, text: string): Promise<string> {
+    return this.post(to, { text: escapeMarkup(text) }).catch(translated);
   }
 
-  async showAnswer({ to, messageId, questionId, answer }: ChatReply): Promise<string> {
-    // This is the notification's text, which Slack does parse.
-    const text = escapeMarkup(shortened(answer.text, 700));
-    let refusal: unknown;
-    for (const style of STYLES) {
-      try {
-        return await this.replace(to, messageId, { text, blocks: answerBlocks(answer, questionId, style) });
-      } catch (error) {
-        if (!BAD_BLOCKS.test(codeOf(error))) translated(error);
-        this.log.warn(
-          { question: questionId, style, code: codeOf(error) },
-          "Slack refused the blocks; trying plainer ones",
-        );
-        refusal = error;
-      }
-    }
-    throw refusal;
+  showAnswer(reply: ChatReply): Promise<string> {
+    return this.inRichestStyle(reply, (content) => this.replace(reply.to, reply.messageId, content));
   }
 
-  /** Shared as files, because a block cannot show an image until Slack has finished processing it. */
-  async showExtras({ to, answer: reply }: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
-    const { channel: channel_id, thread_ts } = addressSchema.parse(to);
-    const files = partsOf(reply).flatMap((part, i) => {
-      if (part.verdict === "wrong") return [];
-      const [chart, ofPart] = [charts[i], reply.further ? `, part ${i + 1}` : ""];
-      const image = {
-        filename: fileNameOf("chart.png", reply, i),
-        title: `Chart${ofPart}`,
-        alt_text: shortened(part.text, 500),
-      };
-      const rows = { filename: fileNameOf("rows.csv", reply, i), title: `All rows${ofPart}` };
-      return [
-        ...(chart ? [{ ...image, file: chart }] : []),
-        ...(hasCsv(part, reply) ? [{ ...rows, file: Buffer.from(csvOf(part)) }] : []),
-      ];
-    });
-    for (let at = 0; at < files.length; at += LIMITS.files) {
-      const file_uploads = files.slice(at, at + LIMITS.files);
-      await this.client.files
-        .uploadV2(thread_ts ? { channel_id, thread_ts, file_uploads } : { channel_id, file_uploads })
-        .catch(translated);
+  async postAnswer(post: NewPost, maybeSince: Date | undefined): Promise<string> {
+    const { to, questionId: question } = post;
+    const earlier = maybeSince && (await this.findPosted(to, question, maybeSince));
+    if (earlier) return earlier;
+    const metadata = { event_type: LABEL, event_payload: { question } } as const;
+    return this.inRichestStyle(post, (content) => this.post(to, { ...content, metadata }));
+  }
+
+  async showExtras({ to, answer }: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
+    try {
+      await shareFiles(this.client, to, answer, charts);
+    } catch (error) {
+      if (!FILES_FORBIDDEN.test(codeOf(error))) translated(error);
+      // The answer may have promised a CSV.
+      const text = `Slack did not let me share the chart or CSV here (${codeOf(error)}). A workspace admin can allow it.`;
+      await this.post(to, { text }).catch(translated);
     }
   }
 
   async directChat(email: string): Promise<Venue | undefined> {
-    try {
-      const { user } = await this.client.users.lookupByEmail({ email });
-      return await this.directWith({}, present(user?.id, "user id"));
-    } catch (error) {
-      return codeOf(error) === "users_not_found" ? undefined : translated(error);
-    }
+    const id = await this.directory.directChatWith(email).catch(translated);
+    return id === undefined ? undefined : directVenue(id);
   }
 
   async directWith(_: Address, user: string): Promise<Venue> {
-    const { channel } = await this.client.conversations.open({ users: user }).catch(translated);
-    const id = present(channel?.id, "channel id");
-    return { platform: "slack", channel: id, conversation: `slack ${id}`, replyTo: { channel: id } };
+    return directVenue(await openDirectChat(this.client, user).catch(translated));
   }
 
   async channelVenue(channel: string): Promise<Venue> {
@@ -136,7 +116,49 @@ export class SlackChat implements Chat {
     return checkSlack(this.client);
   }
 
-  private async post(to: Address, content: { text: string; blocks?: Block[] }): Promise<string> {
+  private async inRichestStyle(
+    { questionId, answer }: NewPost,
+    send: (content: Content) => Promise<string>,
+  ): Promise<string> {
+    // This is the notification's text, which Slack does parse.
+    const text = escapeMarkup(shortened(answer.text, 700));
+    let refusal: unknown;
+    for (const style of STYLES) {
+      try {
+        return await send({ text, blocks: answerBlocks(answer, questionId, style) });
+      } catch (error) {
+        if (!BAD_BLOCKS.test(codeOf(error))) translated(error);
+        this.log.warn(
+          { question: questionId, style, code: codeOf(error) },
+          "Slack refused the blocks; trying plainer ones",
+        );
+        refusal = error;
+      }
+    }
+    throw refusal;
+  }
+
+  /** Posting has no idempotency key, so after a reply that was lost the only way to know is to look. */
+  private async findPosted(to: Address, question: string, since: Date): Promise<string | undefined> {
+    const { channel, thread_ts: ts } = addressSchema.parse(to);
+    const oldest = String(Math.floor(since.getTime() / 1000) - CLOCKS_DIFFER_BY_S);
+    const method = ts ? "conversations.replies" : "conversations.history";
+    try {
+      for await (const page of this.client.paginate(method, { channel, ts, oldest, include_all_metadata: true })) {
+        const messages = z.object({ messages: z.array(z.unknown()) }).parse(page).messages;
+        const found = messages
+          .map((one) => labelled.safeParse(one).data)
+          .find((one) => one?.metadata.event_payload.question === question);
+        if (found) return found.ts;
+      }
+    } catch (error) {
+      if (!CANNOT_READ_BACK.test(codeOf(error))) translated(error);
+      this.log.warn({ question, code: codeOf(error) }, "Cannot tell whether this was posted, so it may appear twice");
+    }
+    return undefined;
+  }
+
+  private async post(to: Address, content: Content): Promise<string> {
     const { channel, thread_ts } = addressSchema.parse(to);
     const posted = await this.client.chat.postMessage({
       channel,
@@ -150,7 +172,7 @@ export class SlackChat implements Chat {
   }
 
   /** Edits the placeholder, or posts anew if someone has deleted it. */
-  private async replace(to: Address, ts: string, content: { text: string; blocks: Block[] }): Promise<string> {
+  private async replace(to: Address, ts: string, content: Content): Promise<string> {
     try {
       await this.client.chat.update({ channel: addressSchema.parse(to).channel, ts, ...content, parse: "none" });
       return ts;

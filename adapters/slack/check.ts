@@ -4,7 +4,7 @@ import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import { messageOf } from "../../src/lib/outcomes.ts";
 import { listOf } from "../../src/lib/text/english.ts";
 import { answerBlocks } from "./blocks.ts";
-import { slackManifest } from "./manifest.ts";
+import { SCOPE_WITH_EVENTS, slackManifest } from "./manifest.ts";
 
 /** It has one of each block that answers use. It is validated, and never posted. */
 const SPECIMEN = answerOf(
@@ -22,15 +22,20 @@ const SPECIMEN = answerOf(
 export async function checkSlack(client: WebClient): Promise<Diagnosis[]> {
   const granted = (await client.auth.test()).response_metadata?.scopes;
   const missing = (slackManifest().oauth_config?.scopes?.bot ?? []).filter((scope) => !granted?.includes(scope));
+  const fix = "Update the app from `plumbline manifest slack`, and reinstall it.";
+  const lacking: Diagnosis =
+    missing.join() === SCOPE_WITH_EVENTS
+      ? {
+          status: "warning",
+          text: `The app lacks ${SCOPE_WITH_EVENTS} and the events about members, sharing and people. It is safe, but looks each channel up afresh, which allows about 25 answers a minute.`,
+          fix,
+        }
+      : { status: "failed", text: `The token lacks ${listOf(missing, "and", 20)}.`, fix };
   const scopes: Diagnosis = !granted
     ? { status: "warning", text: "The token works, but Slack did not list its scopes." }
     : missing.length === 0
       ? { status: "ok", text: "The token works, and has every scope." }
-      : {
-          status: "failed",
-          text: `The token lacks ${listOf(missing, "and", 20)}.`,
-          fix: "Update the app from `plumbline manifest slack`, and reinstall it.",
-        };
+      : lacking;
   const blocks = await client.blocks.validate({ blocks: answerBlocks(SPECIMEN, "check", "container") }).then(
     (): Diagnosis => ({ status: "ok", text: "Slack accepts tables, collapsible SQL and feedback buttons." }),
     (error: unknown): Diagnosis => ({

@@ -1,5 +1,6 @@
 import { type Logger, LogLevel, WebClient, type WebClientOptions } from "@slack/web-api";
 import type { Log } from "../../src/lib/log.ts";
+import { paced } from "./pacing.ts";
 import { send } from "./transport.ts";
 
 export interface SlackSettings {
@@ -15,7 +16,7 @@ export interface SlackSettings {
 export function clientOptions({ apiUrl }: SlackSettings, log: Log): WebClientOptions {
   return {
     slackApiUrl: apiUrl,
-    fetch: send,
+    fetch: paced(send),
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
     logger: sdkLogger(log),

@@ -1,74 +1,149 @@
 import type { WebClient } from "@slack/web-api";
+import { z } from "zod";
 import type { Audience } from "../../src/engine/ask/access/principal.ts";
 import { present } from "../../src/lib/collections.ts";
+import type { DirectoryEntry, DirectoryStore } from "../../src/service/chat/db/directory.ts";
+import {
+  channelSchema,
+  type Installation,
+  lookUpChannel,
+  lookUpDirectChat,
+  lookUpEveryone,
+  lookUpInstallation,
+  lookUpMembers,
+  lookUpPerson,
+  type Person,
+  personSchema,
+} from "./look-ups.ts";
+import { SCOPE_WITH_EVENTS } from "./manifest.ts";
 
-/** Looking up every member of a channel for every question would pass Slack's rate limit. */
-const MEMBER_CACHE_MS = 10 * 60_000;
-const LOOK_UPS_AT_ONCE = 8;
+const MINUTE_MS = 60_000;
+/** Events keep the directory current. These bound the harm of one that is lost. */
+const OLDEST_MS = { members: 5 * MINUTE_MS, others: 60 * MINUTE_MS };
+/** With no events, only a person's being a guest is remembered, since a large channel cannot be looked up each time. */
+const OLDEST_WITHOUT_EVENTS_MS = 10 * MINUTE_MS;
+/** For more unknown people than this, one call lists the whole workspace. */
+const MOST_LOOKED_UP_ALONE = 8;
 
-interface Person {
-  isBot: boolean;
-  isOutsider: boolean;
-  /** Verified, and only for a full member of the workspace. */
-  email: string | null;
-}
+export type DirectoryKey = `${"channel" | "members" | "person" | "direct"} ${string}`;
 
-/** Who is who in the workspace. */
+const ago = (ms: number): Date => new Date(Date.now() - ms);
+/** Later than any look-up that has been made. */
+const afresh = (): Date => ago(-MINUTE_MS);
+const later = (a: Date, b: Date): Date => (a > b ? a : b);
+
+/** Who is who in the workspace, and who is where. */
 export class Directory {
-  private readonly seen = new Map<string, { person: Person; at: number }>();
+  private readonly inFlight = new Map<string, Promise<unknown>>();
+  private installed?: Installation & { at: Date };
 
-  constructor(private readonly client: WebClient) {}
+  constructor(
+    private readonly client: WebClient,
+    private readonly store: DirectoryStore,
+  ) {}
 
-  async person(id: string, maxAgeMs = 0): Promise<Person> {
-    const seen = this.seen.get(id);
-    if (seen && Date.now() - seen.at < maxAgeMs) return seen.person;
-    const user = present((await this.client.users.info({ user: id })).user, "user");
-    const isOutsider = Boolean(user.is_restricted || user.is_ultra_restricted || user.is_stranger);
-    const isVerified = !isOutsider && !user.deleted && user.is_email_confirmed !== false;
-    const person = {
-      isBot: Boolean(user.is_bot),
-      isOutsider: isOutsider && !user.deleted,
-      email: (isVerified && user.profile?.email) || null,
-    };
-    this.seen.set(id, { person, at: Date.now() });
-    return person;
-  }
+  /** Who was in a channel at `askedAt` or later, with any change that Slack has reported since. */
+  async audienceOf(id: string, knownShared: boolean, askedAt: Date | undefined): Promise<Audience> {
+    const hasEvents = (await this.installation()).scopes.includes(SCOPE_WITH_EVENTS);
+    const recently = hasEvents && askedAt ? later(askedAt, ago(OLDEST_MS.members)) : afresh();
+    const [channelKey, membersKey] = [`channel ${id}`, `members ${id}`] as const;
+    const known = await this.store.read(
+      new Map([
+        [channelKey, hasEvents ? ago(OLDEST_MS.others) : afresh()],
+        [membersKey, recently],
+      ]),
+    );
+    const channel = await this.valueOf(channelKey, known, channelSchema, () => lookUpChannel(this.client, id));
+    const isShared = knownShared || channel.isShared;
+    if (isShared)
+      return channel.kind === "channel" ? { kind: "channel", external: true } : { kind: "private", emails: [null] };
 
-  async audienceOf(id: string, knownShared: boolean): Promise<Audience> {
-    const channel = present((await this.client.conversations.info({ channel: id })).channel, "channel") as Record<
-      string,
-      unknown
-    >;
-    const isShared = knownShared || Boolean(channel.is_ext_shared || channel.is_pending_ext_shared);
-    if (!channel.is_im && !channel.is_mpim) {
+    const members =
+      channel.kind === "direct"
+        ? [present(channel.user, "user")]
+        : await this.valueOf(membersKey, known, z.array(z.string()), () => lookUpMembers(this.client, id));
+    if (channel.kind === "channel") {
       // A channel with a guest in it is not "shared" to Slack, so the members decide too.
-      return {
-        kind: "channel",
-        external: isShared || (await this.membersOf(id, MEMBER_CACHE_MS)).some((member) => member.isOutsider),
-      };
+      const people = await this.people(members, ago(hasEvents ? OLDEST_MS.others : OLDEST_WITHOUT_EVENTS_MS));
+      return { kind: "channel", external: people.some(({ isOutsider }) => isOutsider) };
     }
-    if (isShared) return { kind: "private", emails: [null] };
-    const people = channel.is_im ? [await this.person(String(channel.user))] : await this.membersOf(id, 0);
-    return { kind: "private", emails: people.filter((person) => !person.isBot).map((person) => person.email) };
+    const people = await this.people(members, recently);
+    return { kind: "private", emails: people.filter(({ isBot }) => !isBot).map(({ email }) => email) };
   }
 
-  private async membersOf(channel: string, maxAgeMs: number): Promise<Person[]> {
+  async person(id: string): Promise<Person> {
+    return present((await this.people([id], afresh()))[0], "person");
+  }
+
+  /** It may be an hour old. That shows nobody anything, since who reads a chat is checked before each post. */
+  async directChatWith(email: string): Promise<string | undefined> {
+    const key = `direct ${email.toLowerCase()}` as const;
+    const known = await this.store.read(new Map([[key, ago(OLDEST_MS.others)]]));
+    return this.valueOf(key, known, z.string().optional(), () => lookUpDirectChat(this.client, email));
+  }
+
+  async noteChange(key: DirectoryKey): Promise<void> {
+    await this.store.noteChange(key);
+  }
+
+  private async people(ids: string[], since: Date): Promise<Person[]> {
+    const keyOf = (id: string): DirectoryKey => `person ${id}`;
+    const known = await this.store.read(new Map(ids.map((id) => [keyOf(id), since])));
+    const { team } = await this.installation();
+    const unknown = ids.filter((id) => known.get(keyOf(id))?.value === undefined);
+    const listed =
+      unknown.length > MOST_LOOKED_UP_ALONE ? await this.once("everyone", () => this.listEveryone(team)) : undefined;
     const people: Person[] = [];
-    let cursor: string | undefined;
-    do {
-      const { members = [], response_metadata } = await this.client.conversations.members({
-        channel,
-        cursor,
-        limit: 1000,
+    for (let at = 0; at < ids.length; at += MOST_LOOKED_UP_ALONE) {
+      const some = ids.slice(at, at + MOST_LOOKED_UP_ALONE).map((id) => {
+        const entry = listed?.get(keyOf(id));
+        // The list is out of date for someone who has changed since it was begun.
+        const entries = entry && entry.changes >= (known.get(keyOf(id))?.changes ?? 0) ? listed : known;
+        return this.valueOf(keyOf(id), entries ?? known, personSchema, () => lookUpPerson(this.client, id, team));
       });
-      for (let i = 0; i < members.length; i += LOOK_UPS_AT_ONCE) {
-        people.push(
-          ...(await Promise.all(members.slice(i, i + LOOK_UPS_AT_ONCE).map((id) => this.person(id, maxAgeMs)))),
-        );
-      }
-      cursor = response_metadata?.next_cursor;
-    } while (cursor);
-    if (people.length === 0) throw new Error("Slack listed no members.");
+      people.push(...(await Promise.all(some)));
+    }
     return people;
+  }
+
+  private async listEveryone(team: string): Promise<Map<string, DirectoryEntry>> {
+    const [changes, lookedAt] = [await this.store.changesOf("person"), new Date()];
+    const people = await lookUpEveryone(this.client, team);
+    const entries = new Map(
+      [...people].map(([id, value]) => [`person ${id}`, { value, changes: changes.get(`person ${id}`) ?? 0 }]),
+    );
+    await this.store.save(entries, lookedAt);
+    return entries;
+  }
+
+  /** What is known, or else what `lookUp` finds, which is then kept for every process. */
+  private async valueOf<T>(
+    key: DirectoryKey,
+    known: Map<string, DirectoryEntry>,
+    schema: z.ZodType<T>,
+    lookUp: () => Promise<T>,
+  ): Promise<T> {
+    const { value, changes = 0 } = known.get(key) ?? {};
+    if (value !== undefined) return schema.parse(value);
+    // A look-up that began before the latest change is not joined.
+    return this.once(`${key} ${changes}`, async () => {
+      const lookedAt = new Date();
+      const found = await lookUp();
+      if (found !== undefined) await this.store.save(new Map([[key, { value: found, changes }]]), lookedAt);
+      return found;
+    });
+  }
+
+  private async installation(): Promise<Installation> {
+    if (!this.installed || this.installed.at < ago(OLDEST_WITHOUT_EVENTS_MS))
+      this.installed = { ...(await this.once("installation", () => lookUpInstallation(this.client))), at: new Date() };
+    return this.installed;
+  }
+
+  private once<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const running =
+      (this.inFlight.get(key) as Promise<T> | undefined) ?? work().finally(() => this.inFlight.delete(key));
+    this.inFlight.set(key, running);
+    return running;
   }
 }

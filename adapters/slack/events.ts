@@ -69,3 +69,18 @@ export function voteIn(event: unknown): { target: Target; vote: Vote } | undefin
     },
   };
 }
+
+const change = z.union([
+  z
+    .object({ type: z.enum(["member_joined_channel", "member_left_channel"]), channel: z.string() })
+    .transform(({ channel }) => `members ${channel}` as const),
+  z
+    .object({ type: z.enum(["channel_shared", "channel_unshared"]), channel: z.string() })
+    .transform(({ channel }) => `channel ${channel}` as const),
+  z
+    .object({ type: z.literal("user_change"), user: z.object({ id: z.string() }) })
+    .transform(({ user }) => `person ${user.id}` as const),
+]);
+
+/** What an event makes out of date in the directory. */
+export const changeIn = (event: unknown): z.infer<typeof change> => change.parse(event);

@@ -1,13 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { App, BlockButtonAction, BlockFeedbackButtonsAction } from "@slack/bolt";
 import { sqlOf } from "../../src/engine/answer/parts.ts";
 import { clientsOfPeople } from "../../src/engine/ask/access/channels.ts";
+import { present } from "../../src/lib/collections.ts";
 import type { Target } from "../../src/service/chat/interactions.ts";
 import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import type { SlackChat } from "./chat.ts";
 import { ACTIONS } from "./elements.ts";
-import { messageIn, voteIn } from "./events.ts";
-import { homeView, reasonModal, sqlModal } from "./views.ts";
+import { changeIn, messageIn, voteIn } from "./events.ts";
+import { homeView, LOADING_SQL, reasonModal, sqlModal } from "./views.ts";
 
+const WAIT_FOR_SQL_MS = 800;
 const CHOICE = new RegExp(`^${ACTIONS.choice}_\\d+$`);
 
 const targetOf = (questionId = "", channel = ""): Target => ({ platform: "slack", channel, questionId });
@@ -28,6 +31,10 @@ export function addListeners(
     const reaction = voteIn(event);
     if (reaction) await interactions.vote(reaction.target, reaction.vote);
   });
+
+  app.event(/^(member_(joined|left)_channel|channel_(un)?shared|user_change)$/, ({ event }) =>
+    directory.noteChange(changeIn(event)),
+  );
 
   app.event("app_home_opened", async ({ event }) => {
     if (event.tab !== "home") return;
@@ -50,8 +57,15 @@ export function addListeners(
   // A click's trigger lasts three seconds, so modals are opened here and not by a worker.
   app.action<BlockButtonAction>(ACTIONS.showSql, async ({ ack, body, action }) => {
     await ack();
-    const opened = await interactions.open(targetOf(action.value, body.channel?.id));
-    await client.views.open({ trigger_id: body.trigger_id, view: sqlModal(opened && sqlOf(opened.answer)) });
+    const modal = interactions
+      .open(targetOf(action.value, body.channel?.id))
+      .then((opened) => sqlModal(opened && sqlOf(opened.answer)));
+    const first = await Promise.race([modal, sleep(WAIT_FOR_SQL_MS, LOADING_SQL)]);
+    const [{ view }, ready] = await Promise.all([
+      client.views.open({ trigger_id: body.trigger_id, view: first }),
+      modal,
+    ]);
+    if (first !== ready) await client.views.update({ view_id: present(view?.id, "view id"), view: ready });
   });
 
   app.action<BlockFeedbackButtonsAction>(ACTIONS.vote, async ({ ack, body, action }) => {

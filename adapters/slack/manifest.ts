@@ -2,6 +2,12 @@ import type { AppsManifestCreateArguments } from "@slack/web-api";
 
 export const SLACK_EVENTS_PATH = "/slack/events";
 
+/**
+ * Slack does not say which events an app gets. This scope entered the manifest together with the events that keep the
+ * directory current, so a token that has it is taken to have them.
+ */
+export const SCOPE_WITH_EVENTS = "mpim:history";
+
 type Manifest = AppsManifestCreateArguments["manifest"];
 
 /** For HTTP events at `publicUrl`, or without one for Socket Mode. Every scope is one that some call or event needs. */
@@ -25,6 +31,8 @@ export function slackManifest(publicUrl?: string): Manifest {
           "channels:history",
           "groups:history",
           "im:history",
+          // Finding a post again after its reply was lost
+          SCOPE_WITH_EVENTS,
           // Answers and feedback
           "chat:write",
           "files:write",
@@ -53,6 +61,12 @@ export function slackManifest(publicUrl?: string): Manifest {
           "message.im",
           "reaction_added",
           "reaction_removed",
+          // Who can read a reply
+          "channel_shared",
+          "channel_unshared",
+          "member_joined_channel",
+          "member_left_channel",
+          "user_change",
         ],
       },
     },

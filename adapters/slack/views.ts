@@ -16,6 +16,8 @@ export function sqlModal(sql: string | undefined): types.ModalView {
   return { type: "modal", title: plain("SQL", 24), close: plain("Close", 24), blocks };
 }
 
+export const LOADING_SQL: types.ModalView = { ...sqlModal(undefined), blocks: [section("One moment…")] };
+
 export function reasonModal(questionId: string, channel: string): types.ModalView {
   return {
     type: "modal",

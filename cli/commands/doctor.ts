@@ -10,7 +10,6 @@ import { counted, listOf } from "../../src/lib/text/english.ts";
 import { formatProblems } from "../../src/lib/yaml/problem.ts";
 import { refreshSampleData } from "../../src/onboard/sample/agency.ts";
 import type { Chats } from "../../src/service/chat/chat.ts";
-import { Contacts } from "../../src/service/chat/db/contacts.ts";
 import { directVenue } from "../../src/service/chat/reach.ts";
 import { Exams } from "../../src/service/exam/db/exams.ts";
 import { examLedger } from "../../src/service/exam/exam.ts";
@@ -88,7 +87,7 @@ export async function doctor(
     ] as const) {
       await check(name, `Check its settings against docs/${platform}.md.`, async () => {
         if (!isSet) return notConfigured("It has no settings.", `See docs/${platform}.md.`);
-        const chat = (await openPlatforms(settings, new Contacts(await db()), log)).chats[platform];
+        const chat = (await openPlatforms(settings, await db(), log)).chats[platform];
         const results = await inTime(chat?.check?.() ?? Promise.resolve([]));
         chats[platform] = chat;
         return results;

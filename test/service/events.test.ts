@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { setShared } from "../stand-ins/slack.ts";
 import { startReviewing } from "../support/reviewing.ts";
 import { inSlack, inTeams, replyTo } from "../support/users.ts";
 
@@ -28,11 +29,11 @@ test("a note shows on that client's internal answers about its days, until it is
   expect((await replyTo(other, "remove note 1")).text).toContain("has no note 1");
   expect((await replyTo(other, "Note for Acme Optics: down on 3 Oct")).text).toContain("only answer about Zenith");
 
-  slack.channels.set("C0ACME", { is_ext_shared: true });
+  await setShared(slack, service.url, "C0ACME", true);
   expect(await hasNote("what was spend in October?")).toBe(false);
   for (const message of ["notes", "remove note 1", "Note: down on 3 Oct"])
     expect((await replyTo(user, message)).text).toContain("Notes are for the agency");
-  slack.channels.delete("C0ACME");
+  await setShared(slack, service.url, "C0ACME", false);
 
   expect((await replyTo(user, () => kept.choose("Remove note 1"))).text).toContain("Removed note 1");
   expect(await hasNote("what was spend in October?")).toBe(false);

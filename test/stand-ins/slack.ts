@@ -1,4 +1,5 @@
 import { createHmac, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type WebSocket, WebSocketServer } from "ws";
 import { slackManifest } from "../../adapters/slack/manifest.ts";
 import { type Exchange, loopback } from "../support/loopback.ts";
@@ -14,6 +15,7 @@ export interface Posted {
   text: string;
   // biome-ignore lint/suspicious/noExplicitAny: tests look inside blocks freely
   blocks?: any[];
+  metadata?: unknown;
   /** Every text that the message has had. */
   history: string[];
 }
@@ -28,15 +30,35 @@ const SCOPES: Record<string, string> = {
   "conversations.members": "channels:read",
   "conversations.open": "im:write",
   "files.getUploadURLExternal": "files:write",
+  "conversations.history": "channels:history",
+  "conversations.replies": "channels:history",
   "users.info": "users:read",
+  "users.list": "users:read",
   "users.lookupByEmail": "users:read.email",
 };
+
+/** Calls a minute, by the method's documented tier. Posting is about one a second in a channel, with short bursts. */
+const TIERS: Record<string, number> = {
+  "chat.update": 50,
+  "conversations.history": 50,
+  "conversations.info": 50,
+  "conversations.members": 100,
+  "conversations.open": 50,
+  "conversations.replies": 50,
+  "files.completeUploadExternal": 100,
+  "files.getUploadURLExternal": 100,
+  "users.info": 100,
+  "users.list": 20,
+  "users.lookupByEmail": 50,
+  "views.open": 100,
+};
+const POSTING = { calls: 3, inMs: 3000 };
 
 let clock = 1_795_000_000;
 export const nextTs = () => `${++clock}.000100`;
 
-/** Slack's Web API and Socket Mode, as documented. */
-export async function startSlack() {
+/** Slack's Web API and Socket Mode, as documented. An app from version 0.1's manifest is told of no change to a channel. */
+export async function startSlack({ manifest = "current" as "current" | "0.1" } = {}) {
   const messages: Posted[] = [];
   const modals: Record<string, unknown>[] = [];
   const homes = new Map<string, unknown>();
@@ -57,12 +79,47 @@ export async function startSlack() {
     ...channels.get(id),
   });
   // A page may be shorter than its limit.
-  const behaviour = { longestPage: 2 };
+  // With `tiers` at 1 the documented limits apply, and at 10 a minute's allowance comes round every six seconds.
+  const behaviour = { longestPage: 2, tiers: 0, latencyMs: 0 };
   const calls: { method: string; at: number }[] = [];
+  /** Calls that went over a limit, as their method and arguments. */
+  const refused: string[] = [];
+  const allowed = new Map<string, number[]>();
+  /** Seconds until a call would be allowed, or 0 if it is. */
+  const retryAfter = (method: string, channel: string | null) => {
+    const isPost = method === "chat.postMessage";
+    const { calls: most, inMs } = isPost ? POSTING : { calls: TIERS[method], inMs: 60_000 };
+    if (!behaviour.tiers || !most) return 0;
+    const [key, windowMs] = [`${method} ${isPost && channel}`, inMs / behaviour.tiers];
+    const recent = (allowed.get(key) ?? []).filter((at) => at > Date.now() - windowMs);
+    allowed.set(key, recent);
+    if (recent.length >= most) return Math.ceil((recent[0] + windowMs - Date.now()) / 1000);
+    recent.push(Date.now());
+    return 0;
+  };
+  const pageOf = <T>(all: T[], form: URLSearchParams) => {
+    const start = Number(form.get("cursor") ?? 0);
+    const end = start + Math.min(behaviour.longestPage, Number(form.get("limit") ?? 100));
+    return [all.slice(start, end), { next_cursor: end < all.length ? String(end) : "" }] as const;
+  };
+  const userNamed = (id: string) => ({ id, team_id: "T0AGENCY", ...users[id] });
+  const readBack = (form: URLSearchParams) => {
+    const found = messages.filter(
+      (one) => one.channel === form.get("channel") && (one.thread_ts ?? null) === form.get("ts"),
+    );
+    const [page, response_metadata] = pageOf(found.toReversed(), form);
+    const showsLabels = form.get("include_all_metadata") === "true";
+    return {
+      messages: page.map(({ ts, text, metadata }) => ({ ts, text, ...(showsLabels && { metadata }) })),
+      response_metadata,
+    };
+  };
   const failures = new Map<string, Failure[]>();
   const watchers = new Set<(message: Posted) => unknown>();
   const hooks = new Map<string, () => unknown>();
-  const granted: string[] = slackManifest().oauth_config?.scopes?.bot ?? [];
+  const granted: string[] = (slackManifest().oauth_config?.scopes?.bot ?? []).filter(
+    (scope) => manifest === "current" || scope !== "mpim:history",
+  );
   const triggers = new Set<string>();
   const acknowledged: string[] = [];
   const sockets = new Set<WebSocket>();
@@ -87,6 +144,7 @@ export async function startSlack() {
         ts,
         thread_ts: form.get("thread_ts") ?? undefined,
         ...message,
+        metadata: JSON.parse(form.get("metadata") ?? "null") ?? undefined,
         history: [message.text],
       });
       for (const watch of watchers) watch(messages[messages.length - 1]);
@@ -102,17 +160,21 @@ export async function startSlack() {
     },
     "conversations.info": (form) => ({ channel: { ...channelNamed(form.get("channel") ?? ""), members: undefined } }),
     "conversations.members": (form) => {
-      const { members } = channelNamed(form.get("channel") ?? "");
-      const start = Number(form.get("cursor") ?? 0);
-      const end = start + Math.min(behaviour.longestPage, Number(form.get("limit") ?? 100));
-      return {
-        members: members.slice(start, end),
-        response_metadata: { next_cursor: end < members.length ? String(end) : "" },
-      };
+      const [members, response_metadata] = pageOf(channelNamed(form.get("channel") ?? "").members, form);
+      return { members, response_metadata };
+    },
+    "conversations.history": readBack,
+    "conversations.replies": readBack,
+    "users.list": (form) => {
+      const own = Object.keys(users)
+        .map(userNamed)
+        .filter(({ team_id }) => team_id === "T0AGENCY");
+      const [members, response_metadata] = pageOf(own, form);
+      return { members, response_metadata };
     },
     "conversations.open": (form) => ({ channel: { id: `D${form.get("users")?.slice(1)}` } }),
     "users.info": (form) =>
-      users[form.get("user") ?? ""] ? { user: users[form.get("user") ?? ""] } : { error: "user_not_found" },
+      users[form.get("user") ?? ""] ? { user: userNamed(form.get("user") ?? "") } : { error: "user_not_found" },
     "users.lookupByEmail": (form) => {
       const id = Object.keys(users).find((key) => JSON.stringify(users[key]).includes(`"${form.get("email")}"`));
       return id ? { user: { id } } : { error: "users_not_found" };
@@ -139,7 +201,13 @@ export async function startSlack() {
       const view = JSON.parse(form.get("view") ?? "");
       if (!triggers.delete(form.get("trigger_id") ?? "")) return { error: "expired_trigger_id" };
       if (!modalSchema.safeParse(view).success) return { error: "invalid_arguments" };
-      modals.push(view);
+      return { view: { id: `V${modals.push(view) - 1}` } };
+    },
+    "views.update": (form) => {
+      const [at, view] = [Number(form.get("view_id")?.slice(1)), JSON.parse(form.get("view") ?? "")];
+      if (!modals[at]) return { error: "not_found" };
+      if (!modalSchema.safeParse(view).success) return { error: "invalid_arguments" };
+      modals[at] = view;
       return {};
     },
   };
@@ -162,6 +230,12 @@ export async function startSlack() {
     if (token !== (method === "apps.connections.open" ? APP_TOKEN : BOT_TOKEN))
       return reply({ ok: false, error: "invalid_auth" });
     if (SCOPES[method] && !granted.includes(SCOPES[method])) return reply({ ok: false, error: "missing_scope" });
+    const seconds = retryAfter(method, form.get("channel"));
+    if (behaviour.latencyMs) await sleep(behaviour.latencyMs);
+    if (seconds > 0) {
+      refused.push(`${method} ${body}`);
+      return reply({ ok: false, error: "ratelimited" }, 429, { "retry-after": String(seconds) });
+    }
     const failure = failures.get(method)?.shift();
     await hooks.get(method)?.();
     if (failure === "hang") return;
@@ -196,6 +270,7 @@ export async function startSlack() {
     watchers,
     granted,
     calls,
+    refused,
     acknowledged,
     thread: (ts: string) => messages.filter((message) => message.thread_ts === ts),
     /** Makes the next calls of a method fail, one failure each. */
@@ -282,4 +357,10 @@ export function sendSigned(
       ...headers,
     },
   });
+}
+
+/** Makes a channel shared with another organisation, or its own again, and tells the service as Slack does. */
+export function setShared(slack: Slack, serviceUrl: string, channel: string, isShared: boolean) {
+  slack.channels.set(channel, { is_ext_shared: isShared });
+  return sendSigned(serviceUrl, envelope({ type: isShared ? "channel_shared" : "channel_unshared", channel }));
 }

@@ -20,7 +20,9 @@ import type { Meter } from "./meter.ts";
 const LEASE_GRACE_MS = 20_000;
 const WAIT_FOR_EXAM_MS = 60_000;
 const WAIT_FOR_CONFIRMATION_MS = 30 * 60_000;
-/** Slack allows about 50 channel look-ups a minute, so a morning's digests can take several minutes to get through. */
+/** When a rate limit lifts, finished answers get the first calls, then people's questions, then everything else. */
+const GIVE_WAY_MS = { person: 250, other: 3000 };
+/** Slack allows as few as 50 look-ups a minute, so a flood can take many minutes to get through. */
 const WAIT_FOR_PLATFORM_MS = 30 * 60_000;
 
 export interface AnswerLimits {
@@ -67,7 +69,7 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
     let audience: Audience | undefined;
     try {
       const chat = present(chats[question.platform], `settings for ${question.platform} on this worker`);
-      audience = await chat.audienceOf(question.reply_to);
+      audience = await chat.audienceOf(question.reply_to, question.received_at);
       return { outcome: await hear({ question, audience, last }), external: isExternal(audience) };
     } catch (err) {
       if (err instanceof RateLimited && ageOf(question) < WAIT_FOR_PLATFORM_MS) return err;
@@ -96,7 +98,10 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
     const tried = await attemptAt(question, claim);
     if (tried instanceof RateLimited) {
       await questions.giveBack(id, attempt);
-      return tried.retryAfterMs;
+      return (
+        tried.retryAfterMs +
+        Math.round(GIVE_WAY_MS[question.origin === "person" ? "person" : "other"] * (1 + Math.random()))
+      );
     }
     const { outcome, external } = tried;
     if (attempt === 1) meter.timed("wait", pickedUp - question.received_at.getTime());

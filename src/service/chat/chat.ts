@@ -28,22 +28,33 @@ export interface Message {
 /** Somewhere that the bot can post. */
 export type Venue = Pick<Message, "platform" | "channel" | "conversation" | "replyTo">;
 
-export interface ChatReply {
+export interface NewPost {
   to: Address;
-  /** The placeholder, or whichever message now holds the answer. */
-  messageId: string;
   questionId: string;
   answer: Answer;
 }
 
+export interface ChatReply extends NewPost {
+  /** The placeholder, or whichever message now holds the answer. */
+  messageId: string;
+}
+
 /** How the service speaks on one platform. */
 export interface Chat {
-  /** Asks the platform afresh. It throws if it cannot tell. */
-  audienceOf(to: Address): Promise<Audience>;
+  /**
+   * Who can read a place. It throws if it cannot tell. A platform that reports changes may go by a look made since
+   * `askedAt`. Otherwise it is asked afresh.
+   */
+  audienceOf(to: Address, askedAt?: Date): Promise<Audience>;
   /** The verified address of someone who has spoken at `to`, or null for a guest or outsider. */
   emailOf(to: Address, asker: string): Promise<string | null>;
-  /** Returns the new message's id. */
-  postPlaceholder(to: Address): Promise<string>;
+  /** Posts a line of plain text, and returns its id. */
+  postPlaceholder(to: Address, text: string): Promise<string>;
+  /**
+   * Posts an answer with no placeholder, and returns its id. With `maybeSince`, an earlier try may have posted it, and that
+   * message is looked for first. Absent on a platform where it could not be.
+   */
+  postAnswer?(post: NewPost, maybeSince: Date | undefined): Promise<string>;
   /** Returns the id of the message that now holds the answer. */
   showAnswer(reply: ChatReply): Promise<string>;
   /** Posts each part's chart and CSV after the text. Absent on a platform where the reader fetches them. */

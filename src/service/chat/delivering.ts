@@ -8,17 +8,19 @@ import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
 import type { Log } from "../../lib/log.ts";
 import { messageOf } from "../../lib/outcomes.ts";
+import { shortened } from "../../lib/text/english.ts";
 import type { Handler } from "../store/queue/backend.ts";
 import { withShortButtons } from "./buttons.ts";
-import type { Chats } from "./chat.ts";
+import type { Chat, Chats, NewPost } from "./chat.ts";
 import { RateLimited, Undeliverable } from "./chat.ts";
 import { personIn } from "./commands.ts";
-import type { Answers } from "./db/answers.ts";
+import type { Answers, LatestAnswer } from "./db/answers.ts";
 import type { Deliveries, Delivery } from "./db/deliveries.ts";
 import type { Questions } from "./db/questions.ts";
 import type { Meter } from "./meter.ts";
 
 const LEASE_MS = 45_000;
+const LONGEST_HEADLINE = 300;
 const LONGEST_PAUSE_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_FAILURES = 300;
@@ -51,65 +53,77 @@ export interface DeliveringDeps {
 
 /**
  * Moves a question's reply on, whichever stage queued the job: placeholder, then text, then chart and CSV.
- * The placeholder always goes first: posting cannot be made safe to repeat and editing can,
- * so a lost reply may double a placeholder but never an answer.
+ * A person gets a placeholder first: posting cannot be made safe to repeat and editing can, so a lost reply may double a
+ * placeholder but never an answer. What nobody asked for waits until it is ready, since only a first post notifies.
  */
 export function delivering(deps: DeliveringDeps): Handler {
   const { questions, answers, deliveries, chats, contracts, charts, linkFor, meter, log } = deps;
 
+  /** The answer as those who can read the place may see it now, or undefined if they may not. */
+  const readable = async (question: Delivery, latest: LatestAnswer, chat: Chat): Promise<Answer | undefined> => {
+    const { reason, link } = latest.answer;
+    const saysNothingOfClients = clientsIn(latest.answer).length === 0 && reason !== "which_client" && !link;
+    const audience = saysNothingOfClients ? undefined : await chat.audienceOf(question.reply_to, question.received_at);
+    const made = { ...latest.answer, external: latest.external };
+    if (audience && (!mayStillRead(question, made, audience, contracts) || isWithdrawn(made, contracts)))
+      return undefined;
+    const reader = audience && personIn(audience);
+    const signed =
+      link && reader && question.platform !== "web" ? { ...link, url: await linkFor(reader, link.url) } : undefined;
+    return { ...withShortButtons(latest.answer), link: signed };
+  };
+
+  /** The first post of a digest, alert or notice. */
+  const announce = async (question: Delivery, post: NewPost, chat: Chat): Promise<string> => {
+    const { id, reply_to: to, unrecorded_posts, received_at } = question;
+    const messageId = chat.postAnswer
+      ? await chat.postAnswer(post, unrecorded_posts > 1 ? received_at : undefined)
+      : await chat.postPlaceholder(to, shortened(post.answer.text, LONGEST_HEADLINE));
+    // What is posted at the top of a channel starts a thread, in which people follow it up.
+    const thread = chat.threadUnder?.(to, messageId);
+    if (thread) await questions.moveTo(id, thread);
+    if (chat.postAnswer) return messageId;
+    await deliveries.save(id, { message_id: messageId }, LEASE_MS);
+    return chat.showAnswer({ ...post, messageId });
+  };
+
   /** Resolves to 0 when there is more to do at once. */
   const deliver = async (question: Delivery): Promise<0 | undefined> => {
-    const { id, platform, reply_to: to, message_id, shown_answer_id, state, hasAnswer } = question;
+    const { id, platform, reply_to: to, shown_answer_id, state, hasAnswer } = question;
     const chat = present(chats[platform], `settings for ${platform} on this worker`);
-    const messageId = message_id ?? (await chat.postPlaceholder(to));
-    if (message_id === null) {
-      // What is posted at the top of a channel starts a thread, in which people follow it up.
-      const thread = question.origin === "person" ? undefined : chat.threadUnder?.(to, messageId);
-      if (thread) await questions.moveTo(id, thread);
+    let messageId = question.message_id;
+    if (messageId === null && question.origin === "person") {
+      messageId = await chat.postPlaceholder(to, "Working on it…");
       // The answer worker queues another delivery job once there is an answer.
       if (!hasAnswer) return void (await deliveries.save(id, { message_id: messageId }));
       await deliveries.save(id, { message_id: messageId }, LEASE_MS);
     }
     const latest = await answers.latestTo(id);
-    if (!latest || (latest.id === shown_answer_id && state === "open")) return void (await deliveries.save(id, {}));
+    if (!latest || (latest.id === shown_answer_id && state === "open") || (messageId === null && !latest.final))
+      return void (await deliveries.save(id, nothingPosted(question)));
 
-    const { reason, link } = latest.answer;
-    const saysNothingOfClients = clientsIn(latest.answer).length === 0 && reason !== "which_client" && !link;
-    const audience = saysNothingOfClients ? undefined : await chat.audienceOf(to);
-    const made = { ...latest.answer, external: latest.external };
-    const isAllowed = !audience || (mayStillRead(question, made, audience, contracts) && !isWithdrawn(made, contracts));
-    const reader = audience && personIn(audience);
-    const signedLink =
-      link && reader && isAllowed && platform !== "web" ? { ...link, url: await linkFor(reader, link.url) } : undefined;
-    const reply = {
-      to,
-      messageId,
-      questionId: id,
-      answer: isAllowed ? { ...withShortButtons(latest.answer), link: signedLink } : WITHHELD,
-    };
-    if (state === "shown") {
-      if (isAllowed) await chat.showExtras?.(reply, await charts.drawParts(reply.answer));
+    const allowed = await readable(question, latest, chat);
+    const post = { to, questionId: id, answer: allowed ?? WITHHELD };
+    if (messageId !== null && state === "shown") {
+      if (allowed) await chat.showExtras?.({ ...post, messageId }, await charts.drawParts(allowed));
       return void (await deliveries.save(id, { state: "delivered" }));
     }
     const hasExtras =
       chat.showExtras !== undefined &&
       // Marking a part wrong posts the reply again, and must not share its files a second time.
       !(shown_answer_id !== null && latest.isAmended) &&
-      partsOf(reply.answer).some(
-        (part) => part.verdict !== "wrong" && (hasCsv(part, reply.answer) || drawingOf(part) !== undefined),
+      partsOf(post.answer).some(
+        (part) => part.verdict !== "wrong" && (hasCsv(part, post.answer) || drawingOf(part) !== undefined),
       );
-    const next = stateAfterPosting(latest.final, isAllowed, hasExtras);
+    const next = stateAfterPosting(latest.final, allowed !== undefined, hasExtras);
     const startedAt = Date.now();
-    const shownIn = await chat.showAnswer(reply);
+    const shownIn = await (messageId === null
+      ? announce(question, post, chat)
+      : chat.showAnswer({ ...post, messageId }));
     meter.timed("post", Date.now() - startedAt);
-    if (latest.final && question.origin === "person" && !reply.answer.verdict)
+    if (latest.final && question.origin === "person" && !post.answer.verdict)
       meter.timed("total", Date.now() - question.received_at.getTime());
-    await deliveries.save(id, {
-      message_id: shownIn,
-      shown_answer_id: latest.id,
-      state: next,
-      failures: 0,
-    });
+    await deliveries.save(id, { message_id: shownIn, shown_answer_id: latest.id, state: next, failures: 0 });
     log.info({ question: id, state: next }, "Posted");
     return next === "shown" ? 0 : undefined;
   };
@@ -132,7 +146,8 @@ export function delivering(deps: DeliveringDeps): Handler {
         `Could not deliver the ${isShown ? "chart or CSV" : "answer"}${isFinal ? "" : "; it will be retried"}`,
       );
       const ending = isShown ? "delivered" : "undeliverable";
-      await deliveries.save(id, { failures, last_error: messageOf(err), state: isFinal ? ending : undefined }, pauseMs);
+      const changes = { failures, last_error: messageOf(err), state: isFinal ? ending : undefined } as const;
+      await deliveries.save(id, { ...changes, ...(err instanceof RateLimited && nothingPosted(delivery)) }, pauseMs);
       return isFinal ? undefined : pauseMs;
     }
   };
@@ -146,6 +161,10 @@ export function delivering(deps: DeliveringDeps): Handler {
     return work.finally(() => running.delete(id));
   };
 }
+
+const nothingPosted = ({ unrecorded_posts }: Delivery): Pick<Delivery, "unrecorded_posts"> => ({
+  unrecorded_posts: unrecorded_posts - 1,
+});
 
 function stateAfterPosting(isFinal: boolean, isAllowed: boolean, hasExtras: boolean): Delivery["state"] {
   if (!isFinal) return "open";

@@ -4,6 +4,7 @@ import { isWithdrawn, mayStillRead } from "../../engine/ask/access/admit.ts";
 import type { Place } from "../../engine/ask/access/principal.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
+import { untilAborted } from "../../lib/deadline.ts";
 import type { Log } from "../../lib/log.ts";
 import type { Queues } from "../store/queue/queues.ts";
 import type { Chats } from "./chat.ts";
@@ -14,6 +15,9 @@ import type { Intake } from "./intake.ts";
 
 /** An answer that someone acted on: by its question's id for a button, or by its message for a reaction. */
 export type Target = Place & ({ questionId: string } | { messageId: string });
+
+/** A click must be acknowledged at once, however long its channel takes to look up. */
+const CHECK_VOTER_MS = 600;
 
 interface InteractionDeps {
   intake: Intake;
@@ -41,7 +45,10 @@ export class Interactions {
     const found = await this.find(target);
     if (!found) return undefined;
     const { question, answer, external } = found;
-    const audience = await present(chats[question.platform], "chat").audienceOf(question.reply_to);
+    const audience = await present(chats[question.platform], "chat").audienceOf(
+      question.reply_to,
+      question.received_at,
+    );
     return mayStillRead(question, { ...answer, external }, audience, contracts) ? found : undefined;
   }
 
@@ -68,11 +75,13 @@ export class Interactions {
   /** False for a vote on an answer that the voter may not see. */
   async vote(target: Target, vote: Vote): Promise<boolean> {
     const { votes, queues, log } = this.deps;
-    const found = await this.findIfAdmitted(target).catch((err: unknown) => {
-      // The platform will not resend the click, and counting a vote reveals nothing to the voter.
-      log.warn({ err }, "Could not check who may vote here; counting the vote");
-      return this.find(target);
-    });
+    const found = await untilAborted(this.findIfAdmitted(target), AbortSignal.timeout(CHECK_VOTER_MS)).catch(
+      (err: unknown) => {
+        // The platform will not resend the click, and counting a vote reveals nothing to the voter.
+        log.warn({ err }, "Could not check who may vote here; counting the vote");
+        return this.find(target);
+      },
+    );
     const question = found?.question;
     if (!question || question.origin === "notice") return false;
     if (await votes.cast(question.id, vote)) await queues.soon(queues.triage("answer", question.id));

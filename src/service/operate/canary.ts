@@ -133,7 +133,7 @@ async function tell(
   const answer = answerOf({ status: "answered", text, notes }, null);
   await chat.showAnswer({
     to: venue.replyTo,
-    messageId: await chat.postPlaceholder(venue.replyTo),
+    messageId: await chat.postPlaceholder(venue.replyTo, text),
     questionId: "canary",
     answer,
   });

@@ -8,6 +8,7 @@ import { editFile, quietLog } from "../../support/agency.ts";
 import { startReviewing } from "../../support/reviewing.ts";
 import { signedIn } from "../../support/signed-in.ts";
 import { inSlack, inTeams, replyTo, type User } from "../../support/users.ts";
+import { setShared } from "../stand-ins/slack.ts";
 
 const { service, slack, teams, folders, said, flag } = await startReviewing({
   "acme.yaml": [
@@ -113,13 +114,13 @@ test("access and audience are checked at each send", async () => {
     await subscribe(inSlack(slack, url), "send me clicks last month every day"),
     await subscribe(inSlack(slack, url), "post clicks last month every day"),
   ];
-  slack.channels.set("C0ACME", { is_ext_shared: true });
+  await setShared(slack, url, "C0ACME", true);
   editFile(contract, "members: [member@", "members: [gone@");
   await expect.poll(() => service.engine.contracts.get("acme")?.access.members).toEqual(["gone@agency.example"]);
   await Promise.all([comeDue(direct.id), comeDue(shared.id)]);
   await expect.poll(() => direct.sentTo("D0MEMBER")).toEqual([expect.stringContaining("can no longer be shown")]);
   await expect.poll(() => shared.sentTo("C0ACME")).toEqual([expect.stringContaining("outside the agency")]);
-  slack.channels.delete("C0ACME");
+  await setShared(slack, url, "C0ACME", false);
   editFile(contract, "members: [gone@", "members: [member@");
   await expect.poll(() => service.engine.contracts.get("acme")?.access.members).toEqual(["member@agency.example"]);
 });

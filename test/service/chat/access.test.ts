@@ -17,7 +17,7 @@ const dir = agencyWith({
     ],
   ],
 });
-const [slack, teams] = await Promise.all([startSlack(), startTeams()]);
+const [slack, teams] = await Promise.all([startSlack({ manifest: "0.1" }), startTeams()]);
 const env = { ...slack.httpSettings, ...teams.settings, PLUMBLINE_DATA_DIR: scratch() };
 const service = await serviceWith(env, { dir });
 const {
@@ -87,6 +87,7 @@ test.each([
   const chat = service.chats[platform];
   await chat?.postPlaceholder(
     (await chat.directChat?.(`${platform === "slack" ? "lead" : "newcomer"}@agency.example`))?.replyTo ?? {},
+    "Hello",
   );
   expect(lastPlace()).toBe(place);
   expect(await chat?.directChat?.("stranger@agency.example")).toBeUndefined();

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Votes } from "../../../src/service/chat/db/votes.ts";
 import { triageGuess } from "../../../src/service/review/report.ts";
-import { sendSigned, threadReply } from "../../stand-ins/slack.ts";
+import { sendSigned, setShared, threadReply } from "../../stand-ins/slack.ts";
 import { answersIn } from "../../support/asking-in-slack.ts";
 import { startReviewing } from "../../support/reviewing.ts";
 import { signedIn } from "../../support/signed-in.ts";
@@ -60,13 +60,13 @@ test('in a Slack thread, "yes" and "export that as CSV" need no mention', async 
 test("outsiders get no SQL, and no export of what was answered before they came", async () => {
   const user = inSlack(slack, url, "C0ZENITH");
   await replyTo(user, "spend in October");
-  slack.channels.set("C0ZENITH", { is_ext_shared: true });
+  await setShared(slack, service.url, "C0ZENITH", true);
   expect((await replyTo(user, "export that as CSV")).text).toContain("can no longer be shown");
   await replyTo(user, "clicks for Google in October");
   expect((await replyTo(user, "show me the SQL")).text).toContain("I do not show SQL");
   const exported = await replyTo(user, "export that as CSV");
   await expect.poll(() => exported.csv()).toBe("Clicks\r\n700\r\n");
-  slack.channels.delete("C0ZENITH");
+  await setShared(slack, service.url, "C0ZENITH", false);
 });
 
 test("a guessed alert exists only once it is confirmed, only once, and is no digest to stop", async () => {

@@ -25,6 +25,14 @@ export interface ChatTurn {
   vote: ChatTables["votes"]["vote"] | null;
 }
 
+export interface LatestAnswer {
+  id: string;
+  final: boolean;
+  answer: Answer;
+  external: boolean;
+  isAmended: boolean;
+}
+
 export type StoredAnswer = Omit<Selectable<ChatTables["answers"]>, "answer" | "thread"> & {
   answer: Answer;
   thread: Thread | null;
@@ -101,9 +109,7 @@ export class Answers {
     return undefined;
   }
 
-  async latestTo(
-    id: string,
-  ): Promise<{ id: string; final: boolean; answer: Answer; external: boolean; isAmended: boolean } | undefined> {
+  async latestTo(id: string): Promise<LatestAnswer | undefined> {
     const row = await this.db
       .selectFrom("answers")
       .select(["id", "final", "answer", "external", sql<boolean>`amended_by IS NOT NULL`.as("isAmended")])

@@ -22,7 +22,7 @@ export class Deliveries {
     const claimed = await this.db
       .updateTable("deliveries")
       .from("questions")
-      .set({ claimed_until: inMs(leaseMs) })
+      .set({ claimed_until: inMs(leaseMs), unrecorded_posts: sql`unrecorded_posts + 1` })
       .where("question_id", "=", id)
       .where("questions.id", "=", id)
       .where(IS_UNFINISHED)

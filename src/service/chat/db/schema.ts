@@ -71,6 +71,8 @@ export type ChatTables = {
     message_id: string | null;
     shown_answer_id: string | null;
     failures: Generated<number>;
+    /** Claims under which a first post may have been made without its id being saved, the current one included. */
+    unrecorded_posts: Generated<number>;
     last_error: string | null;
     claimed_until: Date | null;
   };
@@ -82,6 +84,14 @@ export type ChatTables = {
     voted_at: Date;
   };
   contacts: { platform: Platform; email: string; address: Json<Address> };
+  directory: {
+    platform: Platform;
+    key: string;
+    value: ColumnType<unknown, never, never>;
+    looked_at: Date | null;
+    changes: Generated<number>;
+    changes_seen: Generated<number>;
+  };
   reachability: { email: string; reachable: boolean; checked_at: Date };
   sign_ins: { token_hash: string; kind: "link" | "cookie"; email: string; expires_at: Date };
 };

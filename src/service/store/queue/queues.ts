@@ -13,6 +13,8 @@ export const TRIAGE = "triage";
 export type TriageStep = "answer" | "guess" | "item" | "verdict" | "change";
 
 const ENQUEUE_MS = 500;
+/** BullMQ takes jobs with no priority before any that have one. */
+const AFTER_PEOPLE = 1;
 
 /**
  * A job's id stops a second copy while the first is still queued. Finished jobs are removed,
@@ -45,6 +47,11 @@ export class Queues {
     await Promise.all([this.answer(id), this.deliver(id, "placeholder")]);
   }
 
+  /** A digest's or alert's one job. People's questions go ahead of it, and it has no placeholder. */
+  startScheduled(id: string): Promise<void> {
+    return this.add(ANSWERS, id, id, { priority: AFTER_PEOPLE });
+  }
+
   deliver(id: string, stage: "placeholder" | "notice" | "answer" | "amendment"): Promise<void> {
     return this.add(DELIVERIES, id, `${id}-${stage}`);
   }
@@ -54,11 +61,11 @@ export class Queues {
   }
 
   triage(step: TriageStep, id: string | number, delayMs?: number): Promise<void> {
-    return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`, delayMs);
+    return this.add(TRIAGE, `${step} ${id}`, `${step}-${id}`, { delay: delayMs });
   }
 
   fire(scheduleId: number, delayMs: number): Promise<void> {
-    return this.add(SCHEDULES, String(scheduleId), `due-${scheduleId}`, delayMs);
+    return this.add(SCHEDULES, String(scheduleId), `due-${scheduleId}`, { delay: delayMs });
   }
 
   /** Version 0.1 kept a BullMQ scheduler for each schedule. Their jobs do no harm, but nothing else would ever end them. */
@@ -86,7 +93,7 @@ export class Queues {
     return present(this.open.get(name), "queue");
   }
 
-  private async add(name: string, id: string, jobId: string, delay?: number): Promise<void> {
-    await this.named(name).add(name, { id }, { ...OPTIONS, jobId, delay });
+  private async add(name: string, id: string, jobId: string, options: JobsOptions = {}): Promise<void> {
+    await this.named(name).add(name, { id }, { ...OPTIONS, ...options, jobId });
   }
 }

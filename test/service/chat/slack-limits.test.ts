@@ -1,0 +1,161 @@
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { BOT, click, controlsOf, envelope, sendSigned, setShared, startSlack } from "../../stand-ins/slack.ts";
+import { askInSlack } from "../../support/asking-in-slack.ts";
+import { scratch } from "../../support/scratch.ts";
+import { serviceWith } from "../../support/service.ts";
+
+const slack = await startSlack();
+const env = { ...slack.httpSettings, PLUMBLINE_DATA_DIR: scratch() };
+const service = await serviceWith(env);
+afterAll(async () => {
+  await service.close();
+  await slack.close();
+});
+
+const STAFF = [BOT, "U0MEMBER", "U0OTHER"];
+const OUTSIDERS = "People outside the agency can read this";
+const ask = (text = "spend in October") => askInSlack(slack, service.url, text);
+const tell = (event: object) => sendSigned(service.url, envelope(event));
+const methodsCalled = () => slack.calls.splice(0).map(({ method }) => method);
+const setMembers = (...members: string[]) => slack.channels.set("C0ACME", { members });
+
+beforeEach(async () => {
+  slack.hooks.clear();
+  slack.behaviour.longestPage = 1000;
+  await setShared(slack, service.url, "C0ACME", false);
+  expect((await ask()).text).toContain("1,000");
+  methodsCalled();
+});
+
+test("a warm answer takes three calls", async () => {
+  await ask();
+  expect(methodsCalled().sort()).toEqual(["chat.postMessage", "chat.update", "conversations.members"]);
+});
+
+describe("who can read it", () => {
+  test("a guest who joins is noticed, even if the event is lost", async () => {
+    setMembers(...STAFF, "U0GUEST");
+    expect((await ask()).text).toContain(OUTSIDERS);
+  });
+
+  test.each([
+    ["from another organisation", { team_id: "T0OTHER", is_stranger: true }],
+    ["from a sister workspace", { team_id: "T0SISTER", enterprise_user: { teams: ["T0SISTER"] } }],
+  ])("so is someone %s", async (_, user) => {
+    slack.users[`U${user.team_id}`] = user;
+    setMembers(...STAFF, `U${user.team_id}`);
+    expect((await ask()).text).toContain(OUTSIDERS);
+  });
+
+  test("so is someone whom the bot may not look up", async () => {
+    slack.fail("users.info", { error: "user_not_visible" });
+    setMembers(...STAFF, "U0HIDDEN");
+    expect((await ask()).text).toContain(OUTSIDERS);
+  });
+
+  test("a member who is made a guest is noticed", async () => {
+    const { U0OTHER: before } = slack.users;
+    for (const [user, reply] of [
+      [{ is_restricted: true }, OUTSIDERS],
+      [before, "1,000"],
+    ] as const) {
+      slack.users.U0OTHER = user;
+      await tell({ type: "user_change", user: { id: "U0OTHER" } });
+      expect((await ask()).text).toContain(reply);
+    }
+  });
+
+  test.each([
+    ["a guest joins", { members: [...STAFF, "U0GUEST"] }, "member_joined_channel"],
+    ["the channel is shared", { is_ext_shared: true }, "channel_shared"],
+  ])("the answer is withheld if %s while the channel is being looked up", async (_, fields, type) => {
+    // The first page has been sent by the time that the second is asked for, so this look-up sees only staff.
+    slack.behaviour.longestPage = 2;
+    setMembers(...STAFF);
+    let pages = 0;
+    slack.hooks.set("conversations.members", async () => {
+      if (++pages === 2) await tell({ type, channel: "C0ACME", user: "U0GUEST" });
+      if (pages === 2 && type === "channel_shared") slack.channels.set("C0ACME", fields);
+      if (pages === 3) slack.channels.set("C0ACME", fields);
+    });
+    expect((await ask()).text).toContain("has changed since you asked");
+  });
+
+  test("500 members take one list of people, which another process then has too", async () => {
+    const crowd = Array.from({ length: 500 }, (_, i) => `U1${i}`);
+    for (const id of crowd) slack.users[id] = {};
+    setMembers(...STAFF, ...crowd);
+    await Promise.all([ask(), ask(), ask()]);
+    expect(methodsCalled().filter((method) => method.startsWith("users"))).toEqual(["users.list"]);
+
+    const other = await serviceWith(env, { role: "receiver" });
+    const audience = await other.chats.slack?.audienceOf({ channel: "C0ACME" }).finally(() => other.close());
+    expect(audience).toEqual({ kind: "channel", external: false });
+    expect(methodsCalled().filter((method) => method.startsWith("users"))).toEqual([]);
+  });
+});
+
+test("a click does not wait for a slow look-up", async () => {
+  const answer = await ask();
+  const [vote] = controlsOf(answer).filter(({ type }) => type === "feedback_buttons");
+  const [button] = controlsOf(answer);
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  slack.hooks.set("conversations.members", () => held);
+  await tell({ type: "member_left_channel", channel: "C0ACME", user: "U0LEAD" });
+
+  const up = { ...vote, value: vote.positive_button.value };
+  expect((await sendSigned(service.url, click(slack, "C0ACME", up))).status).toBe(200);
+  await sendSigned(service.url, click(slack, "C0ACME", { ...button, action_id: "show_sql" }));
+  await expect.poll(() => JSON.stringify(slack.modals.at(-1))).toContain("One moment");
+  release();
+  await expect.poll(() => JSON.stringify(slack.modals.at(-1))).toContain("SELECT");
+});
+
+describe("what nobody asked for", () => {
+  const notify = async (text: string, thread_ts?: string) => {
+    const venue = {
+      platform: "slack",
+      channel: "C0ACME",
+      conversation: text,
+      replyTo: { channel: "C0ACME", thread_ts },
+    };
+    await service.messenger.post(text, venue, { client: "acme", text });
+    const unfinished = service.database.db.selectFrom("deliveries").selectAll().where("state", "=", "open");
+    await expect.poll(() => unfinished.execute()).toEqual([]);
+    return slack.messages.filter((message) => message.text === text).map(({ history }) => history);
+  };
+
+  test("is its own first post", async () => {
+    expect(await notify("First")).toEqual([["First"]]);
+    expect(methodsCalled()).not.toContain("conversations.history");
+  });
+
+  test.each([
+    ["drop the reply", undefined],
+    ["drop the reply", "1795000000.000100"],
+    [{ status: 500 }, undefined],
+  ])("is posted once after %j, in thread %s", async (failure, thread) => {
+    const text = `Once ${JSON.stringify(failure)} ${thread}`;
+    slack.fail("chat.postMessage", failure);
+    expect(await notify(text, thread)).toEqual([[text]]);
+  });
+
+  test("a burst past a channel's limit takes turns, and nothing is refused twice", async () => {
+    slack.behaviour.tiers = 1;
+    const texts = [1, 2, 3, 4, 5].map((n) => `Burst ${n}`);
+    expect(await Promise.all(texts.map((text) => notify(text)))).toEqual(texts.map((text) => [[text]]));
+    slack.behaviour.tiers = 0;
+    expect(slack.refused.length).toBeGreaterThan(0);
+    expect(new Set(slack.refused).size).toBe(slack.refused.length);
+  });
+});
+
+test("where files are forbidden, the asker is told once", async () => {
+  slack.fail("files.getUploadURLExternal", { error: "file_uploads_disabled" });
+  const { thread_ts } = await ask("spend by campaign in October");
+  await expect.poll(() => slack.thread(thread_ts).at(-1)?.text).toContain("did not let me share the chart or CSV");
+  expect(methodsCalled().filter((method) => method.startsWith("files"))).toHaveLength(1);
+});
