@@ -5,6 +5,8 @@ import { measureAlerts } from "./alert-quality.ts";
 import { measureCheck } from "./check-quality.ts";
 import { measureForecasts } from "./forecast-quality.ts";
 import { MISTAKES } from "./mistakes.ts";
+import { monday } from "./monday.ts";
+import { peer } from "./peer.ts";
 import { startRig } from "./rig.ts";
 import { acknowledgement, doubling, growth, latency, sustained } from "./service.ts";
 import { wideContract } from "./wide-contract.ts";
@@ -44,7 +46,7 @@ function forecasts(): void {
 
 // Growth is last, because it leaves a large database behind.
 const ON_SERVICE = { latency, doubling, acknowledgement, sustained, growth };
-const ALONE = { alerts, check, forecasts, wide: wideContract };
+const ALONE = { alerts, check, forecasts, wide: wideContract, peer, monday };
 
 const named = process.argv.slice(2);
 const known = Object.keys({ ...ALONE, ...ON_SERVICE });

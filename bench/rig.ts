@@ -64,7 +64,9 @@ export async function startRig() {
   };
 
   return {
+    slack,
     bigQuery,
+    dir: fleet.dir,
     ask,
     load,
     db: database.db,
@@ -72,7 +74,7 @@ export async function startRig() {
       for (; clients < count; clients++) fleet.addClient(clients);
     },
     /** A receiver and some workers, warmed up, in place of whatever was running. */
-    start: async (system: System, workerCount: number) => {
+    start: async (system: System, workerCount: number, warmUps = bigQuery.behaviour.runsForMs > 0 ? 64 : 1000) => {
       await fleet.stopAll();
       const launch = (role: string) =>
         system === "bare"
@@ -83,7 +85,7 @@ export async function startRig() {
       while (system === "plumbline" && (await exams.execute()).length < clients) await sleep(250);
       if ((await exams.execute()).some(({ passed }) => !passed)) throw new Error("A client failed its exam.");
       await sleep(2500);
-      await load(receiver.url, bigQuery.behaviour.runsForMs > 0 ? 64 : 1000, 32);
+      await load(receiver.url, warmUps, 32);
       const { query, queryParameters, location, useLegacySql, parameterMode } =
         bigQuery.queries.findLast(({ labels }) => labels?.question.startsWith("q")) ?? {};
       bareQuery ||= JSON.stringify({ query, queryParameters, location, useLegacySql, parameterMode });

@@ -80,7 +80,7 @@ locale: en-GB
 timezone: UTC
 currency: GBP
 warehouse: { type: bigquery, project: test-project, dataset: marketing, location: EU }
-access: { slack_channels: [${channelOf(n)}], teams_channels: ["19:firm${n}@thread.tacv2"], account_leads: [lead@agency.example] }
+access: { slack_channels: [${channelOf(n)}], teams_channels: ["19:firm${n}@thread.tacv2"], account_leads: [lead@agency.example], members: [staff${n}@agency.example] }
 budget: { ${budget} }
 sources: { ads: { table: ads, date: day, loaded_through: "DATE '2030-01-01'", measures: { spend: cost * ${n + 1} } } }
 metrics: { spend: { format: currency } }
