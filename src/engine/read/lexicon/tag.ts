@@ -20,6 +20,9 @@ export interface TagOptions {
   spelling: "as typed" | "clear" | "loose";
 }
 
+/** A message is screened, and tried as a command, before it is read. */
+const lastTagged = new WeakMap<ClientContext, Tagged>();
+
 /** Finds every term, name and date that a message may hold. It does not choose between them. */
 export function tag(message: string, context: ClientContext, { grammarWords, spelling }: TagOptions): Tagged {
   const vocabulary = Vocabulary.of(context.contract, context.catalogue);
@@ -29,7 +32,9 @@ export function tag(message: string, context: ClientContext, { grammarWords, spe
     respelt,
     ...findSpans(message, tokens, vocabulary, context.calendar, grammarWords),
   });
-  const typed = tagTokens(tokenise(message), []);
+  const last = lastTagged.get(context);
+  const typed = last?.message === message ? last : tagTokens(tokenise(message), []);
+  lastTagged.set(context, typed);
   if (spelling === "as typed") return typed;
 
   const covered = new Set(

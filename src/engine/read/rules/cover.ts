@@ -30,7 +30,7 @@ const byMerit = (a: Path, b: Path): number =>
  * The best parse for each way of tagging the words, cheapest first. Among parses with the same tags the one with the
  * fewest phrases wins, so that "excluding A and B" is one phrase.
  */
-export function cover(input: Tagged, productions: Production[]): Parse[] {
+export function cover(input: Tagged, productionsAt: (word: string) => Production[]): Parse[] {
   const { tokens } = input;
   const reaching = Array.from({ length: tokens.length + 1 }, () => new Map<string, Path>());
   const offer = (at: number, path: Path): void => {
@@ -54,7 +54,7 @@ export function cover(input: Tagged, productions: Production[]): Parse[] {
         last: placeAfter(senses, path.last),
       });
     };
-    for (const { parser, after } of productions) {
+    for (const { parser, after } of productionsAt(tokens[at]?.text ?? "")) {
       const open = after ? paths.filter(({ last }) => last === "skipped" || after.includes(last)) : paths;
       if (open.length === 0) continue;
       for (const { value, next, cost, tags } of parser.parse(input, at))

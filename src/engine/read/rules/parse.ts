@@ -6,7 +6,7 @@ import { type TagOptions, tag } from "../lexicon/tag.ts";
 import type { Intent } from "../reading.ts";
 import { cover, type Parse } from "./cover.ts";
 import type { Element } from "./elements.ts";
-import { GRAMMAR, GRAMMAR_WORDS } from "./grammar/grammar.ts";
+import { GRAMMAR_WORDS, PRODUCTIONS_AT } from "./grammar/grammar.ts";
 import { intentOf, type Utterance } from "./meaning/intent.ts";
 import { Doubts } from "./meaning/question.ts";
 
@@ -17,7 +17,7 @@ export function parse(
   spelling: TagOptions["spelling"] = "clear",
 ): { parses: Parse[]; respelt: Respelling[] } {
   const tagged = tag(message, context, { grammarWords: GRAMMAR_WORDS, spelling });
-  return { parses: cover(tagged, GRAMMAR), respelt: tagged.respelt };
+  return { parses: cover(tagged, PRODUCTIONS_AT), respelt: tagged.respelt };
 }
 
 /** What some elements come to in a thread. */

@@ -27,6 +27,8 @@ export interface Parser<T> {
   parse(input: Tagged, at: number): Parsed<T>[];
   /** The literal words in it, from which the grammar's vocabulary is gathered. */
   words: string[];
+  /** The only words that a match can begin with, where "" stands for a match of nothing. Absent if it could be any. */
+  begins?: string[];
 }
 
 /** A string is short for `words`: "by|split by" is either phrase, and a leading "?" makes it optional. */
@@ -66,7 +68,7 @@ export function words(list: string): Parser<string> {
     }
     return found;
   };
-  return { parse, words: phrases.flat() };
+  return { parse, words: phrases.flat(), begins: [...byFirstWord.keys(), ...(isOptional ? [""] : [])] };
 }
 
 /** The value under whichever list of phrases is next. */
@@ -81,29 +83,42 @@ export function seq<P extends PhrasePart[]>(...parts: P): Parser<ValuesOf<P>> {
   const parse = (input: Tagged, at: number): Parsed<ValuesOf<P>>[] => {
     let sofar = [matched<unknown[]>([], at)];
     for (const parser of parsers) {
-      sofar = sofar.flatMap((left) =>
-        parser
-          .parse(input, left.next)
-          .map((right) =>
+      const longer: Parsed<unknown[]>[] = [];
+      for (const left of sofar)
+        for (const right of parser.parse(input, left.next))
+          longer.push(
             matched([...left.value, right.value], right.next, left.cost + right.cost, left.tags + right.tags),
-          ),
-      );
+          );
+      sofar = longer;
       if (sofar.length === 0) break;
     }
     return sofar as Parsed<ValuesOf<P>>[];
   };
-  return { parse, words: parsers.flatMap((parser) => parser.words) };
+  return { parse, words: parsers.flatMap((parser) => parser.words), begins: beginningsOf(parsers) };
+}
+
+/** A row of parsers begins as its first does or, where that may match nothing, as the rest do. */
+function beginningsOf([first, ...rest]: Parser<unknown>[]): string[] | undefined {
+  if (!first) return [""];
+  if (!first.begins?.includes("")) return first.begins;
+  const later = beginningsOf(rest);
+  return later && [...first.begins.filter(Boolean), ...later];
 }
 
 export function oneOf<P extends Parser<unknown>[]>(...parsers: P): Parser<ValueOf<P[number]>> {
   return {
     parse: (input, at) => parsers.flatMap((parser) => parser.parse(input, at)) as Parsed<ValueOf<P[number]>>[],
     words: parsers.flatMap((parser) => parser.words),
+    begins: parsers.every(({ begins }) => begins) ? parsers.flatMap(({ begins }) => begins ?? []) : undefined,
   };
 }
 
 export function optional<T>(parser: Parser<T>): Parser<T | undefined> {
-  return { ...parser, parse: (input, at) => [matched<T | undefined>(undefined, at), ...parser.parse(input, at)] };
+  return {
+    ...parser,
+    begins: parser.begins && [...parser.begins, ""],
+    parse: (input, at) => [matched<T | undefined>(undefined, at), ...parser.parse(input, at)],
+  };
 }
 
 /** Where a match lies, for the functions that judge or convert it. */
@@ -115,11 +130,14 @@ export interface Site {
 
 /** Converts each match. Returning undefined rejects it. */
 export function map<T, U>(parser: Parser<T>, convert: (value: T, site: Site) => U | undefined): Parser<U> {
-  const parse = (input: Tagged, from: number): Parsed<U>[] =>
-    parser.parse(input, from).flatMap((one) => {
-      const value = convert(one.value, { input, from, to: one.next });
-      return value === undefined ? [] : [{ ...one, value }];
-    });
+  const parse = (input: Tagged, from: number): Parsed<U>[] => {
+    const converted: Parsed<U>[] = [];
+    for (const { value: old, next, cost, tags } of parser.parse(input, from)) {
+      const value = convert(old, { input, from, to: next });
+      if (value !== undefined) converted.push(matched(value, next, cost, tags));
+    }
+    return converted;
+  };
   return { ...parser, parse };
 }
 

@@ -2,7 +2,7 @@ import type { ClientContext } from "../../plan/client-context.ts";
 import { untagged } from "../lexicon/tag.ts";
 import { cover } from "./cover.ts";
 import { type Element, is, isContent } from "./elements.ts";
-import { GRAMMAR } from "./grammar/grammar.ts";
+import { PRODUCTIONS_AT } from "./grammar/grammar.ts";
 import { parse } from "./parse.ts";
 import { COST } from "./parser.ts";
 import { unknownPhrases } from "./unknown-words.ts";
@@ -21,7 +21,7 @@ export function unknownWordsIn(question: string, context: ClientContext): string
 
 /** "Show me the SQL" and "export that as CSV" need no client's vocabulary, so they work after a reply about several. */
 export function asksForEarlier(message: string): "sql" | "csv" | undefined {
-  const [{ elements = [], cost = 0 } = {}] = cover(untagged(message), GRAMMAR);
+  const [{ elements = [], cost = 0 } = {}] = cover(untagged(message), PRODUCTIONS_AT);
   const [only, ...others] = elements.filter(isContent);
   if (cost >= COST.doubtful || others.length > 0 || !is(only, "command")) return undefined;
   return only.command === "sql" || only.command === "csv" ? only.command : undefined;

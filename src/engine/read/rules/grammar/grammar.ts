@@ -1,4 +1,4 @@
-import type { Production } from "../production.ts";
+import { byFirstWord, type Production } from "../production.ts";
 import { ANALYSES } from "./analyses.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { COMMANDS } from "./commands.ts";
@@ -13,7 +13,7 @@ import { SAVED } from "./saved.ts";
 import { SENTENCE } from "./sentence.ts";
 
 /** The closed language. Where two phrases fit the same words equally well, the earlier one is taken. */
-export const GRAMMAR: Production[] = [
+const GRAMMAR: Production[] = [
   ...COURTESIES,
   ...REQUESTS,
   ...SENTENCE,
@@ -29,3 +29,5 @@ export const GRAMMAR: Production[] = [
 ];
 
 export const GRAMMAR_WORDS: ReadonlySet<string> = new Set(GRAMMAR.flatMap(({ parser }) => parser.words));
+
+export const PRODUCTIONS_AT = byFirstWord(GRAMMAR);
