@@ -43,7 +43,7 @@ export async function monday(): Promise<void> {
     bigQuery.behaviour.runsForMs = 1500;
     const digests: number[] = [];
     slack.watchers.add(
-      ({ thread_ts, text }) => !thread_ts && text.startsWith("Spend") && digests.push(Date.now() - dueAt),
+      ({ thread_ts, text }) => !thread_ts && text.includes("Spend ") && digests.push(Date.now() - dueAt),
     );
     await sleep(dueAt - Date.now());
 

@@ -7,6 +7,7 @@ import {
   channelSchema,
   type Installation,
   lookUpChannel,
+  lookUpChannels,
   lookUpDirectChat,
   lookUpEveryone,
   lookUpInstallation,
@@ -53,6 +54,8 @@ export class Directory {
         [membersKey, recently],
       ]),
     );
+    if (hasEvents && known.get(channelKey)?.value === undefined)
+      await this.addList("channel", known, () => lookUpChannels(this.client));
     const channel = await this.valueOf(channelKey, known, channelSchema, () => lookUpChannel(this.client, id));
     const isShared = knownShared || channel.isShared;
     if (isShared)
@@ -91,29 +94,35 @@ export class Directory {
     const known = await this.store.read(new Map(ids.map((id) => [keyOf(id), since])));
     const { team } = await this.installation();
     const unknown = ids.filter((id) => known.get(keyOf(id))?.value === undefined);
-    const listed =
-      unknown.length > MOST_LOOKED_UP_ALONE ? await this.once("everyone", () => this.listEveryone(team)) : undefined;
+    if (unknown.length > MOST_LOOKED_UP_ALONE)
+      await this.addList("person", known, () => lookUpEveryone(this.client, team));
     const people: Person[] = [];
     for (let at = 0; at < ids.length; at += MOST_LOOKED_UP_ALONE) {
-      const some = ids.slice(at, at + MOST_LOOKED_UP_ALONE).map((id) => {
-        const entry = listed?.get(keyOf(id));
-        // The list is out of date for someone who has changed since it was begun.
-        const entries = entry && entry.changes >= (known.get(keyOf(id))?.changes ?? 0) ? listed : known;
-        return this.valueOf(keyOf(id), entries ?? known, personSchema, () => lookUpPerson(this.client, id, team));
-      });
-      people.push(...(await Promise.all(some)));
+      const some = ids.slice(at, at + MOST_LOOKED_UP_ALONE);
+      const lookUp = (id: string): Promise<Person> =>
+        this.valueOf(keyOf(id), known, personSchema, () => lookUpPerson(this.client, id, team));
+      people.push(...(await Promise.all(some.map(lookUp))));
     }
     return people;
   }
 
-  private async listEveryone(team: string): Promise<Map<string, DirectoryEntry>> {
-    const [changes, lookedAt] = [await this.store.changesOf("person"), new Date()];
-    const people = await lookUpEveryone(this.client, team);
-    const entries = new Map(
-      [...people].map(([id, value]) => [`person ${id}`, { value, changes: changes.get(`person ${id}`) ?? 0 }]),
-    );
-    await this.store.save(entries, lookedAt);
-    return entries;
+  /** Adds all of a kind to `known`, and keeps them for every process. One call in place of many saves the morning's limit. */
+  private async addList(
+    kind: "person" | "channel",
+    known: Map<string, DirectoryEntry>,
+    list: () => Promise<Map<string, unknown>>,
+  ): Promise<void> {
+    const entries = await this.once(kind, async () => {
+      const [changes, lookedAt] = [await this.store.changesOf(kind), new Date()];
+      const found = [...(await list())].map(([id, value]): [string, DirectoryEntry] => [
+        `${kind} ${id}`,
+        { value, changes: changes.get(`${kind} ${id}`) ?? 0 },
+      ]);
+      await this.store.save(new Map(found), lookedAt);
+      return found;
+    });
+    // A list that was already under way may have missed a change.
+    for (const [key, entry] of entries) if (entry.changes >= (known.get(key)?.changes ?? 0)) known.set(key, entry);
   }
 
   /** What is known, or else what `lookUp` finds, which is then kept for every process. */

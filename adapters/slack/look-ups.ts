@@ -27,6 +27,7 @@ export interface Installation {
 
 const flag = z.boolean().optional();
 const wireChannel = z.object({
+  id: z.string(),
   is_im: flag,
   is_mpim: flag,
   is_ext_shared: flag,
@@ -47,7 +48,7 @@ const wireUser = z.object({
 });
 
 const UNSEEN: Person = { isBot: false, isOutsider: true, email: null };
-const PAGE = 1000;
+const PAGE = 999;
 
 function personOf(user: z.infer<typeof wireUser>, team: string): Person {
   // On Enterprise Grid a full member of a sister workspace is no guest, and is still not the agency's staff.
@@ -66,8 +67,7 @@ export async function lookUpInstallation(client: WebClient): Promise<Installatio
   return { team: present(team_id, "team id"), scopes: response_metadata?.scopes ?? [] };
 }
 
-export async function lookUpChannel(client: WebClient, id: string): Promise<SlackChannel> {
-  const channel = wireChannel.parse((await client.conversations.info({ channel: id })).channel);
+function channelOf(channel: z.infer<typeof wireChannel>): SlackChannel {
   return {
     isShared: Boolean(channel.is_ext_shared || channel.is_pending_ext_shared),
     kind: channel.is_im ? "direct" : channel.is_mpim ? "group" : "channel",
@@ -75,14 +75,33 @@ export async function lookUpChannel(client: WebClient, id: string): Promise<Slac
   };
 }
 
+/** Every item of a list that comes in pages. */
+async function listAll<T>(
+  client: WebClient,
+  method: string,
+  options: Record<string, string>,
+  field: string,
+  item: z.ZodType<T>,
+): Promise<T[]> {
+  const all: T[] = [];
+  for await (const page of client.paginate(method, { ...options, limit: PAGE }))
+    all.push(...z.array(item).parse(Reflect.get(page, field)));
+  return all;
+}
+
+export async function lookUpChannel(client: WebClient, id: string): Promise<SlackChannel> {
+  return channelOf(wireChannel.parse((await client.conversations.info({ channel: id })).channel));
+}
+
+/** Every conversation that the bot is in. */
+export async function lookUpChannels(client: WebClient): Promise<Map<string, SlackChannel>> {
+  const types = "public_channel,private_channel,mpim,im";
+  const channels = await listAll(client, "users.conversations", { types }, "channels", wireChannel);
+  return new Map(channels.map((channel) => [channel.id, channelOf(channel)]));
+}
+
 export async function lookUpMembers(client: WebClient, channel: string): Promise<string[]> {
-  const ids: string[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.conversations.members({ channel, cursor, limit: PAGE });
-    ids.push(...(page.members ?? []));
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
+  const ids = await listAll(client, "conversations.members", { channel }, "members", z.string());
   if (ids.length === 0) throw new Error("Slack listed no members.");
   return ids;
 }
@@ -99,14 +118,8 @@ export async function lookUpPerson(client: WebClient, id: string, team: string):
 
 /** The workspace's own people and guests. Those from other organisations are not among them. */
 export async function lookUpEveryone(client: WebClient, team: string): Promise<Map<string, Person>> {
-  const people = new Map<string, Person>();
-  let cursor: string | undefined;
-  do {
-    const page = await client.users.list({ cursor, limit: PAGE });
-    for (const user of z.array(wireUser).parse(page.members)) people.set(user.id, personOf(user, team));
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
-  return people;
+  const users = await listAll(client, "users.list", {}, "members", wireUser);
+  return new Map(users.map((user) => [user.id, personOf(user, team)]));
 }
 
 export async function lookUpDirectChat(client: WebClient, email: string): Promise<string | undefined> {

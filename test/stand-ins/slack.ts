@@ -33,6 +33,7 @@ const SCOPES: Record<string, string> = {
   "conversations.history": "channels:history",
   "conversations.replies": "channels:history",
   "users.info": "users:read",
+  "users.conversations": "channels:read",
   "users.list": "users:read",
   "users.lookupByEmail": "users:read.email",
 };
@@ -47,6 +48,7 @@ const TIERS: Record<string, number> = {
   "conversations.replies": 50,
   "files.completeUploadExternal": 100,
   "files.getUploadURLExternal": 100,
+  "users.conversations": 50,
   "users.info": 100,
   "users.list": 20,
   "users.lookupByEmail": 50,
@@ -172,7 +174,16 @@ export async function startSlack({ manifest = "current" as "current" | "0.1" } =
       const [members, response_metadata] = pageOf(own, form);
       return { members, response_metadata };
     },
-    "conversations.open": (form) => ({ channel: { id: `D${form.get("users")?.slice(1)}` } }),
+    "conversations.open": (form) => {
+      const id = `D${form.get("users")?.slice(1)}`;
+      channels.set(id, channels.get(id) ?? {});
+      return { channel: { id } };
+    },
+    "users.conversations": (form) => {
+      const all = [...channels.keys()].map((id) => ({ ...channelNamed(id), members: undefined }));
+      const [page, response_metadata] = pageOf(all, form);
+      return { channels: page, response_metadata };
+    },
     "users.info": (form) =>
       users[form.get("user") ?? ""] ? { user: userNamed(form.get("user") ?? "") } : { error: "user_not_found" },
     "users.lookupByEmail": (form) => {

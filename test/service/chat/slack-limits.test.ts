@@ -86,12 +86,12 @@ describe("who can read it", () => {
     for (const id of crowd) slack.users[id] = {};
     setMembers(...STAFF, ...crowd);
     await Promise.all([ask(), ask(), ask()]);
-    expect(methodsCalled().filter((method) => method.startsWith("users"))).toEqual(["users.list"]);
+    expect(methodsCalled().filter((method) => /users.(info|list)/.test(method))).toEqual(["users.list"]);
 
     const other = await serviceWith(env, { role: "receiver" });
     const audience = await other.chats.slack?.audienceOf({ channel: "C0ACME" }).finally(() => other.close());
     expect(audience).toEqual({ kind: "channel", external: false });
-    expect(methodsCalled().filter((method) => method.startsWith("users"))).toEqual([]);
+    expect(methodsCalled().filter((method) => /users.(info|list)/.test(method))).toEqual([]);
   });
 });
 
