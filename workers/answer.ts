@@ -57,6 +57,9 @@ export function answerHandler({ db, engine, queues, chats, meter }: AnswerWorker
         return reviewCommand(command, heard, { items, verdicts, queues, contracts });
     }
   };
-  const reply = (heard: HeardMessage): Promise<Outcome> => hear(heard, { engine, answers, carryOut });
+  // The canary is there to try the warehouse.
+  const forCanary = { ...engine, sharesNothing: true };
+  const reply = (heard: HeardMessage): Promise<Outcome> =>
+    hear(heard, { engine: heard.question.origin === "canary" ? forCanary : engine, answers, carryOut });
   return answering({ questions, answers, queues, chats, contracts, meter, log, hear: reply }, limits);
 }

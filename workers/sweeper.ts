@@ -5,7 +5,10 @@ import { Contacts } from "../src/service/chat/db/contacts.ts";
 import { Questions } from "../src/service/chat/db/questions.ts";
 import { findLeads } from "../src/service/chat/find-leads.ts";
 import type { Messenger } from "../src/service/chat/messenger.ts";
+import { dryRunCanaries } from "../src/service/operate/canary-dry-runs.ts";
+import { Canaries } from "../src/service/operate/db/canaries.ts";
 import { forgetOlderThan } from "../src/service/operate/db/retention.ts";
+import { settleLostQueries } from "../src/service/operate/lost-queries.ts";
 import { Changes } from "../src/service/review/db/changes.ts";
 import { ReviewItems } from "../src/service/review/db/review-items.ts";
 import { Verdicts } from "../src/service/review/db/verdicts.ts";
@@ -27,10 +30,11 @@ interface SweeperDeps {
 
 /** Queues whatever Postgres says is unfinished or due. It runs on a timer, because a repeating job could be lost too. */
 export function startSweeper(
-  { database: { db, isEmbedded }, engine: { contracts, log, now }, queues, messenger }: SweeperDeps,
+  { database: { db, isEmbedded }, engine, queues, messenger }: SweeperDeps,
   everyMs: number,
   retentionDays: number | undefined,
 ): Closable {
+  const { contracts, log, now } = engine;
   const [questions, contacts, schedules] = [new Questions(db), new Contacts(db), new Schedules(db)];
   const [items, verdicts, changes] = [new ReviewItems(db), new Verdicts(db), new Changes(db)];
   let vacuumedAt = Date.now();
@@ -50,6 +54,8 @@ export function startSweeper(
     },
     clearSchedulers: () => queues.clearSchedulers(),
     findLeads: () => findLeads(contracts, contacts, messenger),
+    lostQueries: () => settleLostQueries(db, engine),
+    canaryDryRuns: () => dryRunCanaries(new Canaries(db), engine),
     forget: async () => {
       if (retentionDays) await forgetOlderThan(retentionDays, db);
     },

@@ -61,7 +61,24 @@ const dryRunRequest = z.strictObject({
 });
 
 type Result = Awaited<ReturnType<SqlEngine>>;
-type Failure = { status: number; reason?: string } | "hang" | "drop the reply";
+type Failure =
+  | { status: number; reason?: string }
+  /** A job is made, and dies after the first reply. Every poll of it then gives this reason. */
+  | { jobDies: string }
+  /** A job that was cancelled is complete, with a status of 200, `errors` and no rows. */
+  | "stopped"
+  | "hang"
+  | "drop the reply"
+  | "run, then drop the reply";
+
+interface Job {
+  result: Result;
+  createdAt: number;
+  doneAt: number;
+  bytes: number;
+  labels?: Record<string, string>;
+  diesOf?: string;
+}
 
 class ApiError extends Error {
   constructor(
@@ -79,7 +96,14 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
     bytesPerTable: 0,
     pageSize: 1000,
     runsForMs: 0,
-    hidesBytes: false,
+    /** Row-level security. Google does not say whether a hidden figure is absent or "0". */
+    hidesBytes: false as boolean | "as zero",
+    /** On clustered tables the cap is judged on this many times what is billed. */
+    upperBound: 1,
+    /** What `tables.get` says of a table that was not listed at the start. Any other is a view. */
+    metadata: {} as Record<string, object>,
+    /** Tables that pass a dry run and then fail with this message, as a Sheet does without the Drive scope. */
+    denied: {} as Record<string, string>,
     dryRunsToDrop: 0,
     token: undefined as string | undefined,
   };
@@ -87,7 +111,7 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
   const queries: z.infer<typeof queryRequest>[] = [];
   const cancelled: string[] = [];
   const failures: Failure[] = [];
-  const jobs = new Map<string, { result: Result; doneAt: number; bytes: number }>();
+  const jobs = new Map<string, Job>();
 
   const run = (sql: string, parameters: WireParameter[], location: string | undefined, dryRun: boolean) => {
     if (location !== "EU") throw new ApiError(404, "notFound", `Dataset was not found in location ${location ?? "US"}`);
@@ -96,7 +120,17 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
     });
   };
   const bytesOf = ({ tables }: Result) => tables.length * Math.max(behaviour.bytesPerTable, MIN_BYTES_PER_TABLE);
-  const billed = (bytes: number) => (behaviour.hidesBytes ? {} : { totalBytesBilled: String(bytes) });
+  const shown = (bytes: number) =>
+    ({ true: undefined, "as zero": "0", false: String(bytes) })[`${behaviour.hidesBytes}`];
+  const billed = (bytes: number) => ({ totalBytesBilled: shown(bytes) });
+  const resourceOf = ({ doneAt, bytes, labels }: Job) => ({
+    configuration: { labels },
+    status: { state: doneAt > Date.now() ? "RUNNING" : "DONE" },
+    statistics: {
+      query: billed(bytes),
+      rowLevelSecurityStatistics: behaviour.hidesBytes ? { rowLevelSecurityApplied: true } : undefined,
+    },
+  });
 
   const jobNamed = (jobId: string, url: URL) => {
     const job = url.searchParams.get("location") === "EU" ? jobs.get(jobId) : undefined;
@@ -132,6 +166,11 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
     if (dataset !== "marketing") throw new ApiError(404, "notFound", `Not found: Dataset test-project:${dataset}`);
     if (!collection) return { location: "EU" };
     const [, name] = url.pathname.split("/tables/");
+    if (name && !tables[name]) {
+      const found = behaviour.metadata[name] ?? { type: "VIEW", lastModifiedTime: "1" };
+      if (found instanceof Error) throw new ApiError(403, "accessDenied", found.message);
+      return found;
+    }
     if (name && "schema" in tables[name]) return tables[name];
     if (name)
       return {
@@ -157,19 +196,31 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
       const query = queryRequest.parse(JSON.parse(body));
       queries.push(query);
       const failure = failures.shift();
-      if (typeof failure === "object") throw new ApiError(failure.status, failure.reason, "Scripted failure");
-      if (failure) return failure;
+      if (typeof failure === "object" && "status" in failure)
+        throw new ApiError(failure.status, failure.reason, "Scripted failure");
+      if (failure === "hang" || failure === "drop the reply") return failure;
       const result = await run(query.query, query.queryParameters, query.location, false);
-      const job = { result, doneAt: Date.now() + behaviour.runsForMs, bytes: bytesOf(result) };
+      const denial = result.tables.map((path) => behaviour.denied[path.split(".")[2]]).find(Boolean);
+      if (denial) throw new ApiError(403, "accessDenied", denial);
+      const [createdAt, diesOf] = [Date.now(), typeof failure === "object" ? failure.jobDies : undefined];
+      const bytes = diesOf ? 0 : bytesOf(result);
+      const job = { result, createdAt, doneAt: createdAt + behaviour.runsForMs, bytes, labels: query.labels, diesOf };
       const cap = Number(query.maximumBytesBilled ?? 0);
-      if (cap > 0 && job.bytes > cap)
+      if (cap > 0 && job.bytes * behaviour.upperBound > cap)
         throw new ApiError(500, "bytesBilledLimitExceeded", "Query exceeded limit for bytes billed");
       const id = randomUUID();
       jobs.set(id, job);
+      const jobReference = { projectId: "test-project", jobId: id, location: "EU" };
+      if (failure === "run, then drop the reply") return "drop the reply";
+      if (failure === "stopped")
+        return { jobReference, jobComplete: true, errors: [{ reason: "stopped", message: "Job was cancelled" }] };
+      if (diesOf) return { jobReference, jobComplete: false };
       const first = await page(id, job, query.timeoutMs, 0, query.maxResults);
       return first.jobComplete ? { ...first, ...billed(job.bytes) } : first;
     }
     if (resource === "queries") {
+      const { diesOf } = jobNamed(jobId, url);
+      if (diesOf) throw new ApiError(400, diesOf, "The job failed");
       const number = (name: string, otherwise: number) => Number(url.searchParams.get(name) ?? otherwise);
       return page(
         jobId,
@@ -178,6 +229,18 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
         number("pageToken", 0),
         number("maxResults", Infinity),
       );
+    }
+    if (resource === "jobs" && !jobId && request.method === "GET") {
+      const [from, to, start] = ["minCreationTime", "maxCreationTime", "pageToken"].map((name) =>
+        Number(url.searchParams.get(name)),
+      );
+      const listed = [...jobs.values()].filter(({ createdAt }) => from <= createdAt && createdAt <= to).reverse();
+      const isFull = url.searchParams.get("projection") === "full";
+      const some = listed.slice(start, start + 2).map(resourceOf);
+      return {
+        jobs: some.length > 0 ? some.map((job) => (isFull ? job : { ...job, configuration: undefined })) : undefined,
+        nextPageToken: start + 2 < listed.length ? String(start + 2) : undefined,
+      };
     }
     if (resource === "jobs" && !jobId) {
       if (behaviour.dryRunsToDrop-- > 0) return "drop the reply";
@@ -191,16 +254,23 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
       const referencedTables = result.tables
         .map((path) => path.split("."))
         .map(([projectId, datasetId, tableId]) => ({ projectId, datasetId, tableId }));
-      const totalBytesProcessed = behaviour.hidesBytes ? undefined : String(bytesOf(result));
+      const totalBytesProcessed = shown(bytesOf(result) * behaviour.upperBound);
+      const totalBytesProcessedAccuracy = behaviour.upperBound > 1 ? "UPPER_BOUND" : "PRECISE";
       return {
         statistics: {
-          query: { statementType: "SELECT", schema: { fields: result.fields }, referencedTables, totalBytesProcessed },
+          query: {
+            statementType: "SELECT",
+            schema: { fields: result.fields },
+            referencedTables,
+            totalBytesProcessed,
+            totalBytesProcessedAccuracy,
+          },
         },
       };
     }
     const job = jobNamed(jobId, url);
     if (action === "cancel") cancelled.push(jobId);
-    return { statistics: { query: billed(job.bytes) } };
+    return resourceOf(job);
   };
 
   const http = await loopback(async (exchange) => {

@@ -6,8 +6,10 @@ import { compile } from "../plan/compile/compile.ts";
 import type { Query } from "../plan/query.ts";
 import { type Analysis, isPinned } from "../plan/request.ts";
 import { resolve } from "../plan/resolve.ts";
+import { checkReadable } from "../plan/unreadable.ts";
 import { MAX_ROWS, type Result, verifyResult } from "../plan/verify/result.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
+import { type Sharing, sharedQuery } from "../warehouse/shared-results.ts";
 import type { Warehouse } from "../warehouse/warehouse.ts";
 
 const MOST_TO_SPLIT_BY = 1000;
@@ -17,11 +19,14 @@ const BETWEEN = ";\n\n";
 export class QueryRunner {
   private readonly statements: string[] = [];
   private readonly supporting: string[] = [];
+  /** When each result that was reused had been read. */
+  readonly reusedFrom: number[] = [];
 
   constructor(
     readonly context: ClientContext,
     private readonly warehouse: Warehouse,
     private readonly budget: Budget,
+    private readonly sharing?: Sharing,
   ) {}
 
   /** Supporting queries come first, so that the last statement is one that gave the answer's own rows. */
@@ -37,16 +42,21 @@ export class QueryRunner {
 
   /** Runs a query whose rows are not shown, under the same budget. `context` may have names of its own. */
   async support(analysis: Analysis, context: ClientContext): Promise<Result> {
-    const aside = new QueryRunner(context, this.warehouse, this.budget);
+    const aside = new QueryRunner(context, this.warehouse, this.budget, this.sharing);
     const result = await aside.run(resolve(analysis, context));
     this.supporting.push(...aside.statements);
+    this.reusedFrom.push(...aside.reusedFrom);
     return result;
   }
 
   async run(query: Query): Promise<Result> {
     const { contract } = this.context;
+    const read = query.metrics.flatMap(({ sources, wholeSources }) => [...sources.values(), ...wholeSources.values()]);
+    checkReadable([...read.flat(), ...query.rosters], this.context);
     const statement = compile(query, contract);
-    const result = verifyResult(await this.budget.query(this.warehouse, statement, MAX_ROWS), query, contract);
+    const returned = await sharedQuery(this.warehouse, statement, MAX_ROWS, this.budget, this.sharing);
+    if (returned.reusedFrom !== undefined) this.reusedFrom.push(returned.reusedFrom);
+    const result = verifyResult(returned, query, contract);
     this.statements.push(withValues(statement));
     return result;
   }

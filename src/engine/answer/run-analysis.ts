@@ -1,8 +1,11 @@
 import { AskBack } from "../../lib/outcomes.ts";
+import { formatMoment } from "../calendar/format.ts";
 import { Clarification } from "../plan/choices.ts";
 import type { ClientContext } from "../plan/client-context.ts";
 import type { Analysis, Request } from "../plan/request.ts";
+import { checkReadable, unreadableFor } from "../plan/unreadable.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
+import type { Sharing } from "../warehouse/shared-results.ts";
 import type { Warehouse } from "../warehouse/warehouse.ts";
 import type { AnalysisDefinition } from "./analyses/analysis.ts";
 import { figuresAnalysis } from "./analyses/figures.ts";
@@ -34,14 +37,27 @@ export async function runAnalysis(
   own: ClientContext,
   warehouse: Warehouse,
   budget: Budget,
+  sharing?: Sharing,
 ): Promise<Content> {
   const definition = definitionFor(asked);
   const { analysis, context, notes } = asked.forClient
     ? asForClient(asked, own)
     : { analysis: asked, context: own, notes: [] };
-  const runner = new QueryRunner(context, warehouse, budget);
+  checkReadable(unreadableFor(analysis, context), context);
+  const runner = new QueryRunner(context, warehouse, budget, sharing);
   const content = await definition.run(analysis, runner);
-  return { ...content, notes: [...notes, ...(content.notes ?? [])], sql: runner.sql, own_sql_at: runner.ownSqlAt };
+  return {
+    ...content,
+    notes: [...notes, ...(content.notes ?? []), ...reuseNotes(runner)],
+    sql: runner.sql,
+    own_sql_at: runner.ownSqlAt,
+  };
+}
+
+function reuseNotes({ reusedFrom, context }: QueryRunner): string[] {
+  if (reusedFrom.length === 0) return [];
+  const when = formatMoment(Math.min(...reusedFrom), context.contract);
+  return [`Reused figures that were read at ${when}; their tables have not changed since.`];
 }
 
 /** For callers that give one answer. Answering only the first of several parts would lose the others. */

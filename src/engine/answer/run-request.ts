@@ -4,6 +4,7 @@ import type { ClientContext } from "../plan/client-context.ts";
 import { type Analysis, type Choice, type Request, requestOf } from "../plan/request.ts";
 import { FailedCheck } from "../plan/verify/checks.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
+import type { Sharing } from "../warehouse/shared-results.ts";
 import type { Warehouse } from "../warehouse/warehouse.ts";
 import { answerOf, type Content, contentOf } from "./answer.ts";
 import { runAnalysis } from "./run-analysis.ts";
@@ -29,13 +30,14 @@ export async function runRequest(
   context: ClientContext,
   warehouse: Warehouse,
   budget: Budget,
+  sharing?: Sharing,
 ): Promise<Content> {
   if (request.parts.length > MAX_PARTS)
     throw new AskBack("too_many_rows", `That is ${request.parts.length} questions. I can take ${MAX_PARTS} at a time.`);
   const parts: Part[] = [];
   for (const analysis of request.parts) {
     const [started, spent] = [performance.now(), budget.spentUsd];
-    const outcome = await runAnalysis(analysis, context, warehouse, budget).then(
+    const outcome = await runAnalysis(analysis, context, warehouse, budget, sharing).then(
       (content) => ({ content }),
       asDeclined,
     );

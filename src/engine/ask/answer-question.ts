@@ -4,6 +4,7 @@ import { type Answer, answerOf, type Content, contentOf } from "../answer/answer
 import { calendarOf } from "../contract/contract.ts";
 import { FailedCheck } from "../plan/verify/checks.ts";
 import { NEW_THREAD, type Thread, waitingOn } from "../read/thread.ts";
+import { WarehouseFault, type WarehouseFaultKind } from "../warehouse/warehouse.ts";
 import { Attempt, type AttemptInput } from "./attempt.ts";
 import { budgetOf } from "./budget-for.ts";
 import type { Engine } from "./engine.ts";
@@ -18,6 +19,8 @@ export interface Outcome {
   thread: Thread | null;
   /** For the operator: what went wrong, when the status is `error`. */
   detail?: string;
+  /** Which of the warehouse's faults it was. Only `timeout` and `unavailable` pass by themselves. */
+  warehouseFault?: WarehouseFaultKind;
 }
 
 interface Attempted extends Outcome {
@@ -37,6 +40,7 @@ export async function answerQuestion(asked: AttemptInput, engine: Engine): Promi
       ...content,
       ...origin,
       ...(content.further && { further: content.further.map((part) => ({ ...part, ...origin })) }),
+      notes: [...(content.notes ?? []), ...attempt.notesOnCatalogue(content)],
       checks: unique([...attempt.checks, ...(content.checks ?? [])]),
     };
     return {
@@ -64,6 +68,7 @@ export async function answerQuestion(asked: AttemptInput, engine: Engine): Promi
     }
     engine.log.error({ err: error, question: asked.id, client: contract.client }, "The attempt failed");
     const fault = error instanceof Fault ? error : new Fault("internal", "Something went wrong on my side.");
-    return finish(contentOf(fault), attempt.thread, detailOf(error));
+    const warehouseFault = error instanceof WarehouseFault ? error.kind : undefined;
+    return { ...finish(contentOf(fault), attempt.thread, detailOf(error)), warehouseFault };
   }
 }

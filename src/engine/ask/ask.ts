@@ -83,6 +83,13 @@ export async function ask(inquiry: Inquiry, engine: Engine): Promise<Exchange> {
 const isForOutsiders = (principal: Principal): boolean =>
   principal.kind === "audience" && isExternal(principal.audience);
 
+/** An operator is checking something, as in an exam or a rerun, and so shares no query. */
+function audienceKey(principal: Principal): string | undefined {
+  if (principal.kind === "operator") return undefined;
+  if (principal.kind === "person") return principal.email;
+  return JSON.stringify([principal.place.platform, principal.place.channel, principal.audience]);
+}
+
 function commandIn(message: string, last: Exchange | undefined, external: boolean): Exchange["command"] {
   if (message.length > MAX_QUESTION_LENGTH) return undefined;
   // Outsiders must not learn that there are other clients.
@@ -117,7 +124,15 @@ async function askOfClient(inquiry: Inquiry, engine: Engine): Promise<Exchange> 
   const followsOn = last?.answer.client === contract.client && last.external === external;
   const thread = line ?? (followsOn ? last.thread : NEW_THREAD);
   const { command, ...outcome } = await answerQuestion(
-    { id, contract, thread, firstAskedOf, text: wordsIn(input), request: typeof input === "string" ? null : input },
+    {
+      id,
+      contract,
+      thread,
+      firstAskedOf,
+      audience: audienceKey(principal),
+      text: wordsIn(input),
+      request: typeof input === "string" ? null : input,
+    },
     { ...engine, contracts, model },
   );
 

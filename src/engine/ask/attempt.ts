@@ -1,10 +1,11 @@
-import { AskBack, Refusal } from "../../lib/outcomes.ts";
+import { AskBack } from "../../lib/outcomes.ts";
 import { type Answer, type Content, contentOf } from "../answer/answer.ts";
 import { runRequest } from "../answer/run-request.ts";
 import type { Calendar } from "../calendar/days.ts";
 import type { Contract } from "../contract/contract.ts";
 import type { ClientContext } from "../plan/client-context.ts";
 import type { Request } from "../plan/request.ts";
+import { unreadableFor } from "../plan/unreadable.ts";
 import type { Check } from "../plan/verify/checks.ts";
 import type { Model } from "../read/model/provider/model.ts";
 import { readEventCommand } from "../read/rules/events.ts";
@@ -12,6 +13,8 @@ import { readByRules } from "../read/rules/read.ts";
 import { screenForOrders, screenForOtherClients } from "../read/screen.ts";
 import { NEW_THREAD, type Thread } from "../read/thread.ts";
 import type { Budget } from "../warehouse/budget/budget.ts";
+import type { Held } from "../warehouse/catalogue/catalogues.ts";
+import { catalogueNotes } from "./catalogue-notes.ts";
 import { askedOfAnother } from "./change-client.ts";
 import type { Engine } from "./engine.ts";
 import { askModel, promptedBy, unsettled, withoutModel } from "./model-route.ts";
@@ -30,6 +33,8 @@ export interface AttemptInput {
   request?: Request | null;
   /** Set where `request` was read for another client. */
   firstAskedOf?: Contract;
+  /** Names those who will read the answer, whose questions may share queries. Without it nothing is shared. */
+  audience?: string;
 }
 
 /** One try at one question. Its fields say how far it got, which matters most when it throws. */
@@ -40,6 +45,7 @@ export class Attempt {
   command?: ChatIntent;
   readonly checks = new Set<Check>();
   private readonly caveats = new Set<string>();
+  private held?: Held;
 
   constructor(
     private readonly asked: AttemptInput,
@@ -70,6 +76,12 @@ export class Attempt {
     return { ...content, notes: [...(content.notes ?? []), ...this.caveats] };
   }
 
+  /** What any outcome, a question back included, has to admit about the catalogue. */
+  notesOnCatalogue(content: Content): string[] {
+    const isAboutData = content.status === "clarify" || content.basis !== undefined || content.further !== undefined;
+    return this.held && isAboutData ? catalogueNotes(this.held, content, this.asked.contract) : [];
+  }
+
   private async carryOut(understood: Understanding, context: ClientContext): Promise<Content> {
     this.thread = understood.thread;
     if (understood.kind === "reply") return understood.content;
@@ -80,7 +92,10 @@ export class Attempt {
     }
 
     const warehouse = await this.engine.warehouses.for(context.contract);
-    const content = await runRequest(understood.request, context, warehouse, this.budget);
+    const { audience, contract } = this.asked;
+    const { sharesNothing, log } = this.engine;
+    const sharing = audience && !sharesNothing && contract.reuse_results !== false ? { audience, log } : undefined;
+    const content = await runRequest(understood.request, context, warehouse, this.budget, sharing);
     const [analysis] = understood.request.parts;
     if (analysis && !content.further)
       this.thread = { ...this.thread, ...pickedIn(analysis, content.rows ?? [], content.period) };
@@ -119,27 +134,16 @@ export class Attempt {
       calendar,
       budget,
     } = this;
-    const { catalogues, log } = this.engine;
-    const held = await budget.within(catalogues.current(contract, calendar.today));
-    const context = { contract, calendar, catalogue: held.catalogue };
+    const { catalogues } = this.engine;
+    this.held = await budget.within(catalogues.current(contract, calendar.today));
+    const context = { contract, calendar, catalogue: this.held.catalogue };
     const first = { understood: read(context), context };
-    if (!first.understood.leansOnCatalogue) return first;
-    try {
-      const fresh = {
-        ...context,
-        catalogue: (await budget.within(catalogues.recheck(contract, calendar.today))).catalogue,
-      };
-      return fresh.catalogue === held.catalogue ? first : { understood: read(fresh), context: fresh };
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.reason !== "over_budget") throw error;
-      log.warn({ client: contract.client }, error.message);
-      const when = new Date(held.checkedAt).toLocaleString(contract.locale, {
-        timeZone: contract.timezone,
-        dateStyle: "medium",
-        timeStyle: "short",
-      });
-      this.caveats.add(`Names and last days were checked at ${when}; today's budget for checking again is spent.`);
-      return first;
-    }
+    const { understood } = first;
+    const needsMending =
+      understood.kind === "run" && understood.request.parts.some((part) => unreadableFor(part, context).length > 0);
+    if (!understood.leansOnCatalogue && !needsMending) return first;
+    this.held = await budget.within(catalogues.recheck(contract, calendar.today));
+    const fresh = { ...context, catalogue: this.held.catalogue };
+    return fresh.catalogue === context.catalogue ? first : { understood: read(fresh), context: fresh };
   }
 }

@@ -19,6 +19,8 @@ export interface Engine {
   model?: Model;
   /** Sends the model even what the rules can read, to examine it. */
   bypassRules?: boolean;
+  /** Runs every query afresh, whoever it is for. */
+  sharesNothing?: boolean;
   plans: PlanCache;
   verdicts: VerdictLookup;
   events: EventLookup;

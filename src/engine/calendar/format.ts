@@ -47,3 +47,8 @@ export function formatBucket(first: Day, grain: Grain, locale: string): string {
   if (grain === "month") return dateFormat(locale, { month: "long", year: "numeric" }).format(new Date(first));
   return grain === "week" ? `week of ${formatDay(first, locale)}` : formatDay(first, locale);
 }
+
+/** A time in milliseconds, on the client's clock. */
+export function formatMoment(at: number, { locale, timezone }: { locale: string; timezone: string }): string {
+  return new Date(at).toLocaleString(locale, { timeZone: timezone, dateStyle: "medium", timeStyle: "short" });
+}

@@ -52,6 +52,7 @@ function versionOf({
   targets: _targets,
   digests: _digests,
   budget: _budget,
+  reuse_results: _reuse,
   ...definitions
 }: ContractFile): string {
   return createHash("sha256").update(JSON.stringify(definitions)).digest("hex").slice(0, 12);

@@ -21,9 +21,9 @@ export function restoreContract({ file, origin, narrowing }: SavedContract): Con
   return narrowing ? narrowed(contract, narrowing) : contract;
 }
 
-/** One contract's definitions, under what needs no exam in another: access, targets, digests, budget, and what it hides. */
+/** One contract's definitions, under what needs no exam in another: access, targets, digests, budget, reuse, and what it hides. */
 export function withSettingsOf(current: SavedContract, definitions: SavedContract): SavedContract {
-  const { access, targets, digests, budget } = current.file;
+  const { access, targets, digests, budget, reuse_results } = current.file;
   const live = restoreContract(definitions);
   const { metrics, dimensions } = live;
   const fits = ([name, { by = {}, monthly, flights }]: [string, ContractFile["targets"][string]]): boolean => {
@@ -42,6 +42,7 @@ export function withSettingsOf(current: SavedContract, definitions: SavedContrac
       ...definitions.file,
       access,
       budget,
+      reuse_results,
       digests,
       targets: Object.fromEntries(Object.entries(targets).filter(fits)),
     },

@@ -28,6 +28,14 @@ const warehouse = z.discriminatedUnion("type", [
     location: text.optional().describe("Where the dataset lives, such as US or europe-west2."),
     impersonate: z.email().optional().describe("A service account that can read this client's data and no other's."),
     usd_per_tib: z.number().positive().default(6.25).describe("The on-demand price in this location."),
+    billing: z
+      .enum(["on_demand", "capacity"])
+      .optional()
+      .describe("With capacity, as under a reservation, queries are booked at nothing."),
+    google_sheets: z
+      .boolean()
+      .optional()
+      .describe("Asks for read access to Drive, which tables backed by Sheets need."),
   }),
   z.strictObject({
     type: z.literal("files"),
@@ -212,6 +220,7 @@ export const contractSchema = z.strictObject({
   targets: z.record(name, target).default({}),
   digests: z.array(digest).default([]),
   ad_hoc: z.boolean().default(true).describe("Whether a model may write SQL for what no Request can say."),
+  reuse_results: z.boolean().optional().describe("With false, every question runs its own queries."),
   access: access.prefault({}),
   budget: budget.prefault({}),
 });

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Deadline } from "../../lib/deadline.ts";
 import { CostlyFault } from "../../lib/outcomes.ts";
 import type { Statement } from "../../lib/sql/statement.ts";
@@ -59,7 +60,20 @@ export interface DryRun {
   tables: string[];
   /** An estimate. Undefined where BigQuery hides the bytes. */
   costUsd?: number;
+  /** The estimate may be far over what is billed, as on clustered tables. The cap is judged on it all the same. */
+  isUpperBound?: boolean;
 }
+
+/** A query whose outcome is unknown, in enough detail to find its job later. It is stored. */
+export const lostQuerySchema = z.object({
+  /** The job's `run` label. */
+  run: z.string(),
+  job: z.object({ jobId: z.string(), location: z.string().optional() }).optional(),
+  sentAt: z.number(),
+  lostAt: z.number(),
+  capBytes: z.number(),
+});
+export type LostQuery = z.infer<typeof lostQuerySchema>;
 
 /** One client's data. Statements are GoogleSQL. */
 export interface Warehouse {
@@ -70,6 +84,10 @@ export interface Warehouse {
   dryRun(statement: Statement, deadline: Deadline): Promise<DryRun>;
   /** Changes whenever the data does. Undefined when that cannot be known without a query. */
   version(): string | undefined;
+  /** Changes whenever the statement's result may have. It costs nothing, and is undefined when that cannot be known. */
+  stampOf?(statement: Statement, deadline: Deadline): Promise<string | undefined>;
+  /** What a lost query cost. Undefined while it is still running. */
+  billedFor?(lost: LostQuery, deadline: Deadline): Promise<number | undefined>;
   /** What an operator should know about how the data was read, such as rows skipped as totals. */
   remarks?(): Promise<Remark[]>;
 }
@@ -82,10 +100,22 @@ const TOLD = {
   unavailable: "I could not reach the data warehouse.",
   broken:
     "The query failed, probably because the contract no longer matches the data. Someone who looks after the bot needs to run `plumbline check`.",
+  too_heavy: "That query is too heavy for the data warehouse. Ask for a shorter period or fewer breakdowns.",
+  blocked:
+    "The data warehouse is refusing queries, because a quota is used up or billing is off. Someone who looks after the bot needs to run `plumbline doctor`.",
+  no_drive:
+    "That needs a Google Sheet that I am not allowed to read. Someone who looks after the bot needs to run `plumbline doctor`.",
 };
+export type WarehouseFaultKind = keyof typeof TOLD;
 
 export class WarehouseFault extends CostlyFault {
-  constructor(reason: keyof typeof TOLD, cause: unknown, costUsd = 0) {
-    super(reason, TOLD[reason], cause, costUsd);
+  /** With `lost`, `costUsd` is an estimate. */
+  constructor(
+    readonly kind: WarehouseFaultKind,
+    cause: unknown,
+    costUsd = 0,
+    readonly lost?: LostQuery,
+  ) {
+    super(kind === "timeout" || kind === "unavailable" ? kind : "broken", TOLD[kind], cause, costUsd);
   }
 }

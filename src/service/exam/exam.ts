@@ -10,7 +10,7 @@ import { MAX_ROWS } from "../../engine/plan/verify/result.ts";
 import type { Ledger } from "../../engine/warehouse/budget/ledger.ts";
 import { Catalogues } from "../../engine/warehouse/catalogue/catalogues.ts";
 import { qualified } from "../../engine/warehouse/source-sql.ts";
-import type { Row } from "../../engine/warehouse/warehouse.ts";
+import { type Row, WarehouseFault } from "../../engine/warehouse/warehouse.ts";
 import { present } from "../../lib/collections.ts";
 import { detailOf, Fault, Refusal } from "../../lib/outcomes.ts";
 import { SqlError } from "../../lib/sql/tokens.ts";
@@ -41,6 +41,9 @@ export interface ExamOptions {
 /** The warehouse or model could not be reached. That says nothing of the contract, so there is no result. */
 export class Outage extends Error {}
 
+/** An outage that lasts until someone acts, such as a spent quota or billing that is off. */
+export class Blocked extends Outage {}
+
 const isOutage = (reason: string | undefined): boolean =>
   reason === "unavailable" || reason === "timeout" || reason === "model";
 
@@ -48,7 +51,7 @@ const isOutage = (reason: string | undefined): boolean =>
 export function examLedger(ledger: Ledger): Ledger {
   return {
     reserve: (account, usd, ttlMs) => ledger.reserve({ ...account, client: `${account.client} exams` }, usd, ttlMs),
-    settle: (id, usd) => ledger.settle(id, usd),
+    settle: (id, usd, lost) => ledger.settle(id, usd, lost),
   };
 }
 
@@ -57,7 +60,8 @@ export function examEngine(service: Engine, today: Day): Engine {
   const ledger = examLedger(service.ledger);
   const nothing = async (): Promise<undefined> => undefined;
   const plans = { get: nothing, put: nothing, forget: nothing };
-  return { ...service, ledger, plans, catalogues: new Catalogues({ ...service, ledger }), today, model: undefined };
+  const catalogues = new Catalogues({ ...service, ledger, needsEverySource: true });
+  return { ...service, ledger, plans, catalogues, today, model: undefined };
 }
 
 /** Puts every case through the same code as the workers. */
@@ -147,6 +151,7 @@ async function exchangesOf(thread: AsyncGenerator<Exchange>, live: boolean): Pro
   const exchanges: Exchange[] = [];
   for await (const exchange of thread) {
     const { answer, detail } = exchange;
+    if (exchange.warehouseFault === "blocked") throw new Blocked(detail);
     // A model that is too slow has failed a live exam. Anything else that cannot be reached has not been examined.
     if (isOutage(answer.reason) && !(live && answer.reason === "timeout")) throw new Outage(detail ?? answer.text);
     exchanges.push(detail ? { ...exchange, answer: { ...answer, text: detail } } : exchange);
@@ -165,6 +170,7 @@ async function referenceRows(sql: string, contract: Contract, engine: Engine): P
     return (await budgetFor(contract, "exam", engine).query(await engine.warehouses.for(contract), statement, MAX_ROWS))
       .rows;
   } catch (error) {
+    if (error instanceof WarehouseFault && error.kind === "blocked") throw new Blocked(detailOf(error));
     if (error instanceof Fault && isOutage(error.reason)) throw new Outage(detailOf(error));
     if (error instanceof Fault || error instanceof Refusal || error instanceof SqlError) return detailOf(error);
     throw error;

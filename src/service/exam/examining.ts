@@ -2,10 +2,13 @@ import type { Engine } from "../../engine/ask/engine.ts";
 import type { Messenger } from "../chat/messenger.ts";
 import type { Handler } from "../store/queue/backend.ts";
 import type { Exams } from "./db/exams.ts";
-import { Outage } from "./exam.ts";
+import { Blocked, Outage } from "./exam.ts";
 import type { Candidate, Gate } from "./gate/gate.ts";
 import { readGolden } from "./golden.ts";
 import { type Run, runExam } from "./run.ts";
+
+/** Someone has to act first, so there is no hurry to try again. */
+const BLOCKED_SLOWDOWN = 10;
 
 export interface ExaminingDeps {
   engine: Engine;
@@ -57,6 +60,16 @@ export function examining(
       engine.log.error({ client }, "Could not reach an account lead or the operator");
   };
 
+  const tellOfBlock = async (id: string, client: string, why: string): Promise<void> => {
+    const contract = engine.contracts.get(client);
+    const text = `The contract for ${contract?.name ?? client} cannot be checked, because the data warehouse is refusing queries. I will keep trying.`;
+    const key = `blocked ${id}`;
+    const isTold =
+      (await messenger.tell(key, contract?.access.account_leads ?? [], { client, text, notes: [why] })) ||
+      (await messenger.tellOperator(key, text, ["For the cause, run: plumbline doctor"]));
+    if (!isTold) engine.log.error({ client }, "Could not reach an account lead or the operator");
+  };
+
   return async (id) => {
     const candidate = gate.candidates.get(id);
     if (!candidate) return undefined;
@@ -74,7 +87,9 @@ export function examining(
           ? "The exam could not be sat, and will be retried"
           : "The exam job failed, and will be retried",
       );
-      return retryMs;
+      if (!(err instanceof Blocked)) return retryMs;
+      await tellOfBlock(id, client, err.message);
+      return retryMs * BLOCKED_SLOWDOWN;
     }
   };
 }

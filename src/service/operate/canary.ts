@@ -1,6 +1,6 @@
 import { answerOf } from "../../engine/answer/answer.ts";
 import type { Charts } from "../../engine/answer/chart/charts.ts";
-import { type Contract, metricOf, sourcesOf } from "../../engine/contract/contract.ts";
+import { type Contract, type Metric, metricOf, sourcesOf } from "../../engine/contract/contract.ts";
 import { summaryOf } from "../../engine/contract/labels.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
 import { isSingleRow } from "../../engine/plan/compile/aggregate.ts";
@@ -17,6 +17,8 @@ import type { Canaries, Canary } from "./db/canaries.ts";
 
 /** Three attempts at the default budget, and their pauses, fit in this. */
 const PATIENCE_MS = 2 * 60_000;
+/** Where queries cost money, a canary that is passing asks this seldom, and makes do with dry runs in between. */
+const PAID_EVERY_MS = 8 * 60 * 60_000;
 
 interface CanaryDeps {
   canaries: Canaries;
@@ -46,10 +48,24 @@ export async function tendCanaries(deps: CanaryDeps, { everyMs, operator }: Cana
     else if (canary.question_id) {
       const failure = await failureOf(canary.question_id, deps);
       if (failure !== undefined) await canaries.judged(canary, failure);
-    } else if (canary.due_at <= new Date())
-      await canaries.asked(canary, await askTestQuestion(canary, contract, deps), everyMs);
+    } else if (canary.due_at <= new Date()) {
+      if (dryRunWillDo(canary, contract)) await canaries.wantDryRun(canary, everyMs);
+      else await canaries.asked(canary, await askTestQuestion(canary, contract, deps), everyMs);
+    }
   }
   await canaries.tellChanges((changed) => tell(changed, operator, deps));
+}
+
+function dryRunWillDo({ failure, asked_at }: Canary, { warehouse }: Contract): boolean {
+  return warehouse.type === "bigquery" && !failure && Date.now() - (asked_at?.getTime() ?? 0) < PAID_EVERY_MS;
+}
+
+export function canaryMetric(contract: Contract): Metric {
+  const metrics = summaryOf(contract).map((name) => metricOf(contract, name));
+  return present(
+    metrics.find((one) => !one.measures.some((name) => isSingleRow(contract, name))) ?? metrics[0],
+    "metric",
+  );
 }
 
 async function askTestQuestion(
@@ -58,11 +74,7 @@ async function askTestQuestion(
   { questions, queues }: CanaryDeps,
 ): Promise<string> {
   const { client } = contract;
-  const metrics = summaryOf(contract).map((name) => metricOf(contract, name));
-  const { label, measures } = present(
-    metrics.find((one) => !one.measures.some((name) => isSingleRow(contract, name))) ?? metrics[0],
-    "metric",
-  );
+  const { label, measures } = canaryMetric(contract);
   const isDated = measures.every((name) => sourcesOf(contract, name).some((source) => source.date));
   const key = `canary ${client} ${due_at.toISOString()}`;
   const message = {

@@ -63,6 +63,8 @@ export async function checkClient(loaded: LoadedContract, engine: Engine): Promi
     findings.push(
       ...(await trying(part(source.label), WAREHOUSE_FIX, async () => {
         const context = await look();
+        const why = context.catalogue.whyUnreadable(source.name);
+        if (why !== undefined) return { status: "failed", text: `It cannot be read: ${why}`, fix: WAREHOUSE_FIX };
         if (!context.catalogue.hasRows(source.name))
           return { status: "failed", text: "It has no rows.", fix: "Check its `where`." };
         return [freshness(source, context), ...(await gaps(source, context, engine)), duplicates(source, context)];
@@ -130,15 +132,22 @@ async function typicalCost(context: ClientContext, engine: Engine): Promise<Diag
   const metrics = summaryOf(contract);
   try {
     const statement = compile(resolve(figures({ metrics }), context), contract);
-    const { costUsd } = await warehouse.dryRun(statement, new Deadline(30_000));
+    const { costUsd, isUpperBound } = await warehouse.dryRun(statement, new Deadline(30_000));
     if (costUsd === undefined)
-      return { status: "warning", text: "BigQuery hides the bytes, so each query counts as its whole budget." };
-    const text = `The summary metrics for the default period would cost about ${formatCost(costUsd)}, of ${formatCost(contract.budget.usd)} allowed.`;
+      return {
+        status: "warning",
+        text: "BigQuery gives no estimate. Where it hides the bytes billed too, each query counts as the smallest cap that it runs under.",
+      };
+    const isPrepaid = contract.warehouse.type === "bigquery" && contract.warehouse.billing === "capacity";
+    const amount = `${isUpperBound ? "at most" : "about"} ${formatCost(costUsd)}${isPrepaid ? " on demand" : ""}`;
+    const text = `The summary metrics for the default period would cost ${amount}, of ${formatCost(contract.budget.usd)} allowed.`;
     if (costUsd <= contract.budget.usd / 2) return { status: "ok", text };
     return {
       status: costUsd > contract.budget.usd ? "failed" : "warning",
       text,
-      fix: "Partition the tables by date, or raise budget.usd.",
+      fix: isUpperBound
+        ? "On clustered tables BigQuery holds this upper bound to the cap. Raise budget.usd above it: only what is billed is booked."
+        : "Partition the tables by date, or raise budget.usd.",
     };
   } catch (error) {
     if (!(error instanceof AskBack)) throw error;

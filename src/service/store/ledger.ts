@@ -1,9 +1,13 @@
 import type { Generated } from "kysely";
 import { sql } from "kysely";
 import type { Account, Ledger, Reservation } from "../../engine/warehouse/budget/ledger.ts";
+import type { LostQuery } from "../../engine/warehouse/warehouse.ts";
 import { present } from "../../lib/collections.ts";
-import { inMs } from "./columns.ts";
+import { inMs, json } from "./columns.ts";
 import type { Db } from "./database.ts";
+
+/** Long enough for a query that was still on its way to have become a job. */
+const LOOK_AFTER_MS = 60_000;
 
 type LedgerTables = {
   spending: {
@@ -14,6 +18,9 @@ type LedgerTables = {
     reserved_usd: number;
     settled_usd: number | null;
     expires_at: Date;
+    lost: string | null;
+    /** When to look for the lost query's job. */
+    look_at: Date | null;
   };
 };
 
@@ -34,8 +41,13 @@ export class PostgresLedger implements Ledger {
     return present(rows[0], "reservation");
   }
 
-  async settle(id: string, usd: number): Promise<void> {
+  async settle(id: string, usd: number, lost?: LostQuery): Promise<void> {
     const db = (await this.open()).withTables<LedgerTables>();
-    await db.updateTable("spending").set({ settled_usd: usd }).where("id", "=", id).execute();
+    const unsure = lost && { lost: json(lost), look_at: inMs(LOOK_AFTER_MS) };
+    await db
+      .updateTable("spending")
+      .set({ settled_usd: usd, ...unsure })
+      .where("id", "=", id)
+      .execute();
   }
 }

@@ -5,7 +5,7 @@ import { TooCostly } from "../../../src/lib/outcomes.ts";
 import { startBigQuery } from "../../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../../stand-ins/duckdb-engine.ts";
 import { AGENCY } from "../../support/agency.ts";
-import { loopback } from "../../support/loopback.ts";
+import { freePort, loopback } from "../../support/loopback.ts";
 import { scratch } from "../../support/scratch.ts";
 
 const GIB = 2 ** 30;
@@ -87,7 +87,10 @@ test("retries stop when the deadline leaves no room for another", async () => {
 });
 
 test.each([
-  [{ status: 403, reason: "quotaExceeded" }, "unavailable", false],
+  [{ status: 403, reason: "quotaExceeded" }, "broken", false],
+  [{ status: 403, reason: "billingNotEnabled" }, "broken", false],
+  [{ status: 400, reason: "resourcesExceeded" }, "broken", false],
+  ["stopped" as const, "timeout", true],
   [{ status: 403, reason: "accessDenied" }, "broken", false],
   [{ status: 502 }, "unavailable", true],
   ["drop the reply" as const, "unavailable", true],
@@ -105,20 +108,75 @@ test("when every open connection is lost at once, a query is charged its estimat
   await expect(run()).rejects.toMatchObject({ reason: "unavailable", costUsd: expect.closeTo(USD_PER_GIB, 10) });
 });
 
-test("when row-level security hides the bytes, the whole cap is counted", async () => {
-  bigQuery.behaviour.hidesBytes = true;
-  expect((await run()).costUsd).toBe(0.1);
+const newWarehouse = (changes = {}, apiEndpoint = bigQuery.url) =>
+  new BigQueryWarehouse({ ...settings, ...changes }, { apiEndpoint, anonymous: true });
+
+test("a query that could not connect costs nothing, whether or not it is the first", async () => {
+  const other = await startBigQuery(duckDbEngine(`${AGENCY}/data`));
+  const used = newWarehouse({}, other.url);
+  await run({ warehouse: used });
+  await other.close();
+  // The first may go down a connection that was already open, and then nobody can tell whether it arrived.
+  await run({ warehouse: used }).catch(() => undefined);
+  for (const warehouse of [used, newWarehouse({}, `http://127.0.0.1:${await freePort()}`)])
+    await expect(run({ warehouse })).rejects.toMatchObject({ reason: "unavailable", costUsd: 0, lost: undefined });
+});
+
+test.each([true, "as zero"] as const)(
+  "when row-level security hides the bytes (%s), the cap starts small and the one that was enough counts",
+  async (hidesBytes) => {
+    const warehouse = newWarehouse();
+    bigQuery.behaviour.hidesBytes = hidesBytes;
+    expect((await run({ warehouse })).costUsd).toBeCloseTo(USD_PER_GIB / 16, 10);
+    bigQuery.behaviour.bytesPerTable = 0.9 * GIB;
+    expect((await run({ warehouse })).costUsd).toBeCloseTo(USD_PER_GIB, 10);
+    bigQuery.behaviour.bytesPerTable = 17 * GIB;
+    await expect(run({ warehouse })).rejects.toBeInstanceOf(TooCostly);
+  },
+);
+
+test("a job that dies of BigQuery's own fault is replaced by a new one", async () => {
+  bigQuery.fail({ jobDies: "jobInternalError" });
+  expect((await run({ ms: 3000 })).rows).toHaveLength(7);
+  expect(new Set(bigQuery.queries.map((query) => query.requestId)).size).toBe(2);
+});
+
+test("a job that fails of a mistake in the query costs nothing", async () => {
+  bigQuery.fail({ jobDies: "invalidQuery" });
+  await expect(run()).rejects.toMatchObject({ reason: "broken", costUsd: 0 });
+});
+
+test("under a reservation nothing is booked, and the byte cap stays", async () => {
+  bigQuery.behaviour.bytesPerTable = GIB;
+  expect((await run({ warehouse: newWarehouse({ billing: "capacity" }) })).costUsd).toBe(0);
+  expect(bigQuery.queries).toMatchObject([{ maximumBytesBilled: "17592186044" }]);
+});
+
+test.each([
+  ["drop the reply", 0],
+  ["run, then drop the reply", USD_PER_GIB],
+  ["stopped", USD_PER_GIB],
+] as const)("after %s, the job later says that it cost %d", async (failure, usd) => {
+  bigQuery.behaviour.bytesPerTable = GIB;
+  bigQuery.fail(failure);
+  const { lost } = await run().catch((error) => error);
+  for (let i = 0; i < 3; i++) await run();
+  expect(await anonymous.billedFor(lost, new Deadline(5000))).toBeCloseTo(usd, 10);
 });
 
 test("it uses Application Default Credentials, and impersonates a client's own account when told to", async () => {
   const account = "acme-reader@test-project.iam.gserviceaccount.com";
-  const google = await loopback(({ url, request, reply }) => {
+  const google = await loopback(({ url, request, body, reply }) => {
     if (url.pathname === "/token") return reply({ access_token: "base", token_type: "Bearer", expires_in: 3600 });
     const isAllowed =
       url.pathname.endsWith(`/serviceAccounts/${account}:generateAccessToken`) &&
       request.headers.authorization === "Bearer base";
+    const readsDrive = JSON.parse(body).scope.includes("https://www.googleapis.com/auth/drive.readonly");
     return isAllowed
-      ? reply({ accessToken: "acme-only", expireTime: new Date(Date.now() + 3_600_000).toISOString() })
+      ? reply({
+          accessToken: readsDrive ? "with-drive" : "acme-only",
+          expireTime: new Date(Date.now() + 3_600_000).toISOString(),
+        })
       : reply({}, 403);
   });
   const subject = `${scratch({ subject: "a workload's token" })}/subject`;
@@ -141,5 +199,11 @@ test("it uses Application Default Credentials, and impersonates a client's own a
   bigQuery.behaviour.token = "acme-only";
   expect((await run({ warehouse: impersonating })).rows).toHaveLength(7);
   await expect(run({ warehouse: own })).rejects.toMatchObject({ reason: "broken" });
+
+  bigQuery.behaviour.token = "with-drive";
+  const withSheets = new BigQueryWarehouse({ ...settings, impersonate: account, google_sheets: true }, access);
+  expect((await run({ warehouse: withSheets })).rows).toHaveLength(7);
+  const stranger = new BigQueryWarehouse({ ...settings, impersonate: `no-${account}` }, access);
+  await expect(run({ warehouse: stranger })).rejects.toMatchObject({ costUsd: 0 });
   await google.close();
 });

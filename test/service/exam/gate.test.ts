@@ -36,9 +36,9 @@ afterAll(async () => {
 
 const ask = async (text: string, channel = "C0ACME") => (await askInSlack(slack, service.url, text, { channel })).text;
 const edit = (from: string, to: string) => editFile(`${contractsDir}/acme.yaml`, from, to);
-const toldLead = () =>
+const toldLead = (words = "did not pass") =>
   slack.messages
-    .filter(({ channel, blocks }) => channel === "D0LEAD" && JSON.stringify(blocks ?? "").includes("did not pass"))
+    .filter(({ channel, blocks }) => channel === "D0LEAD" && JSON.stringify(blocks ?? "").includes(words))
     .map(({ blocks }) => JSON.stringify(blocks));
 const lastVersion = async () =>
   (await service.database.db.selectFrom("answers").select("answer").orderBy("id", "desc").executeTakeFirstOrThrow())
@@ -82,11 +82,18 @@ test("access changes at once even beside a failing edit, and the old version out
 
 test("a good edit goes live without a restart, and an outage during its exam is retried, not failed", async () => {
   const [told, queries] = [toldLead().length, bigQuery.queries.length];
-  bigQuery.fail({ status: 403, reason: "quotaExceeded" });
+  bigQuery.fail({ status: 502 });
   edit("label: Cost per lead,", "label: Cost per lead, aka: [lead price],");
   await expect.poll(() => bigQuery.queries.length).toBeGreaterThan(queries);
   await expect.poll(() => ask("lead price in October")).toBe(CPL);
   expect(toldLead()).toHaveLength(told);
+});
+
+test("leads hear when a quota holds up an exam, which is not failed for it", async () => {
+  bigQuery.fail({ status: 403, reason: "quotaExceeded" });
+  edit("aka: [lead price],", "aka: [lead price, lead fee],");
+  await expect.poll(() => toldLead("cannot be checked")).toHaveLength(1);
+  await expect.poll(() => ask("lead fee in October")).toBe(CPL);
 });
 
 test("the model's routes open only after a recorded live pass with that model", async () => {

@@ -1,4 +1,5 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { settleLostQueries } from "../../../src/service/operate/lost-queries.ts";
 import { PostgresLedger } from "../../../src/service/store/ledger.ts";
 import { startBigQuery } from "../../stand-ins/bigquery.ts";
 import { duckDbEngine } from "../../stand-ins/duckdb-engine.ts";
@@ -70,7 +71,7 @@ test("running out of time is told at once, cancelled and retried", async () => {
 });
 
 test("a fault that persists ends in a plain message with no number", async () => {
-  bigQuery.fail(...Array(3).fill({ status: 403, reason: "quotaExceeded" }));
+  bigQuery.fail(...Array(3).fill({ status: 502 }));
   const { text, thread_ts } = await ask();
   expect(text).toBe(
     "I could not reach the data warehouse. I have no number for you. Please ask again in a few minutes.",
@@ -84,12 +85,40 @@ test("a retry that the budget cannot pay for is a fault, not a refusal", async (
   expect((await ask()).text).toContain("An attempt failed, and there is not enough budget left");
 });
 
+test("a lost query counts as its estimate until its job says what was billed", async () => {
+  const { db } = service.database;
+  await db.deleteFrom("spending").execute();
+  const booked = async () =>
+    (await db.selectFrom("spending").select("settled_usd").orderBy("id").execute()).map(({ settled_usd }) =>
+      Math.round((settled_usd * 1024) / 6.25),
+    );
+  bigQuery.behaviour.bytesPerTable = GIB;
+  bigQuery.fail("drop the reply", "run, then drop the reply");
+  await ask();
+  await settleLostQueries(db, service.engine);
+  expect(await booked()).toEqual([1, 1, 1]);
+  await db
+    .updateTable("spending")
+    .set({ look_at: new Date(0) })
+    .where("lost", "is not", null)
+    .execute();
+  await settleLostQueries(db, service.engine);
+  await expect.poll(booked).toEqual([0, 1, 1]);
+});
+
 test("one client's flood waits its turn, and another client does not wait behind it", async () => {
   bigQuery.behaviour.runsForMs = 300;
   const flood = Array.from({ length: 5 }, () => mention("Google spend in October"));
   for (const payload of flood) await sendSigned(service.url, payload);
   await Promise.all([ask("C0ZENITH"), ...flood.map(({ event }) => answersIn(slack, event.ts))]);
   expect(bigQuery.queries.map((query) => query.labels?.client).at(-1)).toBe("acme");
+});
+
+test("under row-level security an answer of several queries fits in the budget", async () => {
+  bigQuery.behaviour.hidesBytes = true;
+  // A policy that is added while the process runs is learnt of from the next query.
+  await askInSlack(slack, service.url, "spend and leads in October");
+  expect((await askInSlack(slack, service.url, "how did we do in October")).text).toContain("$1,000.00");
 });
 
 test("the daily cap stops one client and not the others", async () => {

@@ -1,14 +1,27 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BigQuery } from "@google-cloud/bigquery";
-import { Deadline, untilAborted } from "../../../lib/deadline.ts";
+import { sumOf, unique } from "../../../lib/collections.ts";
+import { Deadline } from "../../../lib/deadline.ts";
 import { TooCostly } from "../../../lib/outcomes.ts";
 import type { Statement } from "../../../lib/sql/statement.ts";
-import { type DryRun, type QueryLimits, type QueryResult, type Warehouse, WarehouseFault } from "../warehouse.ts";
-import { type BigQuerySettings, connect, type GoogleAccess } from "./connect.ts";
+import { tablesIn } from "../../../lib/sql/tables.ts";
+import { SqlError } from "../../../lib/sql/tokens.ts";
+import {
+  type DryRun,
+  type LostQuery,
+  type QueryLimits,
+  type QueryResult,
+  type Warehouse,
+  WarehouseFault,
+} from "../warehouse.ts";
+import type { BigQuerySettings, GoogleAccess } from "./connect.ts";
+import { failureOf, faultOf, JobFailed, mayBeBilled, needsNewJob } from "./failures.ts";
+import { bytesBilledFor, jobsOf, readJob } from "./jobs.ts";
+import { Rest } from "./rest.ts";
+import { isRepeatable, Stamps } from "./stamps.ts";
 import {
   columnsOf,
-  failureOf,
+  type Job,
   type JobStatistics,
   jobReply,
   labelsOf,
@@ -20,96 +33,130 @@ import {
 
 const TIB = 2 ** 40;
 const LEAST_BILLED_PER_TABLE = 10 * 2 ** 20;
+/** Where bytes are hidden the cap is what counts, so it starts small and grows each time that it is refused, which is free. */
+const HIDDEN_CAP = { first: 64 * 2 ** 20, growth: 4 };
 /** How long cancelling and costing a failed query may hold up the news of it. */
 const CLEAN_UP_MS = 750;
-/** BigQuery is asked to reply within ten seconds, finished or not, so a call this silent is lost. */
-const SILENCE_MS = 25_000;
-const PASSING = /^(job)?(backendError|internalError|rateLimitExceeded)$/i;
-
-type Job = NonNullable<QueryReply["jobReference"]>;
-
-interface Call {
-  method: "GET" | "POST";
-  uri: string;
-  json?: object;
-  qs?: object;
-}
+const MOST_JOBS = 3;
 
 export class BigQueryWarehouse implements Warehouse {
   readonly metered = true;
-  private client?: BigQuery;
+  private readonly rest: Rest;
+  private readonly stamps: Stamps;
+  /** By table, whether the last query of it had its bytes hidden, as row-level security does. */
+  private readonly hidden = new Map<string, boolean>();
 
   constructor(
     private readonly settings: BigQuerySettings,
-    private readonly google: GoogleAccess,
-  ) {}
+    google: GoogleAccess,
+  ) {
+    this.rest = new Rest(settings, google);
+    this.stamps = new Stamps(this.rest);
+  }
 
   async query(statement: Statement, limits: QueryLimits): Promise<QueryResult> {
-    const { deadline, maxRows, maxUsd } = limits;
-    const maxBytes = Math.floor((maxUsd / this.settings.usd_per_tib) * TIB);
+    const maxBytes = Math.floor((limits.maxUsd / this.settings.usd_per_tib) * TIB);
     // BigQuery bills at least this much, and reads a cap of zero as no cap.
     if (maxBytes < LEAST_BILLED_PER_TABLE) throw new TooCostly();
+    const tables = tablesRead(statement.sql);
+    let cap = (await this.mayHideBytes(statement, tables, limits.deadline)) ? HIDDEN_CAP.first : maxBytes;
+    for (let jobs = 1; ; ) {
+      try {
+        return await this.runJob(statement, tables, Math.min(cap, maxBytes), limits);
+      } catch (error) {
+        const isDead = error instanceof WarehouseFault && error.costUsd === 0 && needsNewJob(error.cause);
+        if (error instanceof TooCostly && cap < maxBytes) cap *= HIDDEN_CAP.growth;
+        else if (isDead && jobs < MOST_JOBS) await sleep(Math.min(200 * jobs++, limits.deadline.remainingMs));
+        else throw error;
+      }
+    }
+  }
+
+  async dryRun(statement: Statement, deadline: Deadline): Promise<DryRun> {
+    const statistics = await orFault(this.plan(statement, deadline), deadline);
+    if (statistics.statementType !== "SELECT") throw new WarehouseFault("broken", "Only a SELECT can run.");
+    const bytes = estimateOf(statistics);
+    return {
+      columns: columnsOf(statistics),
+      tables: statistics.referencedTables.map((table) => `${table.projectId}.${table.datasetId}.${table.tableId}`),
+      costUsd: bytes && this.worthOf(bytes),
+      isUpperBound: statistics.totalBytesProcessedAccuracy === "UPPER_BOUND",
+    };
+  }
+
+  /** Reads a dataset's or table's metadata. */
+  describe(uri: string, qs: object | undefined, deadline: Deadline): Promise<unknown> {
+    return orFault(this.rest.call({ method: "GET", uri, qs }, deadline), deadline);
+  }
+
+  version(): undefined {
+    return undefined;
+  }
+
+  async stampOf({ sql }: Statement, deadline: Deadline): Promise<string | undefined> {
+    const tables = tablesRead(sql);
+    // A row access policy can change what a table shows without changing the table.
+    if (tables.some((table) => this.hidden.get(table)) || !isRepeatable(sql)) return undefined;
+    return orFault(this.stamps.of(tables, deadline), deadline);
+  }
+
+  async billedFor(lost: LostQuery, deadline: Deadline): Promise<number | undefined> {
+    const jobs = await orFault(jobsOf(lost, this.rest, deadline), deadline);
+    if (jobs.some(({ status }) => status?.state !== "DONE")) return undefined;
+    return this.chargeFor(sumOf(jobs.map((job) => bytesBilledFor(job) ?? lost.capBytes)));
+  }
+
+  /** Tables that have not been read yet are tried by dry run, or their first query might count as the whole budget. */
+  private async mayHideBytes(statement: Statement, tables: string[], deadline: Deadline): Promise<boolean> {
+    if (this.settings.billing === "capacity") return false;
+    if (tables.some((table) => this.hidden.get(table))) return true;
+    if (tables.every((table) => this.hidden.has(table))) return false;
+    return !(await orFault(this.plan(statement, deadline), deadline)).totalBytesProcessed;
+  }
+
+  private async runJob(
+    statement: Statement,
+    tables: string[],
+    capBytes: number,
+    { deadline, maxRows, labels }: QueryLimits,
+  ): Promise<QueryResult> {
+    const [run, sentAt] = [randomUUID(), Date.now()];
     let job: Job | undefined;
+    let costUsd: number | undefined;
     try {
       const json = {
         ...queryFields(statement),
         location: this.settings.location,
-        requestId: randomUUID(),
-        labels: labelsOf({ app: "plumbline", ...limits.labels }),
-        maximumBytesBilled: String(maxBytes),
+        requestId: run,
+        labels: labelsOf({ app: "plumbline", ...labels, run }),
+        maximumBytesBilled: String(capBytes),
         maxResults: maxRows + 1,
         jobTimeoutMs: String(Math.max(1, deadline.remainingMs)),
         // The reply must come back in time to name a job that can be cancelled.
         timeoutMs: Math.min(10_000, Math.floor(deadline.remainingMs / 2)),
       };
-      let reply = queryReply.parse(await this.call({ method: "POST", uri: "/queries", json }, deadline));
+      let reply = queryReply.parse(await this.rest.call({ method: "POST", uri: "/queries", json }, deadline));
       job = reply.jobReference;
       while (!reply.jobComplete) reply = await this.results(job, { maxResults: maxRows + 1 }, deadline);
-      const costUsd = await this.costOf(reply, job, limits);
+      // `errors` may hold mere warnings. Only a job that succeeded has a schema.
+      if (!reply.schema || reply.errors.some(({ reason }) => reason === "stopped")) throw new JobFailed(reply.errors);
+      const bytes = await this.bytesOf(reply, job, deadline);
+      for (const table of tables) this.hidden.set(table, bytes === undefined);
+      costUsd = this.chargeFor(bytes ?? capBytes);
       const columns = columnsOf(reply);
       let rows = rowsOf(reply, columns);
       while (reply.pageToken && rows.length <= maxRows) {
-        reply = await this.results(
-          job,
-          { pageToken: reply.pageToken, maxResults: maxRows + 1 - rows.length },
-          deadline,
-        );
+        const page = { pageToken: reply.pageToken, maxResults: maxRows + 1 - rows.length };
+        reply = await this.results(job, page, deadline);
         rows = rows.concat(rowsOf(reply, columns));
       }
       return { columns, rows: rows.slice(0, maxRows), truncated: rows.length > maxRows, costUsd };
     } catch (error) {
-      const { status, reason } = failureOf(error);
-      if (reason === "bytesBilledLimitExceeded") throw new TooCostly();
-      // A query that BigQuery itself turned down is free. One that we lost sight of may have run.
-      const mayHaveRun =
-        this.client !== undefined && (job !== undefined || (reason === undefined && (status ?? 500) >= 500));
-      throw faultOf(error, deadline, mayHaveRun ? await this.abandon(statement, job, maxUsd) : 0);
+      if (failureOf(error).reason === "bytesBilledLimitExceeded") throw new TooCostly();
+      if (costUsd !== undefined || !mayBeBilled(error, job !== undefined)) throw faultOf(error, deadline, costUsd);
+      const lost = { run, job, sentAt, lostAt: Date.now(), capBytes };
+      throw faultOf(error, deadline, this.chargeFor(await this.abandon(statement, lost)), lost);
     }
-  }
-
-  async dryRun(statement: Statement, deadline: Deadline): Promise<DryRun> {
-    try {
-      const statistics = await this.plan(statement, deadline);
-      const tables = statistics.referencedTables.map(
-        (table) => `${table.projectId}.${table.datasetId}.${table.tableId}`,
-      );
-      if (statistics.statementType === "SELECT")
-        return { columns: columnsOf(statistics), tables, costUsd: this.estimateOf(statistics) };
-    } catch (error) {
-      throw faultOf(error, deadline, 0);
-    }
-    throw new WarehouseFault("broken", "Only a SELECT can run.");
-  }
-
-  /** Reads a dataset's or table's metadata. */
-  describe(uri: string, qs: object | undefined, deadline: Deadline): Promise<unknown> {
-    return this.call({ method: "GET", uri, qs }, deadline).catch((error: unknown) => {
-      throw faultOf(error, deadline, 0);
-    });
-  }
-
-  version(): undefined {
-    return undefined;
   }
 
   private async plan(statement: Statement, deadline: Deadline): Promise<JobStatistics> {
@@ -118,75 +165,59 @@ export class BigQueryWarehouse implements Warehouse {
       jobReference: { projectId, location },
       configuration: { dryRun: true, query: queryFields(statement) },
     };
-    return jobReply.parse(await this.call({ method: "POST", uri: "/jobs", json }, deadline)).statistics.query;
+    return jobReply.parse(await this.rest.call({ method: "POST", uri: "/jobs", json }, deadline)).statistics.query;
   }
 
   private async results(job: Job | undefined, page: object, deadline: Deadline): Promise<QueryReply> {
     if (!job) throw new Error("BigQuery left a query unfinished and named no job.");
     const qs = { ...page, location: job.location, timeoutMs: Math.min(10_000, deadline.remainingMs) };
-    return queryReply.parse(await this.call({ method: "GET", uri: `/queries/${job.jobId}`, qs }, deadline));
+    return queryReply.parse(await this.rest.call({ method: "GET", uri: `/queries/${job.jobId}`, qs }, deadline));
   }
 
-  /** Only the first reply, or the job itself, says what was billed. Row-level security hides it, and then the cap counts. */
-  private async costOf(reply: QueryReply, job: Job | undefined, { deadline, maxUsd }: QueryLimits): Promise<number> {
-    let bytes = reply.cacheHit ? 0 : reply.totalBytesBilled;
-    if (bytes === undefined && job) {
-      const details = await this.call(
-        { method: "GET", uri: `/jobs/${job.jobId}`, qs: { location: job.location } },
-        deadline,
-      );
-      bytes = jobReply.parse(details).statistics.query.totalBytesBilled;
-    }
-    return bytes === undefined ? maxUsd : (bytes / TIB) * this.settings.usd_per_tib;
+  /** Only the first reply, or the job itself, says what was billed. Only the job can tell a true zero from a hidden figure. */
+  private async bytesOf(reply: QueryReply, job: Job | undefined, deadline: Deadline): Promise<number | undefined> {
+    if (reply.cacheHit) return 0;
+    return reply.totalBytesBilled || (job && bytesBilledFor(await readJob(this.rest, job, deadline)));
   }
 
-  /** Cancels what may still be running, and returns what it may have cost: a dry run's estimate, or else the whole cap. */
-  private async abandon(statement: Statement, job: Job | undefined, maxUsd: number): Promise<number> {
+  /** Cancels what may still be running, and returns the bytes that it may have billed: a dry run's, or else its cap. */
+  private async abandon(statement: Statement, { job, capBytes }: LostQuery): Promise<number> {
     const grace = new Deadline(CLEAN_UP_MS);
     // If the cancellation does not arrive, the job's own timeout stops it.
     const [estimate] = await Promise.allSettled([
       this.plan(statement, grace),
-      job && this.call({ method: "POST", uri: `/jobs/${job.jobId}/cancel`, qs: { location: job.location } }, grace),
+      job &&
+        this.rest.call({ method: "POST", uri: `/jobs/${job.jobId}/cancel`, qs: { location: job.location } }, grace),
     ]);
-    return Math.min(maxUsd, (estimate.status === "fulfilled" && this.estimateOf(estimate.value)) || maxUsd);
+    return Math.min(capBytes, (estimate.status === "fulfilled" && estimateOf(estimate.value)) || capBytes);
   }
 
-  private estimateOf({ totalBytesProcessed: bytes, referencedTables }: JobStatistics): number | undefined {
-    const least = LEAST_BILLED_PER_TABLE * referencedTables.length;
-    return bytes === undefined ? undefined : (Math.max(bytes, least) / TIB) * this.settings.usd_per_tib;
+  private worthOf(bytes: number): number {
+    return (bytes / TIB) * this.settings.usd_per_tib;
   }
 
-  /** One REST call through the SDK, tried again after a passing failure for as long as the deadline allows. */
-  private async call(call: Call, deadline: Deadline): Promise<unknown> {
-    this.client ??= await untilAborted(connect(this.settings, this.google), deadline.signal);
-    const { client } = this;
-    for (let pause = 100; ; pause *= 2) {
-      try {
-        deadline.signal.throwIfAborted();
-        const reply = new Promise((resolve, reject) =>
-          client.request({ ...call }, (error, body) => (error ? reject(error) : resolve(body))),
-        );
-        return await untilAborted(untilAborted(reply, AbortSignal.timeout(SILENCE_MS)), deadline.signal);
-      } catch (error) {
-        const { status, reason } = failureOf(error);
-        // Only a query costs money if it is sent twice.
-        const isPassing = reason
-          ? PASSING.test(reason)
-          : status === 429 || (call.uri !== "/queries" && (status ?? 500) >= 500);
-        if (!isPassing || pause * 2 > deadline.remainingMs) throw error;
-        await sleep(pause * (0.5 + Math.random()));
-      }
-    }
+  /** Under a reservation, bytes billed are only for information. */
+  private chargeFor(bytes: number): number {
+    return this.settings.billing === "capacity" ? 0 : this.worthOf(bytes);
   }
 }
 
-function faultOf(error: unknown, deadline: Deadline, costUsd: number): WarehouseFault {
-  const { reason = "" } = failureOf(error);
-  if (error === deadline.signal.reason || /^(timeout|stopped)$/.test(reason))
-    return new WarehouseFault("timeout", error, costUsd);
-  return new WarehouseFault(
-    /^(invalid|invalidQuery|notFound|accessDenied)$/.test(reason) ? "broken" : "unavailable",
-    error,
-    costUsd,
-  );
+function tablesRead(sql: string): string[] {
+  try {
+    return unique(tablesIn(sql).map(({ path }) => path));
+  } catch (error) {
+    throw error instanceof SqlError ? new WarehouseFault("broken", error) : error;
+  }
+}
+
+/** A dry run says zero, or nothing, of row-level security and of external tables. */
+function estimateOf({ totalBytesProcessed: bytes, referencedTables }: JobStatistics): number | undefined {
+  return bytes ? Math.max(bytes, LEAST_BILLED_PER_TABLE * referencedTables.length) : undefined;
+}
+
+/** For calls that cost nothing. */
+function orFault<T>(work: Promise<T>, deadline: Deadline): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw faultOf(error, deadline);
+  });
 }

@@ -8,6 +8,8 @@ const schema = z.object({
   fields: z.array(z.object({ name: z.string(), type: z.string(), mode: z.string().optional() })),
 });
 
+const errorProto = z.object({ reason: z.string().optional(), message: z.string().optional() });
+
 export const queryReply = z.object({
   jobComplete: z.boolean(),
   jobReference: z.object({ jobId: z.string(), location: z.string().optional() }).optional(),
@@ -16,16 +18,38 @@ export const queryReply = z.object({
   pageToken: z.string().optional(),
   totalBytesBilled: z.coerce.number().optional(),
   cacheHit: z.boolean().optional(),
+  errors: z.array(errorProto).default([]),
 });
 export type QueryReply = z.infer<typeof queryReply>;
+export type Job = NonNullable<QueryReply["jobReference"]>;
 
+/** A job that has run, or is running. */
+export const jobResource = z.object({
+  configuration: z.object({ labels: z.record(z.string(), z.string()).optional() }).optional(),
+  status: z.object({ state: z.string(), errorResult: errorProto.optional() }).optional(),
+  statistics: z
+    .object({
+      query: z.object({ totalBytesBilled: z.coerce.number().optional(), cacheHit: z.boolean().optional() }).optional(),
+      rowLevelSecurityStatistics: z.object({ rowLevelSecurityApplied: z.boolean().optional() }).optional(),
+    })
+    .default({}),
+});
+export type JobResource = z.infer<typeof jobResource>;
+
+export const jobList = z.object({
+  jobs: z.array(jobResource).default([]),
+  nextPageToken: z.string().optional(),
+  unreachable: z.array(z.string()).default([]),
+});
+
+/** A dry run. */
 export const jobReply = z.object({
   statistics: z.object({
     query: z.object({
       statementType: z.string().optional(),
       schema: schema.optional(),
       totalBytesProcessed: z.coerce.number().optional(),
-      totalBytesBilled: z.coerce.number().optional(),
+      totalBytesProcessedAccuracy: z.string().optional(),
       referencedTables: z
         .array(z.object({ projectId: z.string(), datasetId: z.string(), tableId: z.string() }))
         .default([]),
@@ -93,12 +117,4 @@ function cellOf(value: unknown, type: ColumnType["type"]): Cell {
   if (type === "timestamp") return new Date(Math.round(Number(value) * 1000)).toISOString();
   if (type === "boolean") return value === "true";
   return typeof value === "string" ? value : JSON.stringify(value);
-}
-
-/** The HTTP status and BigQuery's reason, from the SDK's error. Neither is there when no reply came. */
-export function failureOf(error: unknown): { status?: number; reason?: string } {
-  const parsed = z
-    .object({ code: z.number(), errors: z.array(z.object({ reason: z.string().optional() })).nullish() })
-    .safeParse(error);
-  return parsed.success ? { status: parsed.data.code, reason: parsed.data.errors?.[0]?.reason } : {};
 }

@@ -2,7 +2,7 @@ import { Deadline, untilAborted } from "../../../lib/deadline.ts";
 import { CostlyFault, Fault, Refusal, TooCostly } from "../../../lib/outcomes.ts";
 import type { Statement } from "../../../lib/sql/statement.ts";
 import { formatCost } from "../../../lib/text/numbers.ts";
-import type { QueryResult, Warehouse } from "../warehouse.ts";
+import { type LostQuery, type QueryResult, type Warehouse, WarehouseFault } from "../warehouse.ts";
 import type { Account, Ledger, Reservation } from "./ledger.ts";
 
 /** Shorter than the grace on a worker's claim, so that whoever takes over from a dead worker finds the money free. */
@@ -35,16 +35,18 @@ export class Budget {
       this.ledger.reserve(this.account, wantUsd, this.deadline.remainingMs + RESERVATION_GRACE_MS),
     );
     let costUsd = 0;
+    let lost: LostQuery | undefined;
     try {
       const result = await work(reservation.usd);
       costUsd = result.costUsd;
       return result;
     } catch (error) {
       if (error instanceof CostlyFault) costUsd = error.costUsd;
+      if (error instanceof WarehouseFault) lost = error.lost;
       throw error instanceof TooCostly ? this.overLimit(reservation) : error;
     } finally {
       this.spentUsd += costUsd;
-      await this.ledger.settle(reservation.id, costUsd);
+      await this.ledger.settle(reservation.id, costUsd, lost);
     }
   }
 

@@ -1,4 +1,5 @@
 import type { Day } from "../../calendar/days.ts";
+import type { LostQuery } from "../warehouse.ts";
 
 /** Whose money is being spent, and the limits on it. */
 export interface Account {
@@ -21,5 +22,6 @@ export interface Reservation {
 export interface Ledger {
   /** Sets aside as much as the limits allow, up to `wantUsd`. It lapses after `ttlMs` if its holder dies. */
   reserve(account: Account, wantUsd: number, ttlMs: number): Promise<Reservation>;
-  settle(id: string, usd: number): Promise<void>;
+  /** With `lost`, `usd` is an estimate, to be put right once the job can be found. */
+  settle(id: string, usd: number, lost?: LostQuery): Promise<void>;
 }

@@ -9,6 +9,22 @@ export interface CatalogueData {
   values: ValueEntry[];
   /** The days on which a source has the same key more than once. */
   duplicates?: { source: string; day: Day | null }[];
+  /** By source, how it was last read. */
+  looks?: Record<string, Look>;
+  /** Sources of which nothing is known, as reading them failed. `why` is for the operator. */
+  unreadable?: { source: string; why: string }[];
+}
+
+export interface Look {
+  /** The client's day. */
+  day: Day;
+  /** Of the source's tables just before, where they have one. */
+  stamp?: string;
+  /** The day and time at which its whole history was last read. */
+  wholeOn: Day;
+  wholeAt: number;
+  /** Its tables may have changed since then, and only recent days have been read again. */
+  isRecentOnly?: boolean;
 }
 
 export interface ValueEntry {
@@ -88,6 +104,14 @@ export class Catalogue {
       .filter((entry) => entry.source === source)
       .map(({ day }) => day)
       .sort();
+  }
+
+  get hasUnreadable(): boolean {
+    return Boolean(this.data.unreadable?.length);
+  }
+
+  whyUnreadable(source: string): string | undefined {
+    return this.data.unreadable?.find((entry) => entry.source === source)?.why;
   }
 
   lastRowOf(source: string): Day | undefined {

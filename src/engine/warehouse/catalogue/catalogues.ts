@@ -1,18 +1,20 @@
 import { createHash } from "node:crypto";
+import { untilAborted } from "../../../lib/deadline.ts";
 import type { Log } from "../../../lib/log.ts";
 import { Refusal } from "../../../lib/outcomes.ts";
 import type { Day } from "../../calendar/days.ts";
 import type { Contract } from "../../contract/contract.ts";
-import { Budget } from "../budget/budget.ts";
 import type { Ledger } from "../budget/ledger.ts";
 import type { Warehouses } from "../warehouses.ts";
 import { Catalogue, type CatalogueData } from "./catalogue.ts";
-import { MAX_CATALOGUE_ROWS, readSurvey, surveyStatement } from "./survey.ts";
+import { surveyStatement } from "./survey.ts";
+import { Surveyor } from "./surveyor.ts";
 
 const REFRESH_AFTER_MS = 60 * 60_000;
 /** A catalogue younger than this is trusted even when an answer rests on it. */
 const RECHECK_AFTER_MS = 60_000;
-const SURVEY_SECONDS = 120;
+/** One older than this is not used without first trying to refresh it, or else saying so. */
+const STALE_AFTER_MS = 2 * REFRESH_AFTER_MS;
 
 export interface StoredCatalogue {
   data: CatalogueData;
@@ -30,12 +32,16 @@ export interface Held {
   checkedAt: number;
   /** The data's version and the day, for a warehouse that can tell when it has changed. */
   version?: string;
+  /** Why it is older than it should be. An answer must say so. */
+  stale?: "budget" | "failed" | "slow";
 }
 
 interface Dependencies {
   warehouses: Warehouses;
   ledger: Ledger;
   store?: CatalogueStore;
+  /** For exams, which a contract with a broken source must not pass. */
+  needsEverySource?: boolean;
   now(): Date;
   log: Log;
 }
@@ -44,27 +50,43 @@ interface Dependencies {
 export class Catalogues {
   private readonly held = new WeakMap<Contract["sources"], Held>();
   private readonly surveying = new Map<Contract["sources"], Promise<Held>>();
+  private readonly failures = new WeakMap<Contract["sources"], { at: number; why: Held["stale"] }>();
 
   constructor(private readonly dependencies: Dependencies) {}
 
+  /** On BigQuery it fails only if there has never been a catalogue. Otherwise the last one serves, at any age. */
   async current(contract: Contract, today: Day): Promise<Held> {
-    const held = this.held.get(contract.sources);
     const version = await this.versionOf(contract, today);
-    if (!held || held.version !== version) return this.refresh(contract, today, REFRESH_AFTER_MS);
-    if (version === undefined && this.ageOf(held) > REFRESH_AFTER_MS) {
-      this.refresh(contract, today, REFRESH_AFTER_MS).catch((err: unknown) => {
-        this.dependencies.log.warn({ err, client: contract.client }, "Could not refresh the catalogue");
-      });
-    }
-    return held;
+    const own = this.held.get(contract.sources);
+    if (version !== undefined) return own?.version === version ? own : this.refresh(contract, today, 0);
+    const held = own ?? (await this.fromStore(contract, 0));
+    if (!held) return this.refresh(contract, today, REFRESH_AFTER_MS);
+    if (this.ageOf(held.checkedAt) <= REFRESH_AFTER_MS) return held;
+    const failure = this.failures.get(contract.sources);
+    if (failure && this.ageOf(failure.at) < RECHECK_AFTER_MS) return { ...held, stale: failure.why };
+    const refreshed = this.refresh(contract, today, REFRESH_AFTER_MS).catch((err: unknown): Held => {
+      this.dependencies.log.warn({ err, client: contract.client }, "Could not refresh the catalogue");
+      return this.staleAfter(err, contract, held);
+    });
+    if (this.ageOf(held.checkedAt) <= STALE_AFTER_MS) return { ...held, stale: failure?.why };
+    // The rest of the question's time is for its own query. Only running out of this much can reject.
+    const patience = AbortSignal.timeout(Math.ceil((contract.budget.seconds * 1000) / 3));
+    return untilAborted(refreshed, patience).catch((): Held => ({ ...held, stale: "slow" }));
   }
 
-  /** Looks again, before the catalogue becomes the reason for "no such name" or "no data". */
+  /** Looks again, before the catalogue becomes the reason for "no such name" or "no data". An outage is thrown. */
   async recheck(contract: Contract, today: Day): Promise<Held> {
-    const held = await this.current(contract, today);
-    return held.version === undefined && this.ageOf(held) > RECHECK_AFTER_MS
-      ? this.refresh(contract, today, RECHECK_AFTER_MS)
-      : held;
+    if ((await this.versionOf(contract, today)) !== undefined) return this.current(contract, today);
+    const held = this.held.get(contract.sources) ?? (await this.current(contract, today));
+    if (this.ageOf(held.checkedAt) <= RECHECK_AFTER_MS) return held;
+    try {
+      return await this.refresh(contract, today, RECHECK_AFTER_MS);
+    } catch (err) {
+      // In an outage, old last days would be told as a late feed, and alerts would fire.
+      if (!(err instanceof Refusal)) throw err;
+      this.dependencies.log.warn({ client: contract.client }, err.message);
+      return this.staleAfter(err, contract, held);
+    }
   }
 
   /** The latest that any process has seen, without asking the warehouse. */
@@ -72,8 +94,14 @@ export class Catalogues {
     return (await this.fromStore(contract, 0))?.catalogue ?? this.held.get(contract.sources)?.catalogue;
   }
 
-  private ageOf(held: Held): number {
-    return this.dependencies.now().getTime() - held.checkedAt;
+  private ageOf(time: number): number {
+    return this.dependencies.now().getTime() - time;
+  }
+
+  private staleAfter(error: unknown, contract: Contract, held: Held): Held {
+    const why = error instanceof Refusal ? "budget" : "failed";
+    this.failures.set(contract.sources, { at: this.dependencies.now().getTime(), why });
+    return { ...(this.held.get(contract.sources) ?? held), stale: why };
   }
 
   private async versionOf(contract: Contract, today: Day): Promise<string | undefined> {
@@ -90,33 +118,25 @@ export class Catalogues {
   }
 
   private async survey(contract: Contract, today: Day, maxAgeMs: number): Promise<Held> {
-    const { store, now } = this.dependencies;
+    const { store, now, warehouses, ledger, log, needsEverySource = false } = this.dependencies;
     const version = await this.versionOf(contract, today);
     const checkedAt = now().getTime();
-    const shared = version === undefined ? await this.fromStore(contract, checkedAt - maxAgeMs) : undefined;
-    if (shared) return shared;
-    const data = await this.read(contract, today);
-    const held = { catalogue: new Catalogue(data), checkedAt, version };
+    // Files cost nothing, so they are always read whole.
+    const last =
+      version === undefined ? ((await this.fromStore(contract, 0)) ?? this.held.get(contract.sources)) : undefined;
+    if (last && this.ageOf(last.checkedAt) < maxAgeMs) return last;
+    const [warehouse, earlier] = [await warehouses.for(contract), last?.catalogue.data];
+    const task = { contract, today, startedAt: checkedAt, earlier, needsEverySource, warehouse, ledger, log };
+    const data = await new Surveyor(task).run();
+    const held = {
+      catalogue: data === last?.catalogue.data ? last.catalogue : new Catalogue(data),
+      checkedAt,
+      version,
+    };
     this.held.set(contract.sources, held);
+    this.failures.delete(contract.sources);
     await store?.put(contract.client, definitionOf(contract), { data, checkedAt });
     return held;
-  }
-
-  /**
-   * Asks for a small share of the day's money first, and more only if that is refused, which is free. A query that is
-   * lost counts as all that it asked for, and must not leave the client with no catalogue until midnight.
-   */
-  private async read(contract: Contract, today: Day, share = 0.01): Promise<CatalogueData> {
-    const { warehouses, ledger } = this.dependencies;
-    const dailyUsd = contract.budget.background_daily_usd;
-    const account = { client: contract.client, question: null, day: today, usd: dailyUsd * share, dailyUsd };
-    const [budget, statement] = [new Budget(ledger, account, SURVEY_SECONDS), surveyStatement(contract, today)];
-    return budget
-      .query(await warehouses.for(contract), statement, MAX_CATALOGUE_ROWS)
-      .then(readSurvey, (error: unknown) => {
-        if (error instanceof Refusal && share < 1) return this.read(contract, today, share * 10);
-        throw error;
-      });
   }
 
   private async fromStore(contract: Contract, newerThan: number): Promise<Held | undefined> {
@@ -128,6 +148,7 @@ export class Catalogues {
     );
     if (!stored) return undefined;
     const held = { catalogue: new Catalogue(stored.data), checkedAt: stored.checkedAt };
+    this.failures.delete(contract.sources);
     this.held.set(contract.sources, held);
     return held;
   }

@@ -16,17 +16,19 @@ const DUPLICATES = "(duplicates)";
 const NO_DATE = "CAST(NULL AS DATE)";
 const NO_TEXT = "CAST(NULL AS STRING)";
 
-/** One query for every source's first and last day, and every dimension value with its own. */
-export function surveyStatement(contract: Contract, today: Day): Statement {
+/** One query for every source's first and last day, and every dimension value with its own. `since` limits some sources. */
+export function surveyStatement(contract: Contract, today: Day, since?: Map<string, Day | undefined>): Statement {
   const parameters = new Parameters();
   // The date test also satisfies tables that require a partition filter.
-  const upToToday = (source: Source): string[] =>
-    source.date
-      ? [
-          `(${operand(source.date)} <= ${parameters.date(today)} OR ${operand(source.date)} IS NULL)`,
-          ...pruning(contract, source, [{ from: "1970-01-01", to: today }], true, parameters),
-        ]
-      : [];
+  const upToToday = (source: Source): string[] => {
+    if (!source.date) return [];
+    const [date, from] = [operand(source.date), since?.get(source.name)];
+    const upTo = `${date} <= ${parameters.date(today)}`;
+    return [
+      `(${from ? `(${date} >= ${parameters.date(from)} AND ${upTo})` : upTo} OR ${date} IS NULL)`,
+      ...pruning(contract, source, [{ from: from ?? "1970-01-01", to: today }], true, parameters),
+    ];
+  };
   const steps = contract.sources.map((source): NamedQuery => {
     const dimensions = [...source.dimensions.keys()].map((name) =>
       aliased(dimensionSql(contract, source, name) ?? "", identifier(name)),
@@ -107,6 +109,5 @@ export function readSurvey({ columns, rows, truncated }: QueryResult): Catalogue
     else if (dimension !== null && value !== null) data.values.push({ source, dimension, value, range });
     else if (row.row_count > 0) data.sources.push({ source, range, loadedThrough: row.loaded_through });
   }
-  data.values.sort((a, b) => (a.value < b.value ? -1 : a.value > b.value ? 1 : 0));
   return data;
 }

@@ -11,6 +11,9 @@ type CanaryTables = {
     question_id: string | null;
     failure: string | null;
     told_failing: Generated<boolean>;
+    /** When it last asked a real question. */
+    asked_at: Date | null;
+    wants_dry_run: Generated<boolean>;
   };
 };
 
@@ -39,9 +42,37 @@ export class Canaries {
   async asked({ client }: Canary, question_id: string, nextInMs: number): Promise<void> {
     await this.db
       .updateTable("canaries")
-      .set({ question_id, due_at: inMs(nextInMs) })
+      .set({ question_id, asked_at: inMs(0), due_at: inMs(nextInMs) })
       .where("client", "=", client)
       .where("due_at", "<=", inMs(0))
+      .execute();
+  }
+
+  async wantDryRun({ client }: Canary, nextInMs: number): Promise<void> {
+    await this.db
+      .updateTable("canaries")
+      .set({ wants_dry_run: true, due_at: inMs(nextInMs) })
+      .where("client", "=", client)
+      .where("due_at", "<=", inMs(0))
+      .execute();
+  }
+
+  /** The clients whose dry run is now this process's to make. */
+  async claimDryRuns(): Promise<string[]> {
+    const claimed = await this.db
+      .updateTable("canaries")
+      .set({ wants_dry_run: false })
+      .where("wants_dry_run", "=", true)
+      .returning("client")
+      .execute();
+    return claimed.map(({ client }) => client);
+  }
+
+  async askNow(client: string): Promise<void> {
+    await this.db
+      .updateTable("canaries")
+      .set({ asked_at: null, due_at: inMs(0) })
+      .where("client", "=", client)
       .execute();
   }
 

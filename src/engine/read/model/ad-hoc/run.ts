@@ -1,5 +1,5 @@
 import { unique } from "../../../../lib/collections.ts";
-import { AskBack, detailOf, Fault, Refusal } from "../../../../lib/outcomes.ts";
+import { AskBack, detailOf, Refusal } from "../../../../lib/outcomes.ts";
 import { identifier, type Statement, withValues } from "../../../../lib/sql/statement.ts";
 import { tokeniseSql } from "../../../../lib/sql/tokens.ts";
 import { listOf } from "../../../../lib/text/english.ts";
@@ -17,7 +17,7 @@ import type { Finding } from "../../../plan/verify/checks.ts";
 import { checkWholeRows } from "../../../plan/whole-rows.ts";
 import type { Budget } from "../../../warehouse/budget/budget.ts";
 import { tablePath } from "../../../warehouse/source-sql.ts";
-import { BadData, type QueryResult, type Warehouse } from "../../../warehouse/warehouse.ts";
+import { BadData, type QueryResult, type Warehouse, WarehouseFault } from "../../../warehouse/warehouse.ts";
 import { type View, withViews } from "./views.ts";
 
 const MAX_AD_HOC_ROWS = 500;
@@ -58,13 +58,16 @@ export async function runAdHoc(
       notes: [...omissions(views, measures, context), ...notes],
     };
   } catch (error) {
-    if (!(error instanceof Fault) || error.reason !== "broken") throw error;
+    if (!otherSqlMayMend(error)) throw error;
     // The warehouse may test a row before the scope drops it, so its complaint could quote another client's value.
     return {
       text: "The query failed while running. Use SAFE_DIVIDE and SAFE_CAST, and make sure that a subquery gives one row.",
     };
   }
 }
+
+const otherSqlMayMend = (error: unknown): error is WarehouseFault =>
+  error instanceof WarehouseFault && (error.kind === "broken" || error.kind === "too_heavy");
 
 function omissions(views: View[], measures: string[], { contract }: ClientContext): string[] {
   const omitted = unique(measures.flatMap((name) => sourcesOf(contract, name))).filter(
@@ -143,7 +146,7 @@ async function dryRun(
   try {
     ({ tables } = await warehouse.dryRun(statement, budget.deadline));
   } catch (error) {
-    if (!(error instanceof Fault) || error.reason !== "broken") throw error;
+    if (!otherSqlMayMend(error)) throw error;
     return {
       text: `The SQL is not valid: ${error.cause instanceof BadData ? "a column is not of the type that it needs." : detailOf(error)}`,
     };
