@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { afterAll, afterEach, expect, test } from "vitest";
@@ -25,6 +26,7 @@ const { slack, bigQuery } = fleet;
 for (let n = 0; n < CLIENTS; n++) fleet.addClient(n, "seconds: 5, daily_usd: 1000");
 // A query is billed 10 MiB, which is $0.0000596, so ten fit.
 fleet.addClient(CAPPED, "usd: 0.00007, daily_usd: 0.0006");
+appendFileSync(`${fleet.dir}/contracts/firm${CAPPED}.yaml`, "reuse_results: false\n");
 afterEach(async () => {
   await fleet.stopAll();
   bigQuery.reset();
