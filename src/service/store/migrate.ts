@@ -6,6 +6,7 @@ import { schedules } from "./migrations/004-schedules.ts";
 import { operations } from "./migrations/005-operations.ts";
 import { parts } from "./migrations/006-parts.ts";
 import { events } from "./migrations/007-events.ts";
+import { warehouse } from "./migrations/008-warehouse.ts";
 import { directory } from "./migrations/010-directory.ts";
 
 /** Applied in order of name. A released migration is never edited. */
@@ -17,6 +18,7 @@ const MIGRATIONS = {
   "005-operations": operations,
   "006-parts": parts,
   "007-events": events,
+  "008-warehouse": warehouse,
   "010-directory": directory,
 };
 
