@@ -31,6 +31,12 @@ function openContracts(dir: string, log: Log): Contracts {
   return contracts;
 }
 
+/** A server at an address of the operator's own may know only Chat Completions. */
+export function modelApiOf(settings: Settings): NonNullable<Settings["PLUMBLINE_MODEL_API"]> {
+  const isCompatible = settings.OPENAI_BASE_URL && !settings.AZURE_OPENAI_ENDPOINT;
+  return settings.PLUMBLINE_MODEL_API ?? (isCompatible ? "chat" : "responses");
+}
+
 /** Undefined when no key is set, which leaves only the rules route. */
 export async function openModel(settings: Settings): Promise<Model | undefined> {
   const { AZURE_OPENAI_ENDPOINT: azure, PLUMBLINE_EMBEDDING_MODEL: embedding } = settings;
@@ -44,10 +50,12 @@ export async function openModel(settings: Settings): Promise<Model | undefined> 
   return new OpenAiModel({
     apiKey,
     baseUrl: azure ? new URL("/openai/v1", azure).href : settings.OPENAI_BASE_URL,
+    api: modelApiOf(settings),
     isAzure: azure !== undefined,
     chat: priced(settings.PLUMBLINE_MODEL),
     embedding: embedding ? priced(embedding) : undefined,
     reasoningEffort: settings.PLUMBLINE_REASONING_EFFORT,
+    maxOutputTokens: settings.PLUMBLINE_MAX_OUTPUT_TOKENS,
   });
 }
 

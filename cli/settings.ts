@@ -83,6 +83,8 @@ export const settingsSchema = z.object({
   AZURE_OPENAI_API_KEY: z.string().optional(),
   AZURE_OPENAI_ENDPOINT: url("https", "http").optional(),
   PLUMBLINE_MODEL: z.string().default("gpt-5.6-luna"),
+  PLUMBLINE_MODEL_API: z.enum(["responses", "chat"], "must be responses or chat").optional(),
+  PLUMBLINE_MAX_OUTPUT_TOKENS: z.coerce.number("must be a number").int().min(16).optional(),
   PLUMBLINE_EMBEDDING_MODEL: z.string().optional(),
   PLUMBLINE_REASONING_EFFORT: z.string().optional(),
   PLUMBLINE_MODEL_PRICES: z.string().transform(parseJson).pipe(pricesSchema).optional(),

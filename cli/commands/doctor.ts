@@ -1,8 +1,5 @@
-import { budgetFor } from "../../src/engine/ask/budget-for.ts";
-import type { Engine } from "../../src/engine/ask/engine.ts";
 import type { Contract } from "../../src/engine/contract/contract.ts";
 import { inspectContracts, type LoadedContract } from "../../src/engine/contract/load.ts";
-import { toolSpecsFor } from "../../src/engine/read/model/tools.ts";
 import { untilAborted } from "../../src/lib/deadline.ts";
 import { type Diagnosis, type PartDiagnosis, trying } from "../../src/lib/diagnosis.ts";
 import { createLog, type Log } from "../../src/lib/log.ts";
@@ -13,12 +10,12 @@ import type { Chats } from "../../src/service/chat/chat.ts";
 import { Contacts } from "../../src/service/chat/db/contacts.ts";
 import { directVenue } from "../../src/service/chat/reach.ts";
 import { Exams } from "../../src/service/exam/db/exams.ts";
-import { examLedger } from "../../src/service/exam/exam.ts";
 import { checkClient } from "../../src/service/operate/check-client.ts";
 import { type Database, openDatabase } from "../../src/service/store/database.ts";
 import { postgresBackend, redisBackend } from "../../src/service/store/queue/backend.ts";
 import { ANSWERS, Queues } from "../../src/service/store/queue/queues.ts";
-import { createEngine, openModel } from "../engine.ts";
+import { checkModel } from "../check-model.ts";
+import { createEngine } from "../engine.ts";
 import { openPlatforms } from "../platforms.ts";
 import { foldersOf, type Settings } from "../settings.ts";
 import { inert, styled } from "../terminal.ts";
@@ -159,26 +156,6 @@ async function checkQueue({ REDIS_URL: url }: Settings, database: Database | und
     await queues.close();
     await backend.close();
   }
-}
-
-async function checkModel(settings: Settings, engine: Engine): Promise<Diagnosis> {
-  const [model, contract] = [await openModel(settings), [...engine.contracts.values()][0]];
-  if (!model) return notConfigured("There is no key, so questions are read by rules only.", "See docs/models.md.");
-  if (!contract) return { status: "warning", text: "It was not tried, since there is no client's budget to pay from." };
-  const budget = budgetFor(contract, "doctor", { ...engine, ledger: examLedger(engine.ledger) });
-  const { calls } = await model.reply(
-    [{ role: "user", content: 'Call look_up with the words "spend".' }],
-    toolSpecsFor(contract),
-    budget,
-  );
-  await model.embed?.(["spend"], budget);
-  return calls.length > 0
-    ? { status: "ok", text: `${model.name} answers, and calls tools.` }
-    : {
-        status: "failed",
-        text: `${model.name} answers, but did not call a tool.`,
-        fix: "Use a model that supports tool calls.",
-      };
 }
 
 async function checkGate({ client, version }: Contract, exams: Exams, settings: Settings): Promise<Diagnosis[]> {

@@ -27,7 +27,16 @@ export class AskBack extends Error {
 }
 
 export type RefusalReason =
-  "other_client" | "write" | "instructions" | "no_access" | "over_budget" | "too_long" | "rate_limited" | "not_live";
+  | "other_client"
+  | "write"
+  | "instructions"
+  | "no_access"
+  | "over_budget"
+  | "too_long"
+  | "rate_limited"
+  | "not_live"
+  /** By the language model, or its provider's content filter. */
+  | "declined";
 
 /** A decision, and final: it is never retried. */
 export class Refusal extends Error {
@@ -47,6 +56,8 @@ export class Fault extends Error {
     readonly reason: FaultReason,
     message: string,
     cause?: unknown,
+    /** How long the failing service asked to be left alone. */
+    readonly retryAfterMs?: number,
   ) {
     super(message, { cause });
   }
@@ -59,8 +70,9 @@ export class CostlyFault extends Fault {
     message: string,
     cause: unknown,
     readonly costUsd: number,
+    retryAfterMs?: number,
   ) {
-    super(reason, message, cause);
+    super(reason, message, cause, retryAfterMs);
   }
 }
 

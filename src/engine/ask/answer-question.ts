@@ -18,6 +18,8 @@ export interface Outcome {
   thread: Thread | null;
   /** For the operator: what went wrong, when the status is `error`. */
   detail?: string;
+  /** The least that another attempt should wait, where the fault said. */
+  retryAfterMs?: number;
 }
 
 interface Attempted extends Outcome {
@@ -64,6 +66,6 @@ export async function answerQuestion(asked: AttemptInput, engine: Engine): Promi
     }
     engine.log.error({ err: error, question: asked.id, client: contract.client }, "The attempt failed");
     const fault = error instanceof Fault ? error : new Fault("internal", "Something went wrong on my side.");
-    return finish(contentOf(fault), attempt.thread, detailOf(error));
+    return { ...finish(contentOf(fault), attempt.thread, detailOf(error)), retryAfterMs: fault.retryAfterMs };
   }
 }

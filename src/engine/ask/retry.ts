@@ -3,6 +3,9 @@ import { partsOf, withParts } from "../answer/parts.ts";
 import type { Outcome } from "./answer-question.ts";
 
 export const MAX_ATTEMPTS = 3;
+/** Providers count their limits by the minute. A longer wait would hold up the rest of the thread. */
+const LONGEST_WAIT_MS = 120_000;
+const LONGEST_SILENT_WAIT_MS = 5000;
 
 interface NextStep {
   /** What the asker should see now, if anything. */
@@ -13,9 +16,9 @@ interface NextStep {
 
 const NARROWING = "A shorter period or fewer breakdowns may help.";
 
-/** A refusal is final. A fault is retried while attempts and money last, and a timeout is reported at once. */
+/** A refusal is final. A fault is retried while attempts and money last, and a timeout or a long wait is reported at once. */
 export function afterAttempt(
-  { answer }: Outcome,
+  { answer, retryAfterMs = 0 }: Outcome,
   attempt: number,
   earlierUsd: number,
   budgetUsd = Number.POSITIVE_INFINITY,
@@ -24,16 +27,20 @@ export function afterAttempt(
   if (answer.status !== "error")
     return { shown: earlierUsd > 0 ? withParts(totalled, partsOf(totalled).map(afterCostlyFault)) : totalled };
   const timedOut = answer.reason === "timeout";
+  const saying = (more: string): Answer => ({ ...totalled, text: `${answer.text} ${more}` });
+  if (retryAfterMs > LONGEST_WAIT_MS)
+    return {
+      shown: saying(`I have no number for you. Please ask again in ${Math.ceil(retryAfterMs / 60_000)} minutes.`),
+    };
   if (attempt >= MAX_ATTEMPTS || totalled.cost_usd >= budgetUsd) {
-    const mayPass = answer.reason !== "broken" && answer.reason !== "model";
+    const mayPass = retryAfterMs > 0 || (answer.reason !== "broken" && answer.reason !== "model");
     const retry = mayPass ? " Please ask again in a few minutes." : "";
-    const advice = timedOut ? ` ${NARROWING}` : retry;
-    return { shown: { ...totalled, text: `${answer.text} I have no number for you.${advice}` } };
+    return { shown: saying(`I have no number for you.${timedOut ? ` ${NARROWING}` : retry}`) };
   }
-  return {
-    shown: timedOut ? { ...totalled, text: `${answer.text} I am trying again.` } : undefined,
-    retryInMs: 500 * 4 ** (attempt - 1),
-  };
+  const retryInMs = Math.max(retryAfterMs, 500 * 4 ** (attempt - 1));
+  if (retryInMs > LONGEST_SILENT_WAIT_MS)
+    return { shown: saying(`I will try again in ${Math.ceil(retryInMs / 1000)} seconds.`), retryInMs };
+  return { shown: timedOut ? saying("I am trying again.") : undefined, retryInMs };
 }
 
 /** Earlier failures spent the budget, so this is reported as a fault: the question itself was not too expensive. */

@@ -360,7 +360,7 @@ describe("settings", () => {
       { path: "/v1/chat/completions", max_tokens: 1200 },
     ],
     [
-      { AZURE_OPENAI_ENDPOINT: openAi.url, AZURE_OPENAI_API_KEY: "sk-test" },
+      { AZURE_OPENAI_ENDPOINT: openAi.url, AZURE_OPENAI_API_KEY: "sk-test", PLUMBLINE_MODEL_API: "chat" },
       { path: "/openai/v1/chat/completions", azureKey: "sk-test", store: false },
     ],
   ])("another provider: %j", async (env, request) => {

@@ -40,7 +40,9 @@ export const usageSchema = z.object({
     .nullish(),
 });
 
-export function costOf(usage: z.infer<typeof usageSchema>, price: Price): number {
+export type TokenUsage = z.infer<typeof usageSchema>;
+
+export function costOf(usage: TokenUsage, price: Price): number {
   const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
   const written = usage.prompt_tokens_details?.cache_write_tokens ?? 0;
   // Some servers count reasoning in the total only.
