@@ -1,5 +1,7 @@
 import type { Hono } from "hono";
 import { webChat } from "../adapters/web/chat.ts";
+import type { Charts } from "../src/engine/answer/chart/charts.ts";
+import type { Contracts } from "../src/engine/contract/load.ts";
 import type { Log } from "../src/lib/log.ts";
 import type { Chats } from "../src/service/chat/chat.ts";
 import type { Contacts } from "../src/service/chat/db/contacts.ts";
@@ -8,12 +10,13 @@ import type { Closable } from "../src/service/store/queue/backend.ts";
 import type { Settings } from "./settings.ts";
 
 /** Starts taking a platform's messages, adding to the router any routes that it needs. */
-type StartReceiver = (deps: ReceiverDeps, router: Hono) => Promise<Closable>;
+type StartReceiver = (deps: ReceiverDeps, router: Hono, charts: Charts) => Promise<Closable>;
 
 /** The platforms that have settings. Their SDKs are slow to load, so the others' are not. */
 export async function openPlatforms(
   settings: Settings,
   contacts: Contacts,
+  contracts: Contracts,
   log: Log,
   demo = false,
 ): Promise<{ chats: Chats; receivers: StartReceiver[] }> {
@@ -51,15 +54,18 @@ export async function openPlatforms(
         tenantId,
         allowedTenants: (settings.TEAMS_ALLOWED_TENANTS ?? [tenantId]).map((tenant) => tenant.toLowerCase()),
         allowedServiceUrls: settings.TEAMS_ALLOWED_SERVICE_URLS ?? ["https://smba.trafficmanager.net"],
+        unsharedChannels: settings.TEAMS_UNSHARED_CHANNELS ?? [],
         publicUrl: settings.PLUMBLINE_PUBLIC_URL ?? "",
         openIdMetadataUrl: settings.TEAMS_OPENID_METADATA_URL,
         loginUrl: settings.TEAMS_LOGIN_URL,
       },
       contacts,
+      contracts,
+      log,
     );
     chats.teams = chat;
-    receivers.push(async (deps, router) => {
-      router.route("/", teamsRoutes(chat, deps));
+    receivers.push(async (deps, router, charts) => {
+      router.route("/", teamsRoutes(chat, deps, charts));
       return { close: async () => undefined };
     });
   }

@@ -101,7 +101,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       log,
       today,
     });
-    const { chats, receivers } = await openPlatforms(settings, contacts, log, demo);
+    const { chats, receivers } = await openPlatforms(settings, contacts, contracts, log, demo);
     const messenger = new Messenger(chats, new Posts(db), contacts, queues, settings.PLUMBLINE_OPERATOR);
     const metrics = new Metrics();
     const charts = keep(new Charts());
@@ -128,7 +128,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     if (role !== "worker") {
       const votes = new Votes(db);
       const interactions = new Interactions({ intake, questions, answers, votes, queues, chats, contracts, log });
-      for (const start of receivers) keep(await start({ intake, interactions, contracts, log }, router));
+      for (const start of receivers) keep(await start({ intake, interactions, contracts, log }, router, charts));
       const { addPages } = await import("./pages.ts");
       addPages(
         router,

@@ -75,6 +75,7 @@ export const settingsSchema = z.object({
   MicrosoftAppTenantId: z.guid("must be a GUID").optional(),
   TEAMS_ALLOWED_TENANTS: listOf(z.guid("must be GUIDs")).optional(),
   TEAMS_ALLOWED_SERVICE_URLS: listOf(url("https", "http")).optional(),
+  TEAMS_UNSHARED_CHANNELS: listOf(z.string().startsWith("19:", "must be channel ids, starting with 19:")).optional(),
   TEAMS_OPENID_METADATA_URL: url("https", "http").optional(),
   TEAMS_LOGIN_URL: url("https", "http").optional(),
   BIGQUERY_EMULATOR_HOST: url("http", "https").optional(),

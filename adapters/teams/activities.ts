@@ -24,12 +24,20 @@ export const activitySchema = z.object({
   channelData: z
     .object({
       tenant: z.object({ id: z.string() }).optional(),
-      channel: z.object({ type: z.string().optional() }).optional(),
+      team: z.object({ id: z.string().optional() }).optional(),
+      channel: z.object({ id: z.string().optional(), type: z.string().optional() }).optional(),
     })
     .default({}),
   text: z.string().default(""),
   entities: z
-    .array(z.object({ type: z.string(), text: z.string().optional(), mentioned: account.optional() }))
+    .array(
+      z.object({
+        type: z.string(),
+        text: z.string().optional(),
+        mentioned: account.optional(),
+        quotedReply: z.object({ messageId: z.string().optional() }).optional(),
+      }),
+    )
     .default([]),
   value: z.unknown().optional(),
   replyToId: z.string().optional(),
@@ -45,22 +53,35 @@ export const addressSchema = z.object({
   bot: account,
   conversation,
   shared: z.boolean().default(false),
+  team: z.string().optional(),
+  channelType: z.string().optional(),
 });
 export type TeamsAddress = z.infer<typeof addressSchema>;
 
 export function addressOf({ serviceUrl, recipient, conversation: where, channelData }: Activity): TeamsAddress {
+  const { channel, team } = channelData;
+  // An event about one channel can arrive in another.
+  const channelType = !channel?.id || channel.id === channelOf(where.id) ? channel?.type : undefined;
   return {
     serviceUrl,
     bot: recipient,
     conversation: { ...where, tenantId: where.tenantId ?? channelData.tenant?.id },
-    shared: channelData.channel?.type === "shared",
+    shared: channelType === "shared",
+    team: team?.id,
+    channelType,
   };
 }
 
 /** A thread's id is its channel's, followed by ";messageid=…". */
 export const channelOf = (conversationId: string): string => conversationId.split(";")[0] ?? "";
 
-/** What the person typed, without any mention. `&amp;` is decoded last, so that typed entities stay as typed. */
+/** The message that Reply was used on. */
+function quotedIn({ text, entities }: Activity): string | undefined {
+  const entity = entities.find(({ type }) => type === "quotedReply");
+  return entity?.quotedReply?.messageId ?? /<quoted messageId="([^"<>]*)"/.exec(text)?.[1];
+}
+
+/** What the person typed, without any mention or quotation. `&amp;` is decoded last, so that typed entities stay as typed. */
 function textOf({ text, entities }: Activity): string {
   return entities
     .reduce(
@@ -68,6 +89,7 @@ function textOf({ text, entities }: Activity): string {
       text,
     )
     .replace(/<at\b[^<>]*>[^<]*<\/at>/g, " ")
+    .replace(/<\/?quoted\b[^<>]*>/g, " ")
     .replace(
       /&(nbsp|lt|gt|quot|#39|amp);/g,
       (_, name: string) => ({ nbsp: " ", lt: "<", gt: ">", quot: '"', "#39": "'", amp: "&" })[name] ?? "",
@@ -111,6 +133,7 @@ export function meaningOf(activity: Activity): ActivityMeaning | undefined {
   const addressed =
     where.conversationType === "personal" || entities.some((entity) => entity.mentioned?.id === recipient.id);
   if (!addressed) return undefined;
+  const quoted = quotedIn(activity);
   const message = {
     ...place,
     key: `${where.id} ${id}`,
@@ -118,7 +141,9 @@ export function meaningOf(activity: Activity): ActivityMeaning | undefined {
     asker: from.id,
     text: textOf(activity),
     addressed,
-    replyTo: addressOf(activity),
+    // Questions with one address count as one thread under a message. Each quotation stands alone, so its address is its own.
+    replyTo: { ...addressOf(activity), ...(quoted && { quotedBy: id }) },
+    ...(quoted && { under: { key: `${where.id} ${quoted}`, messageId: quoted } }),
   };
   return { kind: "message", message };
 }

@@ -4,11 +4,11 @@ import { choicesOf, numberedParts, sqlOf } from "../../src/engine/answer/parts.t
 import { cutTable, smallPrintOf, type Table, tableOf } from "../../src/engine/answer/table.ts";
 import { shortened } from "../../src/lib/text/english.ts";
 
-/** Teams takes about 100 KB as UTF-16, images aside. This is in characters, with room to spare. */
-const LIMITS = { card: 38_000, sql: 14_000, actionsInARow: 6 };
+/** Teams takes about 100 KB as UTF-16. This is in characters, with room to spare. */
+const LIMITS = { card: 38_000, sql: 14_000, actionsInARow: 6, summary: 200 };
 
 export interface Extras {
-  chart?: Buffer;
+  chartUrl?: string;
   csvUrl?: string;
 }
 
@@ -34,7 +34,11 @@ function cardOf(body: object[]): object {
   };
 }
 
-export const PLACEHOLDER_CARD = cardOf([text("Working on it…", { isSubtle: true })]);
+export const PLACEHOLDER = "Working on it…";
+export const PLACEHOLDER_CARD = cardOf([text(PLACEHOLDER, { isSubtle: true })]);
+
+/** The headline, on one line. */
+export const summaryOf = (reply: Answer): string => shortened(reply.text.replaceAll("\n", " "), LIMITS.summary);
 
 /** `extras` are each part's, in order. */
 export function answerCard(reply: Answer, questionId: string, extras: Extras[]): object {
@@ -67,33 +71,25 @@ export function answerCard(reply: Answer, questionId: string, extras: Extras[]):
   ];
   const parts = numberedParts(reply);
   const bodies = largestWithin(LIMITS.card - JSON.stringify(cardOf(foot)).length, (size) =>
-    parts.map((part, i) => partElements(part, extras[i]?.csvUrl !== undefined, size)),
+    parts.map((part, i) => partElements(part, extras[i] ?? {}, size)),
   );
-  const body = bodies.flatMap(({ above, below }, i) => {
-    const items = [...above, ...imageOf(extras[i]?.chart), ...below];
-    return i === 0 ? items : [{ type: "Container", separator: true, spacing: "Large", items }];
-  });
+  const body = bodies.flatMap((items, i) =>
+    i === 0 ? items : [{ type: "Container", separator: true, spacing: "Large", items }],
+  );
   return cardOf([...body, ...foot]);
 }
 
-/** What goes above a part's chart and below it. Images do not count towards a card's size. */
-function partElements(answer: Answer, hasCsv: boolean, size: Size): { above: object[]; below: object[] } {
+function partElements(answer: Answer, { chartUrl, csvUrl }: Extras, size: Size): object[] {
   const [table, smallPrint] = [tableOf(answer), smallPrintOf(answer)];
   const headline = answer.basis && !answer.text.includes("\n") ? { weight: "Bolder" } : {};
   const notes = answer.notes.map((note) => `• ${note}`).join("\n");
-  return {
-    above: [...lines(answer.text, headline, size.text), ...(table ? tableElements(table, size.rows, hasCsv) : [])],
-    below: [
-      ...(notes ? lines(notes, {}, size.text) : []),
-      ...(smallPrint ? lines(smallPrint, SMALL, size.smallPrint) : []),
-    ],
-  };
-}
-
-function imageOf(chart: Buffer | undefined): object[] {
-  if (!chart) return [];
-  const url = `data:image/png;base64,${chart.toString("base64")}`;
-  return [{ type: "Image", url, altText: "Chart of the table above", width: "480px" }];
+  return [
+    ...lines(answer.text, headline, size.text),
+    ...(table ? tableElements(table, size.rows, csvUrl !== undefined) : []),
+    ...(chartUrl ? [{ type: "Image", url: chartUrl, altText: "Chart of the table above", width: "480px" }] : []),
+    ...(notes ? lines(notes, {}, size.text) : []),
+    ...(smallPrint ? lines(smallPrint, SMALL, size.smallPrint) : []),
+  ];
 }
 
 function actionRows(groups: object[][]): object[] {

@@ -1,104 +1,85 @@
-import {
-  CardFactory,
-  type CloudAdapter,
-  type ConversationReference,
-  type TeamsChannelAccount,
-  TeamsInfo,
-  type TurnContext,
-} from "botbuilder";
-import { z } from "zod";
+import { CardFactory, type CloudAdapter } from "botbuilder";
 import type { Answer } from "../../src/engine/answer/answer.ts";
+import { drawingOf } from "../../src/engine/answer/chart/spec.ts";
 import { hasCsv } from "../../src/engine/answer/csv.ts";
 import { partsOf } from "../../src/engine/answer/parts.ts";
 import type { Audience } from "../../src/engine/ask/access/principal.ts";
+import type { Contracts } from "../../src/engine/contract/load.ts";
 import { present } from "../../src/lib/collections.ts";
-import { untilAborted } from "../../src/lib/deadline.ts";
 import type { Diagnosis } from "../../src/lib/diagnosis.ts";
-import {
-  type Address,
-  type Chat,
-  type ChatReply,
-  RateLimited,
-  Undeliverable,
-  type Venue,
-} from "../../src/service/chat/chat.ts";
+import type { Log } from "../../src/lib/log.ts";
+import type { Address, Chat, ChatReply, Venue } from "../../src/service/chat/chat.ts";
 import type { Contacts } from "../../src/service/chat/db/contacts.ts";
 import { addressSchema, channelOf, type TeamsAddress } from "./activities.ts";
-import { answerCard, PLACEHOLDER_CARD } from "./card.ts";
-import { connectTeams, isTrusted, loginFor, type TeamsSettings } from "./connect.ts";
-import { downloadUrl } from "./downloads.ts";
+import { answerCard, PLACEHOLDER, PLACEHOLDER_CARD, summaryOf } from "./card.ts";
+import { TeamsChannels } from "./channels.ts";
+import { checkTeams } from "./check.ts";
+import type { TeamsSettings } from "./connect.ts";
+import { Connector, NotFound } from "./connector.ts";
+import { type DownloadKind, downloadUrl } from "./downloads.ts";
+import { contactSchema, isStaff, knownAs, namesOf, peopleListedIn } from "./people.ts";
 
-const TIMEOUT_MS = 10_000;
-
-const contactSchema = addressSchema.extend({ user: z.string() });
-
-type Failure = { statusCode?: number; response?: { headers?: { get(name: string): string | undefined } } };
-
-class NotFound extends Undeliverable {}
-
-/** By status, because Teams names the same failure in several ways. */
-function translated(error: unknown): never {
-  const { statusCode, response } = error as Failure;
-  if (statusCode === 429) throw new RateLimited((Number(response?.headers?.get("retry-after")) || 2) * 1000);
-  if (statusCode === 404) throw new NotFound(String(error));
-  throw statusCode === 403 ? new Undeliverable(String(error)) : error;
+/** A card and no text: with both, Teams splits the message and returns no id. The summary is what a notification shows. */
+function cardMessage(card: object, summary: string): object {
+  return { type: "message", summary, attachments: [CardFactory.adaptiveCard(card)] };
 }
-
-/** A card and no text: with both, Teams splits the message and returns no id. */
-const messageOf = (card: object): object => ({ type: "message", attachments: [CardFactory.adaptiveCard(card)] });
 
 export class TeamsChat implements Chat {
   readonly adapter: CloudAdapter;
+  readonly channels: TeamsChannels;
+  private readonly connector: Connector;
 
   constructor(
     readonly settings: TeamsSettings,
     private readonly contacts: Contacts,
+    private readonly contracts: Contracts,
+    private readonly log: Log,
   ) {
-    this.adapter = connectTeams(settings);
+    this.connector = new Connector(settings);
+    this.adapter = this.connector.adapter;
+    this.channels = new TeamsChannels(this.connector, contacts, settings.unsharedChannels);
   }
 
   async audienceOf(to: Address): Promise<Audience> {
     const address = addressSchema.parse(to);
-    const isChannel = address.conversation.conversationType === "channel";
-    if (address.shared) return { kind: "channel", external: true };
-    const members = await this.membersOf(address);
-    return isChannel
-      ? { kind: "channel", external: !members.every((member) => this.isStaff(member)) }
-      : { kind: "private", emails: members.map((member) => this.addressOf(member)) };
+    if (address.shared || address.conversation.conversationType === "channel")
+      return { kind: "channel", external: await this.isOpenToOutsiders(address) };
+    const [members, listed] = [await this.connector.membersOf(address), peopleListedIn(this.contracts)];
+    return { kind: "private", emails: members.map((member) => knownAs(namesOf(member, this.settings), listed)) };
   }
 
   async emailOf(to: Address, asker: string): Promise<string | null> {
-    const member = (await this.membersOf(addressSchema.parse(to))).find(({ id }) => id === asker);
-    return member ? this.addressOf(member) : null;
+    const member = (await this.connector.membersOf(addressSchema.parse(to))).find(({ id }) => id === asker);
+    return member ? knownAs(namesOf(member, this.settings), peopleListedIn(this.contracts)) : null;
   }
 
   async postPlaceholder(to: Address): Promise<string> {
-    return this.post(to, PLACEHOLDER_CARD);
+    return this.post(to, cardMessage(PLACEHOLDER_CARD, PLACEHOLDER));
+  }
+
+  /** Posts the finished card as a new message, and returns its id. */
+  async postAnswer(reply: Omit<ChatReply, "messageId">): Promise<string> {
+    return this.post(reply.to, this.messageFor(reply));
   }
 
   async showAnswer(reply: ChatReply): Promise<string> {
     try {
-      await this.update(reply, []);
+      await this.connector.within(addressSchema.parse(reply.to), (context) =>
+        context.updateActivity({ ...this.messageFor(reply), id: reply.messageId }),
+      );
       return reply.messageId;
     } catch (error) {
       // Someone deleted the placeholder.
       if (!(error instanceof NotFound)) throw error;
-      return this.post(reply.to, this.cardFor(reply, []));
+      return this.postAnswer(reply);
     }
-  }
-
-  async showExtras(reply: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
-    if (charts.some(Boolean)) await this.update(reply, charts);
   }
 
   /** Teams cannot find a person by e-mail address, so everyone in a conversation that gets the app is noted. */
   async rememberMembers(address: TeamsAddress): Promise<void> {
-    if (address.conversation.conversationType === "channel")
-      await this.contacts.remember("teams", channelOf(address.conversation.id), address);
-    for (const member of await this.membersOf(address)) {
-      const email = this.addressOf(member);
-      if (email) await this.contacts.remember("teams", email, { ...address, user: member.id });
-    }
+    for (const member of await this.connector.membersOf(address))
+      for (const name of namesOf(member, this.settings))
+        await this.contacts.remember("teams", name, { ...address, user: member.id });
   }
 
   async directChat(email: string): Promise<Venue | undefined> {
@@ -107,9 +88,8 @@ export class TeamsChat implements Chat {
   }
 
   async channelVenue(channel: string, seen: Venue | undefined): Promise<Venue | undefined> {
-    const known = seen?.replyTo ?? (await this.contacts.find("teams", channel));
-    if (!known) return undefined;
-    const address = addressSchema.parse(known);
+    const address = seen ? addressSchema.parse(seen.replyTo) : await this.channels.find(channel);
+    if (!address) return undefined;
     return {
       platform: "teams",
       channel,
@@ -124,103 +104,47 @@ export class TeamsChat implements Chat {
   }
 
   async directWith(to: Address, user: string): Promise<Venue> {
-    const {
-      serviceUrl,
-      bot,
-      conversation: { tenantId },
-    } = addressSchema.parse(to);
-    const parameters = {
-      isGroup: false,
-      bot: { ...bot, name: "" },
-      members: [{ id: user, name: "" }],
-      tenantId,
-      channelData: { tenant: { id: tenantId } },
-    };
-    const id = await this.call(
-      { serviceUrl, conversation: { tenantId } },
-      (logic) =>
-        this.adapter.createConversationAsync(this.settings.appId, "msteams", serviceUrl, "", parameters, logic),
-      async (context) => context.activity.conversation.id,
-    );
-    const replyTo = { serviceUrl, bot, conversation: { id, tenantId, conversationType: "personal" } };
-    return { platform: "teams", channel: id, conversation: `teams ${id}`, replyTo };
+    const address = addressSchema.parse(to);
+    const { serviceUrl, bot } = address;
+    const id = await this.connector.openChat(address, user);
+    const conversation = { id, tenantId: address.conversation.tenantId, conversationType: "personal" };
+    return { platform: "teams", channel: id, conversation: `teams ${id}`, replyTo: { serviceUrl, bot, conversation } };
   }
 
   render(answer: Answer): object {
     return answerCard(answer, "canary", []);
   }
 
-  async check(): Promise<Diagnosis[]> {
-    await loginFor(this.settings).acquireTokenByClientCredential({ scopes: ["https://api.botframework.com/.default"] });
-    return [{ status: "ok", text: "Microsoft accepts the app's id, password and tenant." }];
+  check(): Promise<Diagnosis[]> {
+    return checkTeams(this.settings, this.contracts, this.channels, this.contacts);
   }
 
-  private isStaff({ userRole, tenantId, userPrincipalName }: TeamsChannelAccount): boolean {
-    const isGuest = /guest|anonymous/i.test(userRole ?? "") || /#EXT#/i.test(userPrincipalName ?? "");
-    return !isGuest && this.settings.allowedTenants.includes(tenantId?.toLowerCase() ?? "");
-  }
-
-  private addressOf(member: TeamsChannelAccount): string | null {
-    return (this.isStaff(member) && (member.email || member.userPrincipalName)) || null;
-  }
-
-  private async membersOf(address: TeamsAddress): Promise<TeamsChannelAccount[]> {
-    const members: TeamsChannelAccount[] = [];
-    let token: string | undefined;
-    do {
-      const page = await this.within(address, (context) =>
-        TeamsInfo.getPagedTeamMembers(context, channelOf(address.conversation.id), 500, token),
+  private async isOpenToOutsiders(address: TeamsAddress): Promise<boolean> {
+    const sharing = await this.channels.sharingOf(address);
+    if (sharing === "unknown")
+      this.log.warn(
+        { channel: channelOf(address.conversation.id) },
+        "Teams does not say whether this channel is shared, so it counts as external. See TEAMS_UNSHARED_CHANNELS.",
       );
-      members.push(...page.members);
-      token = page.continuationToken;
-    } while (token);
-    if (members.length === 0) throw new Error("Teams listed no members.");
-    return members;
+    if (sharing !== "unshared") return true;
+    return !(await this.connector.membersOf(address)).every((member) => isStaff(member, this.settings));
   }
 
-  private cardFor({ to, questionId, answer }: ChatReply, charts: (Buffer | undefined)[]): object {
+  private messageFor({ to, questionId, answer }: Omit<ChatReply, "messageId">): object {
     const channel = channelOf(addressSchema.parse(to).conversation.id);
-    const extras = partsOf(answer).map((one, part) => ({
-      chart: charts[part],
-      csvUrl: hasCsv(one, answer) ? downloadUrl({ questionId, channel, part }, this.settings, Date.now()) : undefined,
-    }));
-    return answerCard(answer, questionId, extras);
+    const extras = partsOf(answer).map((one, part) => {
+      const link = (kind: DownloadKind): string =>
+        downloadUrl(kind, { questionId, channel, part }, this.settings, Date.now());
+      return {
+        chartUrl: one.verdict !== "wrong" && drawingOf(one) ? link("chart") : undefined,
+        csvUrl: hasCsv(one, answer) ? link("csv") : undefined,
+      };
+    });
+    return cardMessage(answerCard(answer, questionId, extras), summaryOf(answer));
   }
 
-  private async post(to: Address, card: object): Promise<string> {
-    return present(
-      (await this.within(addressSchema.parse(to), (context) => context.sendActivity(messageOf(card))))?.id,
-      "message id",
-    );
-  }
-
-  private async update(reply: ChatReply, charts: (Buffer | undefined)[]): Promise<void> {
-    await this.within(addressSchema.parse(reply.to), (context) =>
-      context.updateActivity({ ...messageOf(this.cardFor(reply, charts)), id: reply.messageId }),
-    );
-  }
-
-  private within<T>(address: TeamsAddress, work: (context: TurnContext) => Promise<T>): Promise<T> {
-    // The type asks for names, which replying does not need.
-    const reference = { ...address, channelId: "msteams" } as unknown as Partial<ConversationReference>;
-    return this.call(
-      address,
-      (logic) => this.adapter.continueConversationAsync(this.settings.appId, reference, logic),
-      work,
-    );
-  }
-
-  /** The SDK hands a context to a callback, has no timeout, and would send our token anywhere. */
-  private async call<T>(
-    { serviceUrl, conversation }: { serviceUrl: string; conversation: { tenantId?: string } },
-    start: (logic: (context: TurnContext) => Promise<void>) => Promise<void>,
-    work: (context: TurnContext) => Promise<T>,
-  ): Promise<T> {
-    if (!isTrusted(this.settings, serviceUrl, [conversation.tenantId]))
-      throw new Undeliverable("That tenant or service URL is not allowed.");
-    const done = new Promise<T>((resolve, reject) =>
-      start((context) => work(context).then(resolve, reject)).catch(reject),
-    );
-    return untilAborted(done, AbortSignal.timeout(TIMEOUT_MS)).catch(translated);
+  private async post(to: Address, message: object): Promise<string> {
+    const sent = await this.connector.within(addressSchema.parse(to), (context) => context.sendActivity(message));
+    return present(sent?.id, "message id");
   }
 }

@@ -15,7 +15,9 @@ export interface TeamsSettings {
   allowedTenants: string[];
   /** Origins that our token may be sent to. */
   allowedServiceUrls: string[];
-  /** Where people reach this service, for download links. */
+  /** Channels that the operator knows to be standard or private, for where Teams does not say. */
+  unsharedChannels: string[];
+  /** Where people reach this service, for charts and downloads. */
   publicUrl: string;
   /** These two replace Microsoft's addresses. */
   openIdMetadataUrl?: string;

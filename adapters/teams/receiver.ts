@@ -1,17 +1,20 @@
 import type { TurnContext } from "botbuilder";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import type { Answer } from "../../src/engine/answer/answer.ts";
+import type { Charts } from "../../src/engine/answer/chart/charts.ts";
 import { CSV_HEADERS, csvOf } from "../../src/engine/answer/csv.ts";
 import { partsOf } from "../../src/engine/answer/parts.ts";
 import type { ReceiverDeps } from "../../src/service/chat/receiver.ts";
 import { type Activity, activitySchema, addressOf, meaningOf } from "./activities.ts";
 import type { TeamsChat } from "./chat.ts";
 import { isTrusted } from "./connect.ts";
-import { DOWNLOAD_PATH, downloadIn } from "./downloads.ts";
+import { DOWNLOADS, type DownloadKind, downloadIn, EXPIRED } from "./downloads.ts";
 
 const MESSAGES_PATH = "/teams/messages";
+const CHART_HEADERS = { "content-type": "image/png", "cache-control": "private, max-age=3600" };
 
-export function teamsRoutes(chat: TeamsChat, { intake, interactions, log }: ReceiverDeps): Hono {
+export function teamsRoutes(chat: TeamsChat, { intake, interactions, log }: ReceiverDeps, charts: Charts): Hono {
   /** Runs only once the token has been verified. */
   const handle = async (activity: Activity, context: TurnContext): Promise<void> => {
     const meaning = meaningOf(activity);
@@ -30,10 +33,19 @@ export function teamsRoutes(chat: TeamsChat, { intake, interactions, log }: Rece
     const isArrival =
       /^(installationUpdate|conversationUpdate)$/.test(activity.type) ||
       (meaning?.kind === "message" && activity.conversation.conversationType === "personal");
-    if (isArrival)
-      await chat
-        .rememberMembers(addressOf(activity))
-        .catch((err: unknown) => log.warn({ err }, "Could not note who has the Teams app"));
+    try {
+      if (activity.conversation.conversationType === "channel") await chat.channels.remember(addressOf(activity));
+      if (isArrival) await chat.rememberMembers(addressOf(activity));
+    } catch (err) {
+      log.warn({ err }, "Could not note who has the Teams app");
+    }
+  };
+
+  /** The answer that a link is to, if its readers may still see it. */
+  const linked = async (kind: DownloadKind, query: Record<string, string>): Promise<Answer | undefined> => {
+    const download = downloadIn(kind, query, chat.settings, Date.now());
+    const opened = download && (await interactions.open({ platform: "teams", ...download }));
+    return opened && partsOf(opened.answer)[download.part];
   };
 
   const app = new Hono();
@@ -61,14 +73,15 @@ export function teamsRoutes(chat: TeamsChat, { intake, interactions, log }: Rece
     );
     return new Response(null, { status });
   });
-  app.get(DOWNLOAD_PATH, async (c) => {
-    const download = downloadIn(c.req.query(), chat.settings, Date.now());
-    const opened = download && (await interactions.open({ platform: "teams", ...download }));
-    const answer = opened && partsOf(opened.answer)[download.part];
-    return answer
-      ? c.body(csvOf(answer), 200, CSV_HEADERS)
-      : c.text("This link has expired. Ask the question again for a new one.", 404);
+  app.get(DOWNLOADS.csv.path, async (c) => {
+    const answer = await linked("csv", c.req.query());
+    return answer ? c.body(csvOf(answer), 200, CSV_HEADERS) : c.text(EXPIRED, 404);
+  });
+  app.get(DOWNLOADS.chart.path, async (c) => {
+    const answer = await linked("chart", c.req.query());
+    const png = answer && answer.verdict !== "wrong" && (await charts.draw(answer));
+    return png ? c.body(new Uint8Array(png), 200, CHART_HEADERS) : c.text(EXPIRED, 404);
   });
   // Other methods must not fall through to the pages, which would ask for a sign-in.
-  return app.on("ALL", [MESSAGES_PATH, DOWNLOAD_PATH], (c) => c.body(null, 404));
+  return app.on("ALL", [MESSAGES_PATH, DOWNLOADS.csv.path, DOWNLOADS.chart.path], (c) => c.body(null, 404));
 }

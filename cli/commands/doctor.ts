@@ -85,7 +85,7 @@ export async function doctor(
     ] as const) {
       await check(name, `Check its settings against docs/${platform}.md.`, async () => {
         if (!isSet) return notConfigured("It has no settings.", `See docs/${platform}.md.`);
-        const chat = (await openPlatforms(settings, new Contacts(await db()), log)).chats[platform];
+        const chat = (await openPlatforms(settings, new Contacts(await db()), contracts, log)).chats[platform];
         const results = await inTime(chat?.check?.() ?? Promise.resolve([]));
         chats[platform] = chat;
         return results;

@@ -5,6 +5,7 @@ export const APP_ID = "11111111-1111-4111-8111-111111111111";
 const TENANT = "22222222-2222-4222-8222-222222222222";
 export const OTHER_TENANT = "33333333-3333-4333-8333-333333333333";
 const [PASSWORD, ACCESS_TOKEN] = ["test-password", "test-access-token"];
+const TEAM = "19:team@thread.tacv2";
 const BOT = { id: `28:${APP_ID}`, name: "Plumbline" };
 
 export const newKey = () => generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -17,6 +18,8 @@ export interface Sent {
   conversation: string;
   text?: string;
   card?: Card;
+  /** What a notification and the chat list show. */
+  preview: string;
 }
 
 /** Every node of a card that has this type. */
@@ -38,6 +41,12 @@ export const person = (name: string, fields: object = {}) => ({
   ...fields,
 });
 
+/** What Reply adds to a message. */
+export const quoting = (messageId: string, text: string) => ({
+  text: `<quoted messageId="${messageId}"/> ${text}`,
+  entities: [{ type: "quotedReply", quotedReply: { messageId, senderId: BOT.id, preview: "Sent a card" } }],
+});
+
 /** Microsoft's key server, sign-in service and Bot Connector, as documented. */
 export async function startTeams() {
   const key = newKey();
@@ -51,9 +60,12 @@ export async function startTeams() {
   }[] = [];
   /** By conversation. Any other has one member of staff. */
   const rosters = new Map<string, object[]>();
+  /** The team's channels, each with its type if Teams gives one. A channel that is spoken in starts as standard. */
+  const channels = new Map<string, string | undefined>();
 
   const activityError = (activity: Card) => {
-    const size = JSON.stringify(activity).replace(/data:image\/png;base64,[^"]*/g, "").length * 2;
+    // Microsoft's pages disagree on whether an embedded image counts, so here it does.
+    const size = JSON.stringify(activity).length * 2;
     const card = activity.attachments?.[0]?.content;
     if (size > 100_000) return 413;
     return card && (Number(card.version) > 1.5 || nodesOf(card, "ActionSet").some((set) => set.actions.length > 6))
@@ -70,6 +82,10 @@ export async function startTeams() {
     if (failure?.mishap === "hang") return;
     const reply: Exchange["reply"] = failure ? () => response.destroy() : send;
     const [conversation, resource, id] = url.pathname.split("/").slice(3).map(decodeURIComponent);
+    if (url.pathname.startsWith("/v3/teams/"))
+      return conversation === TEAM
+        ? reply({ conversations: [...channels].map(([id, type]) => ({ id, type })) })
+        : reply({}, 404);
     if (resource === "pagedmembers") {
       const [members, start] = [
         rosters.get(conversation) ?? [person("member")],
@@ -87,7 +103,8 @@ export async function startTeams() {
         : reply({}, 400);
     const error = activityError(activity);
     if (error) return reply({ error: { code: "BadArgument" } }, error);
-    const content = { text: activity.text, card: activity.attachments?.[0]?.content };
+    const preview = activity.text ?? activity.summary ?? "Sent a card";
+    const content = { text: activity.text, card: activity.attachments?.[0]?.content, preview };
     if (request.method === "PUT") {
       const message = sent.find((one) => one.id === id && one.conversation === conversation);
       return message ? reply({ id: Object.assign(message, content).id }) : reply({}, 404);
@@ -134,6 +151,7 @@ export async function startTeams() {
     sent,
     calls,
     rosters,
+    channels,
     failures,
     settings: {
       MicrosoftAppId: APP_ID,
@@ -153,6 +171,10 @@ export async function startTeams() {
           : "channel";
       const mention =
         conversationType === "personal" ? undefined : { type: "mention", text: "<at>Plumbline</at>", mentioned: BOT };
+      const [channel] = conversation.split(";");
+      // A message names its channel and team, but not the channel's type.
+      const place = conversationType === "channel" && { channel: { id: channel }, team: { id: TEAM } };
+      if (place && !channels.has(channel)) channels.set(channel, "standard");
       return {
         type: "message",
         id: randomUUID(),
@@ -162,7 +184,7 @@ export async function startTeams() {
         from: { id: "29:member", name: "member" },
         recipient: BOT,
         conversation: { id: conversation, conversationType, tenantId: TENANT },
-        channelData: { tenant: { id: TENANT } },
+        channelData: { tenant: { id: TENANT }, ...place },
         text: `${mention ? `${mention.text}&nbsp;` : ""}${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}`,
         entities: mention ? [mention] : [],
         ...fields,

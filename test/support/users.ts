@@ -102,7 +102,7 @@ export function inTeams(
       own()
         .filter(({ card }) => !JSON.stringify(card).includes("Working on it"))
         .map(({ card }) => ({
-          text: JSON.stringify(card).replace(/base64,[^"]*/g, ""),
+          text: JSON.stringify(card).replace(/signature=[^"]*/g, ""),
           live: nodesOf(card, "TextBlock").map((block) => block.text),
           choose: (label) => submit(nodesOf(card, "Action.Submit").find((action) => action.title === label).data),
           thumbsDown: (reason) => submit({ ...nodesOf(card, "Action.ShowCard")[0].card.actions[0].data, reason }),
@@ -110,8 +110,11 @@ export function inTeams(
             const link = nodesOf(card, "Action.OpenUrl").find(({ title }) => !part || title.endsWith(` ${part}`));
             return (await fetch(link.url.replace("https://plumbline.example", url))).text();
           },
-          chart: async (part = 1) =>
-            nodesOf(card, "Image").map((image) => Buffer.from(image.url.split(",")[1], "base64"))[part - 1],
+          chart: async (part = 1) => {
+            const image = nodesOf(card, "Image")[part - 1];
+            const response = image && (await fetch(image.url.replace("https://plumbline.example", url)));
+            return response?.ok ? Buffer.from(await response.arrayBuffer()) : undefined;
+          },
         })),
   };
 }

@@ -244,7 +244,7 @@ describe("Teams authentication", () => {
   test("a download link works only unaltered, and for a day", () => {
     const settings = { appPassword: "secret", publicUrl: "https://plumbline.example" } as never;
     const query = Object.fromEntries(
-      new URL(downloadUrl({ questionId: "q1", channel: "c" }, settings, 0)).searchParams,
+      new URL(downloadUrl("csv", { questionId: "q1", channel: "c" }, settings, 0)).searchParams,
     );
     const tries = [
       [query, 86_399_999],
@@ -253,7 +253,7 @@ describe("Teams authentication", () => {
       [{ ...query, until: "9e15" }, 0],
       [{}, 0],
     ] as const;
-    expect(tries.map(([sent, now]) => downloadIn(sent, settings, now)?.questionId)).toEqual([
+    expect(tries.map(([sent, now]) => downloadIn("csv", sent, settings, now)?.questionId)).toEqual([
       "q1",
       undefined,
       undefined,
