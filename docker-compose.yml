@@ -12,10 +12,12 @@ x-plumbline: &plumbline
     PORT: "3000"
     PLUMBLINE_CONTRACTS_DIR: /contracts
     PLUMBLINE_GOLDEN_DIR: /golden
+  # In the short form, a path with no "./" would be taken for a named volume.
   volumes:
-    - ${PLUMBLINE_CONTRACTS_DIR:-./contracts}:/contracts:ro
-    - ${PLUMBLINE_GOLDEN_DIR:-./golden}:/golden:ro
+    - { type: bind, source: "${PLUMBLINE_CONTRACTS_DIR:-./contracts}", target: /contracts, read_only: true }
+    - { type: bind, source: "${PLUMBLINE_GOLDEN_DIR:-./golden}", target: /golden, read_only: true }
   depends_on:
+    sample-data: { condition: service_completed_successfully }
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
   # Long enough for running questions to finish.
@@ -31,6 +33,15 @@ services:
     <<: *plumbline
     command: [serve, --role, worker]
     deploy: { replicas: 2 }
+
+  # Writes the sample agency's data, as the folder's owner, if the contracts read it. Otherwise it writes nothing.
+  sample-data:
+    build: .
+    user: root
+    network_mode: none
+    entrypoint: [node, dist/cli/sample-data.js, /contracts]
+    volumes:
+      - { type: bind, source: "${PLUMBLINE_CONTRACTS_DIR:-./contracts}", target: /contracts }
 
   postgres:
     image: postgres:17

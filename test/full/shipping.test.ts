@@ -3,8 +3,9 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { startSlack } from "../stand-ins/slack.ts";
-import { ROOT } from "../support/cli.ts";
+import { ROOT, runCli } from "../support/cli.ts";
 import { freePort } from "../support/loopback.ts";
 import { blocksIn, textOf } from "../support/manual.ts";
 import { scratch } from "../support/scratch.ts";
@@ -142,6 +143,30 @@ test("the compose file is valid, and refuses to go without a database password",
   const config = `${findProgram(["docker-compose"], "docker-compose")} config --services`;
   const withEnv = (env: string) => folder({ "docker-compose.yml": textOf("docker-compose.yml"), ".env": env });
   const services = await sh(config, withEnv(`${textOf(".env.example")}\nPOSTGRES_PASSWORD=secret\n`));
-  expect(services.trim().split("\n").sort()).toEqual(["postgres", "receiver", "redis", "worker"]);
+  expect(services.trim().split("\n").sort()).toEqual(["postgres", "receiver", "redis", "sample-data", "worker"]);
   await expect(sh(config, withEnv(textOf(".env.example")))).rejects.toThrow("Set POSTGRES_PASSWORD");
+});
+
+test("compose does not take a folder that is named without ./ for a volume", async () => {
+  const env = "POSTGRES_PASSWORD=secret\nPLUMBLINE_CONTRACTS_DIR=contracts\nPLUMBLINE_GOLDEN_DIR=golden\n";
+  const dir = folder({ "docker-compose.yml": textOf("docker-compose.yml"), ".env": env });
+  const { services } = parse(await sh(`${findProgram(["docker-compose"], "docker-compose")} config`, dir));
+  expect(services.worker.volumes).toMatchObject(
+    ["contracts", "golden"].map((name) => ({
+      type: "bind",
+      source: expect.stringMatching(`${name}$`),
+      read_only: true,
+    })),
+  );
+});
+
+test("compose's first step gives a fresh clone its sample data, and leaves other data alone", LONG, async () => {
+  const [, script] = parse(textOf("docker-compose.yml")).services["sample-data"].entrypoint;
+  const firstStep = (dir: string) => sh(`node --import tsx ${script.replace(/^dist\/(.*)js$/, "$1ts")} ${dir}`, ROOT);
+  const clone = async () => join(await cleanCopy((file) => file.startsWith("contracts/")), "contracts");
+  const [fresh, own] = [await clone(), await clone()];
+  rmSync(join(own, "sample/recipe.yaml"));
+  for (const dir of [fresh, own]) await firstStep(dir);
+  expect((await runCli(["check", "--contracts", fresh])).code).toBe(0);
+  expect(existsSync(join(own, "sample/data"))).toBe(false);
 });

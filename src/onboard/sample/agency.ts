@@ -1,5 +1,5 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import Papa from "papaparse";
 import { parse } from "yaml";
 import type { Contract } from "../../engine/contract/contract.ts";
@@ -39,11 +39,18 @@ export function copySampleAgency({ contractsDir, goldenDir }: Folders, now: Date
   writeSampleData(join(contractsDir, "sample", "data"), now);
 }
 
+const isReadBy = (contracts: Iterable<Contract>, dir: string): boolean =>
+  [...contracts].some(({ warehouse }) => warehouse.type === "files" && warehouse.dir === dir);
+
+/** Where a copy of the sample agency keeps its data, if it is read. Without the recipe, such a folder is someone's own. */
+export function sampleDataIn(contractsDir: string, contracts: Contract[]): string | undefined {
+  const dir = resolve(contractsDir, "sample", "data");
+  return existsSync(resolve(dir, "../recipe.yaml")) && isReadBy(contracts, dir) ? dir : undefined;
+}
+
 /** Brings the invented data up to date if any of these contracts reads it, and says whether one does. */
 export function refreshSampleData(contracts: Iterable<Contract>, now: Date): boolean {
-  const isUsed = [...contracts].some(
-    ({ warehouse }) => warehouse.type === "files" && warehouse.dir === SAMPLE_DATA_DIR,
-  );
+  const isUsed = isReadBy(contracts, SAMPLE_DATA_DIR);
   if (isUsed) writeSampleData(SAMPLE_DATA_DIR, now);
   return isUsed;
 }
