@@ -1,7 +1,7 @@
 name: GA4 export
 tables:
   events:
-    name: events_\*
+    name: events_(20)?\*
     columns: [event_date, event_name, event_params, user_pseudo_id, ecommerce]
     optional_columns: [session_traffic_source_last_click, collected_traffic_source, device]
 covers: (events_intraday|pseudonymous_users|users)_.*

@@ -8,7 +8,9 @@ tables:
     name: deal
     columns: [deal_id, deal_pipeline_stage_id, property_amount, property_closedate, is_deleted, _fivetran_deleted]
     optional: true
-  stages: { name: deal_pipeline_stage, columns: [stage_id, closed_won], optional: true }
+  stages: { name: deal_pipeline_stage, columns: [stage_id, is_closed, probability], optional: true }
+  # Fivetran has deprecated closed_won, so it may not be filled for newer stages.
+  old_stages: { name: deal_pipeline_stage, columns: [stage_id, closed_won], optional: true }
   merged: { name: merged_deal, columns: [merged_deal_id], optional: true }
 covers: (contact|deal|company|engagement|email|ticket|owner|form|property|merged).*
 sources:
@@ -33,10 +35,12 @@ sources:
   hubspot_deals:
     label: HubSpot deals
     from: deals
-    needs: [stages]
+    needs: [[stages, old_stages]]
     where:
       - _fivetran_deleted IS NOT TRUE AND is_deleted IS NOT TRUE
-      - CAST(deal_pipeline_stage_id AS STRING) IN (SELECT CAST(stage_id AS STRING) FROM {stages} WHERE closed_won)
+      # A lost deal is closed too.
+      - - CAST(deal_pipeline_stage_id AS STRING) IN (SELECT CAST(stage_id AS STRING) FROM {stages} WHERE is_closed AND probability = 1)
+        - CAST(deal_pipeline_stage_id AS STRING) IN (SELECT CAST(stage_id AS STRING) FROM {old_stages} WHERE closed_won)
       - deal_id NOT IN (SELECT merged_deal_id FROM {merged} WHERE merged_deal_id IS NOT NULL)
     date: DATE(property_closedate, '{timezone}')
     measures:

@@ -13,6 +13,9 @@ export interface DatasetTable {
   columns: DatasetColumn[];
   /** A condition without which BigQuery refuses to read it. */
   required?: string;
+  partitionedBy?: Pick<DatasetColumn, "name" | "type">;
+  /** For a wildcard over daily shards: SQL for a shard's day, as YYYYMMDD. */
+  shardDay?: string;
 }
 
 /** The data that a contract is being drafted from. */

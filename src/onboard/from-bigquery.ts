@@ -11,6 +11,7 @@ import type { Dataset, DatasetColumn, DatasetTable } from "./dataset.ts";
 const CALL_MS = 120_000;
 const MAX_USD_PER_QUERY = 1;
 const MAX_TABLES = 500;
+const LEAST_INTEGER = "-9223372036854775808";
 
 const datasetReply = z.object({ location: z.string().optional() });
 const listReply = z.object({
@@ -18,6 +19,7 @@ const listReply = z.object({
   nextPageToken: z.string().optional(),
 });
 const tableReply = z.object({
+  type: z.string().default("TABLE"),
   schema: z
     .object({
       fields: z.array(z.object({ name: z.string(), type: z.string(), mode: z.string().optional() })).default([]),
@@ -27,7 +29,9 @@ const tableReply = z.object({
   timePartitioning: z
     .object({ field: z.string().default("_PARTITIONTIME"), requirePartitionFilter: z.boolean().optional() })
     .optional(),
+  rangePartitioning: z.object({ field: z.string() }).optional(),
 });
+type TableReply = z.infer<typeof tableReply>;
 
 const TYPES: Record<string, DatasetColumn["type"]> = {
   INTEGER: "integer",
@@ -63,23 +67,17 @@ export async function openBigQuery(path: string, google: GoogleAccess): Promise<
   if (families.size > MAX_TABLES)
     throw new SetupError(`${path} has over ${MAX_TABLES} tables. Draft from a dataset of views.`);
 
-  const tables: DatasetTable[] = [];
+  const described: DatasetTable[] = [];
+  const unreadable: string[] = [];
   for (const [name, shards] of families) {
-    const {
-      schema,
-      timePartitioning: by,
-      requirePartitionFilter,
-    } = tableReply.parse(await get(`/tables/${encodeURIComponent(shards.at(-1) ?? "")}`));
-    const columns = (schema?.fields ?? []).map(
-      ({ name: column, type, mode }): DatasetColumn => ({
-        name: column,
-        heading: column,
-        type: (mode !== "REPEATED" && TYPES[type]) || "other",
-      }),
-    );
-    const isRequired = by && (requirePartitionFilter || by.requirePartitionFilter);
-    tables.push({ name, columns, required: isRequired ? `${identifier(by.field)} >= '2000-01-01'` : undefined });
+    const reply = tableReply.parse(await get(`/tables/${encodeURIComponent(shards.at(-1) ?? "")}`));
+    described.push(tableOf(name, reply));
+    if (/VIEW|EXTERNAL/.test(reply.type)) unreadable.push(...shards);
   }
+  const warnings: string[] = [];
+  const tables = described.flatMap((table) =>
+    table.name.endsWith("*") ? withWildcard(table, unreadable, warnings) : table,
+  );
   const reader = new BigQueryWarehouse(warehouse, google);
   const query: Dataset["query"] = async (sql) => {
     const limits = {
@@ -97,5 +95,40 @@ export async function openBigQuery(path: string, google: GoogleAccess): Promise<
       );
     }
   };
-  return { warehouse, tables, remarks: [], warnings: [], query };
+  return { warehouse, tables, remarks: [], warnings, query };
+}
+
+function tableOf(name: string, reply: TableReply): DatasetTable {
+  const { schema, timePartitioning: byTime, rangePartitioning: byRange, requirePartitionFilter } = reply;
+  const columns = (schema?.fields ?? []).map(
+    ({ name: column, type, mode }): DatasetColumn => ({
+      name: column,
+      heading: column,
+      type: (mode !== "REPEATED" && TYPES[type]) || "other",
+    }),
+  );
+  const field = (byTime ?? byRange)?.field;
+  if (!field) return { name, columns };
+  const column = identifier(field);
+  const everyRow = byTime ? `${column} >= '2000-01-01'` : `(${column} >= ${LEAST_INTEGER} OR ${column} IS NULL)`;
+  return {
+    name,
+    columns,
+    required: requirePartitionFilter || byTime?.requirePartitionFilter ? everyRow : undefined,
+    // _PARTITIONTIME is not in the schema.
+    partitionedBy: columns.find((one) => one.name === field) ?? { name: field, type: "timestamp" },
+  };
+}
+
+/** A wildcard fails if it matches a view or an external table, whatever the filter. A longer prefix may avoid them. */
+function withWildcard(table: DatasetTable, unreadable: string[], warnings: string[]): DatasetTable[] {
+  const prefix = table.name.slice(0, -1);
+  const matching = (start: string): string[] => unreadable.filter((id) => id.startsWith(start));
+  if (matching(prefix).length === 0) return [{ ...table, shardDay: "_TABLE_SUFFIX" }];
+  const inTheWay = matching(`${prefix}20`);
+  if (inTheWay.length === 0) return [{ ...table, name: `${prefix}20*`, shardDay: "CONCAT('20', _TABLE_SUFFIX)" }];
+  warnings.push(
+    `${table.name} was left out: BigQuery cannot read a wildcard that matches a view or an external table, such as ${inTheWay[0]}.`,
+  );
+  return [];
 }

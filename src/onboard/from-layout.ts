@@ -4,9 +4,12 @@ import { tokeniseSql } from "../lib/sql/tokens.ts";
 import { listOf } from "../lib/text/english.ts";
 import { type Dataset, type DatasetTable, tableSql } from "./dataset.ts";
 import type { DraftSource, SourceFile } from "./draft-source.ts";
-import type { Layout } from "./layouts.ts";
+import { type Layout, whyUnfilled } from "./layouts.ts";
 import type { Scopes } from "./scope.ts";
 import { USUAL_MEASURES } from "./usual-measures.ts";
+
+const isByShard = (partition: SourceFile["partition"]): boolean =>
+  partition !== undefined && "suffix" in partition && partition.suffix === "_TABLE_SUFFIX";
 
 /** A known layout's sources, without whatever needs a table or column that this dataset lacks. */
 export async function draftLayout(
@@ -29,7 +32,12 @@ export async function draftLayout(
     layout.sources,
   )) {
     const table = found.get(from);
-    if (!table || !needs.every((role) => found.has(role))) continue;
+    const [lacking = from] = needs.find((roles) => !roles.some((role) => found.has(role))) ?? [];
+    if (!table || !found.has(lacking)) {
+      const why = whyUnfilled(layout, table ? lacking : from, dataset.tables);
+      dataset.warnings.push(`${rest.label ?? name} was left out: ${why}.`);
+      continue;
+    }
     const own = table.columns.map((column) => column.name.toLowerCase());
     const absent = [
       ...(layout.tables[from]?.optional_columns ?? []),
@@ -51,13 +59,15 @@ export async function draftLayout(
       continue;
     }
     const kept = joins.filter(hasTables).map(filled);
+    const conditions = [...scope, ...where.flatMap((options) => options.find(hasTables) ?? []).map(filled)];
     const file: SourceFile = {
       label: rest.label,
       ...(kept.length > 0
         ? { sql: `${[`SELECT * FROM ${tableSql(table.name)}`, ...kept].join("\n")}\n` }
         : { table: table.name }),
-      where: [...scope, ...where.filter(hasTables).map(filled)].join("\nAND ") || undefined,
+      where: conditions.join("\nAND ") || undefined,
       ...rest,
+      ...(table.shardDay && isByShard(rest.partition) && { partition: { suffix: table.shardDay } }),
       key: key?.filter(isUsable),
       dimensions: Object.fromEntries(
         Object.entries(dimensions).flatMap(([one, options]) =>

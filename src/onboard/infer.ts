@@ -6,6 +6,7 @@ import { type Roles, rolesOf } from "./column-roles.ts";
 import { type Dataset, type DatasetColumn, type DatasetTable, tableSql } from "./dataset.ts";
 import { type DraftSource, type SourceFile, slugOf } from "./draft-source.ts";
 import type { Layout } from "./layouts.ts";
+import { draftPartition, isPartitionedBy } from "./partition.ts";
 import { Profile } from "./profile.ts";
 import type { Scopes } from "./scope.ts";
 import { currencyInName, scaleOf, signInHeading } from "./units.ts";
@@ -103,10 +104,11 @@ export async function inferSource(
     ...Object.fromEntries([...profile.dimensions()].map(([name, column]) => [name, identifier(column.name)])),
   };
   let sql = tables.length > 1 ? selects.join("\nUNION ALL\n") : undefined;
+  const readable = tableSql(first.name) + (first.required ? ` WHERE ${first.required}` : "");
   const renamed = date && (await profile.renames(date));
   if (renamed) {
     const latest = `FIRST_VALUE(${renamed.name}) OVER (PARTITION BY ${renamed.id} ORDER BY ${date} DESC)`;
-    sql = `SELECT *, IF(${renamed.id} IS NULL, ${renamed.name}, ${latest}) AS latest_campaign\nFROM ${sql ? `(\n${sql}\n)` : tableSql(first.name)}`;
+    sql = `SELECT *, IF(${renamed.id} IS NULL, ${renamed.name}, ${latest}) AS latest_campaign\nFROM ${sql ? `(\n${sql}\n)` : readable}`;
     Object.assign(dimensions, { campaign: "latest_campaign" });
   }
 
@@ -130,13 +132,19 @@ export async function inferSource(
     if (/^[\p{L}\d -]+$/u.test(column.heading) && !scale) aka[name] = column.heading.toLowerCase();
   }
   const label = layout?.hints?.label ?? (tables.length > 1 ? capitalised(sharedName(tables)) : first.name);
+  const whereWith = (required?: string): string | undefined =>
+    [...scope, ...(required ? [required] : [])].join(" AND ") || undefined;
+  const pruning = await draftPartition(first, { date, sql, where: whereWith(first.required) }, dataset);
+  if (pruning?.doubt) review.partition = pruning.doubt;
+  // Where no filter on days meets the table's demand for one, it has to be part of every read, dry runs included.
+  if (first.required && !pruning && !isPartitionedBy(first, date)) sql ??= `SELECT *\nFROM ${readable}`;
   const file: SourceFile = {
     label,
     ...(sql ? { sql: `${sql}\n` } : { table: first.name }),
-    where: [...scope, ...(first.required && !sql ? [first.required] : [])].join(" AND ") || undefined,
+    where: whereWith(sql ? undefined : first.required),
     date,
     grain,
-    partition: first.name.endsWith("*") && date && !sql ? { suffix: "_TABLE_SUFFIX" } : undefined,
+    partition: pruning?.partition,
     key: date && roles.measures.has("spend") ? await profile.key(date) : undefined,
     gotcha: [layout?.hints?.gotcha, gotcha].filter(Boolean).join(" ") || undefined,
     dimensions,

@@ -2,8 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { sourceSchema } from "../engine/contract/schema.ts";
+import { present } from "../lib/collections.ts";
 import { SetupError } from "../lib/outcomes.ts";
 import { PACKAGE_ROOT } from "../lib/package-root.ts";
+import { listOf } from "../lib/text/english.ts";
 import { readYamlFile } from "../lib/yaml/file.ts";
 import { formatProblems, type Problem } from "../lib/yaml/problem.ts";
 import { validate } from "../lib/yaml/validate.ts";
@@ -18,6 +20,9 @@ const pattern = z.string().refine((text) => {
     return false;
   }
 }, "Use a regular expression");
+
+/** One thing, or several of which the first that works is used. */
+const alternatives = z.union([z.string().transform((one) => [one]), z.array(z.string())]);
 
 const layoutSchema = z.strictObject({
   name: z.string(),
@@ -40,12 +45,10 @@ const layoutSchema = z.strictObject({
       z.string(),
       sourceSchema.omit({ table: true, sql: true }).extend({
         from: z.string(),
-        needs: z.array(z.string()).default([]),
+        needs: z.array(alternatives).default([]),
         joins: z.array(z.string()).default([]),
-        where: z.array(z.string()).default([]),
-        dimensions: z
-          .record(z.string(), z.union([z.string().transform((one) => [one]), z.array(z.string())]))
-          .default({}),
+        where: z.array(alternatives).default([]),
+        dimensions: z.record(z.string(), alternatives).default({}),
         review: z.record(z.string(), z.string()).default({}),
       }),
     )
@@ -81,12 +84,21 @@ export function readLayouts(contractsDir: string): Layout[] {
   return layouts;
 }
 
+const lackedBy = (table: DatasetTable, columns: string[]): string[] =>
+  columns.filter((column) => !table.columns.some((own) => whole(column).test(own.name)));
+
+/** Why no table fills a role. */
+export function whyUnfilled(layout: Layout, role: string, tables: DatasetTable[]): string {
+  const { name, columns } = present(layout.tables[role], `role ${role} in the layout ${layout.name}`);
+  const table = tables.find((one) => whole(name).test(one.name) && lackedBy(one, columns).length > 0);
+  return table ? `${table.name} has no column ${listOf(lackedBy(table, columns), "or")}` : `there is no table ${name}`;
+}
+
 /** Each way in which these tables fill a layout's roles. Tables of one transfer share the number that ends their names. */
 export function matchesOf(layout: Layout, tables: DatasetTable[]): Map<string, DatasetTable>[] {
   const roles = Object.entries(layout.tables);
   const fits = ({ name, columns }: Layout["tables"][string], table: DatasetTable): boolean =>
-    whole(name).test(table.name) &&
-    columns.every((column) => table.columns.some((own) => whole(column).test(own.name)));
+    whole(name).test(table.name) && lackedBy(table, columns).length === 0;
   const numberOf = ({ name }: DatasetTable): string | undefined => /(?<!\d)\d+$/.exec(name)?.[0];
   const main = roles[0]?.[1];
   return tables

@@ -44,4 +44,17 @@ export function layoutSuite(draft: typeof drafted) {
     expect(await rows("leads from 5 October to 11 October")).toEqual([{ leads: 1 }]);
     expect(text).not.toContain("property_email");
   });
+
+  test.each([
+    "stage_id,closed_won\nwon,true\nlost,false",
+    "stage_id,closed_won,is_closed,probability\nwon,,true,1.0\nlost,false,true,0.0",
+  ])("HubSpot: the deprecated closed_won is read only where there is nothing newer: %j", async (stages) => {
+    const { rows } = await draft({ ...HUBSPOT, "deal_pipeline_stage.csv": stages });
+    expect(await rows("deals won and revenue, all time")).toEqual([{ deals_won: 1, revenue: 1000 }]);
+  });
+
+  test("HubSpot: a source that lacks a column is left out with a warning", async () => {
+    const { said } = await draft({ ...HUBSPOT, "deal_pipeline_stage.csv": "stage_id,is_closed\nwon,true" });
+    expect(said).toMatch(/warning: HubSpot deals was left out: deal_pipeline_stage has no column probability/);
+  });
 }

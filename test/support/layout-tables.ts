@@ -62,7 +62,9 @@ export const HUBSPOT = {
   "deal.csv": `deal_id,deal_pipeline_stage_id,property_amount,property_closedate,is_deleted,_fivetran_deleted
 1,won,1000,2026-10-02T09:00:00Z,false,false
 2,won,1000,2026-10-02T09:00:00Z,false,false
-3,lost,70,2026-10-02T09:00:00Z,false,false`,
-  "deal_pipeline_stage.csv": "stage_id,label,closed_won\nwon,Won,true\nlost,Lost,false",
+3,lost,70,2026-10-02T09:00:00Z,false,false
+4,sure,500,2026-10-02T09:00:00Z,false,false`,
+  "deal_pipeline_stage.csv":
+    "stage_id,label,is_closed,probability\nwon,Won,true,1.0\nlost,Lost,true,0.0\nsure,Sure,false,1.0",
   "merged_deal.csv": "deal_id,merged_deal_id\n2,1",
 };
