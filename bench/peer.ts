@@ -12,6 +12,7 @@ name: Solo
 locale: en-GB
 timezone: UTC
 currency: GBP
+reuse_results: false
 warehouse: { type: files, dir: . }
 sources: { ads: { table: ads, date: served_on, dimensions: { campaign: campaign, device: device }, measures: { spend: cost, clicks: taps } } }
 metrics: { spend: { format: currency }, clicks: {}, cpc: { formula: spend / clicks, format: currency, better: lower } }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
+import { appendFileSync, copyFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLog } from "../src/lib/log.ts";
 import { openDatabase } from "../src/service/store/database.ts";
@@ -71,7 +71,10 @@ export async function startRig() {
     load,
     db: database.db,
     setClients: (count: number) => {
-      for (; clients < count; clients++) fleet.addClient(clients);
+      for (; clients < count; clients++) {
+        fleet.addClient(clients);
+        appendFileSync(`${fleet.dir}/contracts/firm${clients}.yaml`, "reuse_results: false\n");
+      }
     },
     /** A receiver and some workers, warmed up, in place of whatever was running. */
     start: async (system: System, workerCount: number, warmUps = bigQuery.behaviour.runsForMs > 0 ? 64 : 1000) => {

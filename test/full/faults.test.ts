@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
+import pg from "pg";
 import { afterAll, afterEach, expect, test } from "vitest";
 import { loadContracts } from "../../src/engine/contract/load.ts";
 import { Exams } from "../../src/service/exam/db/exams.ts";
@@ -27,6 +28,15 @@ for (let n = 0; n < CLIENTS; n++) fleet.addClient(n, "seconds: 5, daily_usd: 100
 // A query is billed 10 MiB, which is $0.0000596, so ten fit.
 fleet.addClient(CAPPED, "usd: 0.00007, daily_usd: 0.0006");
 appendFileSync(`${fleet.dir}/contracts/firm${CAPPED}.yaml`, "reuse_results: false\n");
+// Slack's documented limits, with each minute's allowance coming round in six seconds.
+Object.assign(slack.behaviour, { tiers: 10, longestPage: 1000 });
+const DIGESTS = ["August 2025 to September 2025", "September 2025 to October 2025"].map(
+  (dates) => `spend from ${dates}`,
+);
+for (let n = 0; n < CLIENTS; n++) {
+  const digests = DIGESTS.map((ask) => ({ ask, when: "on the 28th of every month at 4am", to: channelOf(n) }));
+  appendFileSync(`${fleet.dir}/contracts/firm${n}.yaml`, `digests: ${JSON.stringify(digests)}\n`);
+}
 afterEach(async () => {
   await fleet.stopAll();
   bigQuery.reset();
@@ -92,13 +102,13 @@ async function open(env: Record<string, string>) {
 function misbehave() {
   const limited = { status: 429, headers: { "retry-after": "1" } };
   const kinds = [limited, { status: 500 }, { status: 503 }, "hang", "drop the reply"] as const;
-  for (const method of ["chat.postMessage", "chat.update", "conversations.info"])
+  for (const method of ["chat.postMessage", "chat.update", "conversations.members", "conversations.history"])
     slack.fail(method, ...kinds, ...kinds);
   for (const method of ["POST", "PUT", "GET"])
     teams.failures.push(
       ...kinds.map((kind) => (typeof kind === "string" ? { method, mishap: kind } : { method, ...kind })),
     );
-  bigQuery.fail(...kinds, ...kinds);
+  bigQuery.fail(...kinds, ...kinds, "run, then drop the reply", "stopped", { jobDies: "jobInternalError" });
   openAi.play(...kinds, DAMAGE);
 }
 
@@ -153,9 +163,14 @@ test("on Redis and Postgres, no question is lost or answered twice, whatever die
     ["receiver", "worker", "worker"].map((role) => fleet.serve(role, production)),
   );
   bigQuery.behaviour.runsForMs = 200;
+  const inspector = await new pg.Client(postgres.url).connect();
+  await expect
+    .poll(async () => (await inspector.query("SELECT FROM schedules")).rowCount)
+    .toBe(CLIENTS * DIGESTS.length);
+  await inspector.query("UPDATE schedules SET next_at = now()").finally(() => inspector.end());
   await burst(receiver.url, async () => {
     misbehave();
-    await sleep(2000);
+    await bigQuery.goAway(() => sleep(2000));
     await Promise.all([first.stop("SIGKILL"), receiver.stop("SIGKILL")]);
     [receiver, first] = await Promise.all([
       fleet.serve("receiver", { ...production, PORT: receiver.port }),
@@ -166,13 +181,19 @@ test("on Redis and Postgres, no question is lost or answered twice, whatever die
     await sleep(1500);
     await postgres.restart(() => sleep(1500));
     await sleep(1500);
-    const inspector = new Redis(redis.url);
-    await inspector.flushall().finally(() => inspector.disconnect());
+    const flusher = new Redis(redis.url);
+    await flusher.flushall().finally(() => flusher.disconnect());
     misbehave();
     await sleep(1500);
     await second.stop("SIGKILL");
     second = await fleet.serve("worker", production);
   });
+  // Each digest is out once, as its own first post.
+  const digests = () => slack.messages.filter(({ thread_ts }) => !thread_ts);
+  await expect.poll(() => digests().length, { timeout: 120_000 }).toBeGreaterThanOrEqual(CLIENTS * DIGESTS.length);
+  expect(digests().map(({ history }) => history.length)).toEqual(Array(CLIENTS * DIGESTS.length).fill(1));
+  expect(new Set(digests().map(({ metadata }) => JSON.stringify(metadata))).size).toBe(CLIENTS * DIGESTS.length);
+  expect(slack.refused.length).toBeGreaterThan(0);
   expect([receiver, first, second].map((one) => one.isRunning())).toEqual([true, true, true]);
   expect((await fetch(`${first.url}/readyz`)).status).toBe(200);
 });
@@ -184,7 +205,8 @@ test("on the embedded default, the same holds through kill -9", LONG, async () =
   await burst(service.url, async () => {
     for (const _kill of [1, 2]) {
       misbehave();
-      await sleep(4000);
+      await bigQuery.goAway(() => sleep(1000));
+      await sleep(3000);
       await service.stop("SIGKILL");
       service = await fleet.serve("all", { ...embedded, PORT: service.port });
     }
@@ -205,6 +227,8 @@ test("a daily cap holds across workers, and one client's flood does not starve a
   await expect.poll(() => answered(capped), { timeout: 60_000 }).toHaveLength(30);
   expect(answered(capped).filter((text) => text.includes("£180.00"))).toHaveLength(10);
 
+  // The flood would use up Slack's limits, which every client shares.
+  slack.behaviour.tiers = 0;
   bigQuery.behaviour.runsForMs = 1000;
   const flood = await ask(0, 300);
   const other = await ask(1, 1);

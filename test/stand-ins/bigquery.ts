@@ -288,6 +288,7 @@ export async function startBigQuery(engine: SqlEngine, tables: Record<string, ob
   return {
     url: http.url,
     close: http.close,
+    goAway: http.goAway,
     behaviour,
     queries,
     cancelled,

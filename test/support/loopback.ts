@@ -32,7 +32,13 @@ export async function loopback(handle: (exchange: Exchange) => unknown) {
     server.closeAllConnections();
     await once(server.close(), "close");
   };
-  return { server, port, url: `http://127.0.0.1:${port}`, close };
+  /** Refuses connections while `meanwhile` runs. */
+  const goAway = async (meanwhile: () => Promise<unknown>) => {
+    await close();
+    await meanwhile();
+    await once(server.listen(port, "127.0.0.1"), "listening");
+  };
+  return { server, port, url: `http://127.0.0.1:${port}`, close, goAway };
 }
 
 export async function freePort() {

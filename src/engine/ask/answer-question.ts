@@ -21,6 +21,8 @@ export interface Outcome {
   detail?: string;
   /** Which of the warehouse's faults it was. Only `timeout` and `unavailable` pass by themselves. */
   warehouseFault?: WarehouseFaultKind;
+  /** The least that another attempt should wait, where the fault said. */
+  retryAfterMs?: number;
 }
 
 interface Attempted extends Outcome {
@@ -69,6 +71,10 @@ export async function answerQuestion(asked: AttemptInput, engine: Engine): Promi
     engine.log.error({ err: error, question: asked.id, client: contract.client }, "The attempt failed");
     const fault = error instanceof Fault ? error : new Fault("internal", "Something went wrong on my side.");
     const warehouseFault = error instanceof WarehouseFault ? error.kind : undefined;
-    return { ...finish(contentOf(fault), attempt.thread, detailOf(error)), warehouseFault };
+    return {
+      ...finish(contentOf(fault), attempt.thread, detailOf(error)),
+      warehouseFault,
+      retryAfterMs: fault.retryAfterMs,
+    };
   }
 }

@@ -78,7 +78,7 @@ export function delivering(deps: DeliveringDeps): Handler {
     const { id, reply_to: to, unrecorded_posts, received_at } = question;
     const messageId = chat.postAnswer
       ? await chat.postAnswer(post, unrecorded_posts > 1 ? received_at : undefined)
-      : await chat.postPlaceholder(to, shortened(post.answer.text, LONGEST_HEADLINE));
+      : await chat.postPlaceholder(to, shortened(post.answer.text.replaceAll("\n", " "), LONGEST_HEADLINE));
     // What is posted at the top of a channel starts a thread, in which people follow it up.
     const thread = chat.threadUnder?.(to, messageId);
     if (thread) await questions.moveTo(id, thread);

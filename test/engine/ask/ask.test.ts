@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ask } from "../../../src/engine/ask/ask.ts";
+import { afterAttempt } from "../../../src/engine/ask/retry.ts";
 import { engineOn, NOTHING_RECORDED } from "../../support/agency.ts";
 
 const QUESTION = "spend in October";
@@ -51,4 +52,13 @@ test("a figure that was given differently before says so", async () => {
   const before = { ...(await answerFor(member)), rows: [{ spend: 990 }] };
   const history = { place: { platform: "slack", channel: "C0ACME" }, givenBefore: async () => [before] };
   expect(JSON.stringify(await answerFor(member, engine, { history }))).toContain("was $990.00 and is now $1,000.00");
+});
+
+test.each([
+  ["unavailable", 500],
+  ["blocked", undefined],
+  ["too_heavy", undefined],
+])("after a warehouse that is %s, the next attempt is in %s ms", (warehouseFault, retryInMs) => {
+  const answer = { status: "error", reason: "unavailable", text: "No.", cost_usd: 0 };
+  expect(afterAttempt({ answer, warehouseFault }, 1, 0).retryInMs).toBe(retryInMs);
 });
