@@ -13,11 +13,13 @@ const PER_MINUTE: Record<string, number> = {
 };
 const USUAL_PER_MINUTE = 50;
 const MINUTE_MS = 60_000;
+/** Turns are kept for this many times as long as Slack asked us to wait, since a short wait means a small excess. */
+const CAUTION = 5;
 /** A longer wait is left to the queue, so that it holds no worker. */
 const LONGEST_SLEEP_MS = 3000;
 
 /**
- * Slack allows bursts, so calls go at once until one is refused. For a minute after that, calls under the same limit take
+ * Slack allows bursts, so calls go at once until one is refused. For a while after that, calls under the same limit take
  * turns at the documented rate, and do not all come back at the same moment to be refused again.
  */
 export function paced(send: FetchFunction): FetchFunction {
@@ -37,8 +39,12 @@ export function paced(send: FetchFunction): FetchFunction {
     }
     const reply = await send(url, init);
     if (reply.status === 429) {
-      const openAt = Date.now() + Number(reply.headers.get("retry-after") ?? 1) * 1000;
-      limits.set(key, { nextTurn: Math.max(openAt, limits.get(key)?.nextTurn ?? 0), until: openAt + MINUTE_MS });
+      const closedMs = Number(reply.headers.get("retry-after") ?? 1) * 1000;
+      const openAt = Date.now() + closedMs;
+      limits.set(key, {
+        nextTurn: Math.max(openAt, limits.get(key)?.nextTurn ?? 0),
+        until: openAt + Math.min(MINUTE_MS, CAUTION * closedMs),
+      });
     }
     return reply;
   };

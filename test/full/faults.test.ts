@@ -28,8 +28,8 @@ for (let n = 0; n < CLIENTS; n++) fleet.addClient(n, "seconds: 5, daily_usd: 100
 // A query is billed 10 MiB, which is $0.0000596, so ten fit.
 fleet.addClient(CAPPED, "usd: 0.00007, daily_usd: 0.0006");
 appendFileSync(`${fleet.dir}/contracts/firm${CAPPED}.yaml`, "reuse_results: false\n");
-// Slack's documented limits, with each minute's allowance coming round in six seconds.
-Object.assign(slack.behaviour, { tiers: 10, longestPage: 1000 });
+// Slack's documented limits, with each minute's allowance coming round in two seconds.
+Object.assign(slack.behaviour, { tiers: 30, longestPage: 1000 });
 const DIGESTS = ["August 2025 to September 2025", "September 2025 to October 2025"].map(
   (dates) => `spend from ${dates}`,
 );
