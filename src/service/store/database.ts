@@ -8,6 +8,8 @@ import { preparing } from "./prepared.ts";
 
 /** So that the first question after a quiet spell does not wait for connections. */
 const KEPT_OPEN = 2;
+/** None is held while a warehouse or chat platform is awaited, so a few serve any number of questions. */
+const MOST_OPEN = 5;
 
 /** It knows no tables: each feature adds its own with `withTables`, and so can query no others. */
 export type Db = Kysely<unknown>;
@@ -17,7 +19,7 @@ export type Connection =
 
 export interface Database {
   db: Db;
-  /** For BullMQ, which makes its own pools. */
+  /** For BullMQ, which has a pool of its own. */
   connection: Connection;
   isEmbedded: boolean;
   close(): Promise<void>;
@@ -32,7 +34,7 @@ export async function openDatabase(
 ): Promise<Database> {
   const embedded = url ? undefined : await openEmbedded(dataDir, kind);
   const connection = embedded?.connection ?? { connectionString: url, connectionTimeoutMillis: 10_000 };
-  const pool = new pg.Pool({ ...connection, min: KEPT_OPEN });
+  const pool = new pg.Pool({ ...connection, min: KEPT_OPEN, max: MOST_OPEN });
   // An unheard "error" event would end the process. A query in flight still gets its own error.
   const onLost = (err: Error): void => log.warn({ err }, "Lost a database connection");
   pool.on("error", onLost).on("connect", (client) => client.on("error", onLost));

@@ -102,8 +102,9 @@ test("a digest is queued ahead of its time, to wait for that moment, and is not 
 });
 
 test("a BullMQ scheduler that version 0.1 left behind is cleared", async () => {
-  const queue = (await postgresBackend(database.connection, quietLog)).queue("schedules");
-  onTestFinished(() => queue.close());
+  const backend = await postgresBackend(database.connection, quietLog);
+  const queue = backend.queue("schedules");
+  onTestFinished(() => queue.close().then(backend.close));
   expect(await queue.upsertJobScheduler("schedule-1", { pattern: "0 9 * * 1" }, { data: { id: "1" } })).toBeDefined();
   await expect.poll(() => queue.getJobSchedulers()).toEqual([]);
 });

@@ -1,10 +1,10 @@
-import { createPostgresBackend, DelayedError, type JobsOptions, Queue, runMigrations, Worker } from "bullmq";
+import { DelayedError, type JobsOptions, PostgresQueueBackend, Queue, type QueueBaseOptions, Worker } from "bullmq";
 import { Redis } from "ioredis";
-import pg from "pg";
 import { untilAborted } from "../../../lib/deadline.ts";
 import type { Log } from "../../../lib/log.ts";
 import { messageOf, SetupError } from "../../../lib/outcomes.ts";
 import type { Connection } from "../database.ts";
+import { SharedConnection } from "./shared-connection.ts";
 
 /** Jobs carry only an id. Everything else is in Postgres, so a lost job loses nothing. */
 export interface JobData {
@@ -70,14 +70,25 @@ export async function redisBackend(url: string, log: Log): Promise<QueueBackend>
   };
 }
 
+/** With the one that listens and the store's five, a process holds at most nine. */
+const QUEUE_CONNECTIONS = 3;
+
 export async function postgresBackend(connection: Connection, log: Log): Promise<QueueBackend> {
-  const client = new pg.Client(connection);
-  await client.connect();
-  await runMigrations(client).finally(() => client.end());
+  const shared = new SharedConnection({ ...connection, max: QUEUE_CONNECTIONS, migrate: true });
+  // Each queue and worker listens to it.
+  shared.setMaxListeners(0);
+  try {
+    await shared.waitUntilReady();
+  } catch (error) {
+    await shared.end();
+    throw new SetupError(`Cannot keep the queues in the database: ${messageOf(error)}`);
+  }
+  const onShared = (name: string, options: QueueBaseOptions<Connection>): PostgresQueueBackend =>
+    new PostgresQueueBackend(shared, name, options);
   return {
-    queue: (name) => logged(new Queue(name, { connection }, createPostgresBackend), log),
+    queue: (name) => logged(new Queue(name, { connection }, onShared), log),
     worker: (name, concurrency, handler) =>
-      logged(new Worker(name, processor(handler), { connection, concurrency, ...LOCKS }, createPostgresBackend), log),
-    close: async () => undefined,
+      logged(new Worker(name, processor(handler), { connection, concurrency, ...LOCKS }, onShared), log),
+    close: () => shared.end(),
   };
 }
