@@ -1,16 +1,20 @@
-import { ask } from "../../engine/ask/ask.ts";
+import type { Exchange } from "../../engine/ask/ask.ts";
 import type { Engine } from "../../engine/ask/engine.ts";
+import { afterAttempt, MAX_ATTEMPTS } from "../../engine/ask/retry.ts";
 import { describeCadence, nextAfter } from "../../engine/calendar/cadence.ts";
+import { present } from "../../lib/collections.ts";
 import { capitalised } from "../../lib/text/english.ts";
 import type { Chats, Venue } from "../chat/chat.ts";
 import { type Questions, questionId } from "../chat/db/questions.ts";
 import type { Messenger } from "../chat/messenger.ts";
 import type { Queues } from "../store/queue/queues.ts";
+import { checkSchedule } from "./check.ts";
 import type { Schedule, Schedules } from "./db/schedules.ts";
-import { concernsIn } from "./watch.ts";
+import { digestsOf } from "./sync.ts";
 
 const LATE_AFTER_MS = 15 * 60_000;
 const AFTER_OUTAGE_MS = 5 * 60_000;
+const FOR_ANOTHER_WORKER_MS = 2000;
 
 interface FireDeps {
   engine: Engine;
@@ -25,11 +29,15 @@ interface FireDeps {
 export async function fireIfDue(id: number, deps: FireDeps): Promise<number | undefined> {
   const schedule = await deps.schedules.find(id);
   if (!schedule || schedule.next_at > deps.engine.now()) return undefined;
+  // One that this worker's contract does not list has been taken out, or is for a worker with another copy to send.
+  const contract = deps.engine.contracts.get(schedule.client ?? "");
+  const isListed = contract && digestsOf(contract).some(({ key }) => key === schedule.key);
+  if (!schedule.owner && !isListed) return FOR_ANOTHER_WORKER_MS;
   return (await fire(schedule, deps)) ? undefined : AFTER_OUTAGE_MS;
 }
 
 /**
- * Turns a due schedule into a question, which is then checked, answered and delivered like any other. Its id comes from
+ * Turns a due schedule into a question, which is then delivered like any other. Its id comes from
  * the time that it was due, so doing this twice asks once. False if it has to be tried again.
  */
 export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean> {
@@ -40,44 +48,53 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
   let [next, missed] = [nextAfter(dueAt, cadence, timezone), 0];
   for (; next <= now; next = nextAfter(next, cadence, timezone)) missed += 1;
 
-  let { episode } = schedule;
-  let isUnchecked = false;
   const contract = engine.contracts.get(client ?? "");
-  if (kind === "alert" && request && contract) {
-    // Nobody sees this answer. If it has news, the question is asked again below, for those who can read the venue.
-    const principal = { kind: "operator", contract } as const;
-    const { answer } = await ask({ id: `alert-${id}-${dueAt.getTime()}`, principal, input: request }, engine);
-    // An outage is retried for an hour. After that the alert fires, to say that it could not be checked.
-    isUnchecked = answer.status === "error";
-    if (isUnchecked && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
-    episode = concernsIn(answer, schedule.watch);
+  const venue = await venueOf(schedule, deps);
+  if (!venue) {
+    const text = `Digest ${id} for ${contract?.name ?? client} was not sent, because ${schedule.recipient} cannot be reached.`;
+    engine.log.error({ client, schedule: id }, text);
+    await messenger.tellOperator(key, text);
+    await schedules.advance(schedule, next, schedule.episode);
+    return true;
   }
-  const isNews = kind === "digest" || episode.some((concern) => !schedule.episode.includes(concern));
-  const venue = isNews ? await venueOf(schedule, deps) : undefined;
-  if (venue) {
+  const message = { ...venue, key, asker: `schedule ${id}`, text: title, addressed: true };
+  const question = questionId(message);
+  const { episode, isPaused, isOutage, judged } = await checkSchedule(schedule, venue, question, deps);
+  // An outage is retried for an hour. After that the alert fires, to say that it could not be checked.
+  if (isOutage && now.getTime() - dueAt.getTime() < 4 * LATE_AFTER_MS) return false;
+  if ((kind === "digest" && !isPaused) || episode.some((concern) => !schedule.episode.includes(concern))) {
     const due = dueAt.toLocaleString(contract?.locale, { timeZone: timezone, dateStyle: "medium", timeStyle: "short" });
     const isLate = kind === "digest" && now.getTime() - dueAt.getTime() > LATE_AFTER_MS;
     const preface = [
       `${capitalised(kind)} ${id}, ${describeCadence(cadence, timezone)}.`,
-      isUnchecked && "It speaks because its check kept failing, so nothing may be wrong with the figures.",
+      isPaused && "It is paused, and will say nothing more unless access comes back.",
+      isOutage && "It speaks because its check kept failing, so nothing may be wrong with the figures.",
       schedule.owner ? `Whoever set it can say "stop ${kind} ${id}".` : "It is set in the contract.",
       isLate && `It is late: it was due on ${due}${missed > 0 ? `, and stands for ${missed} more since` : ""}.`,
-    ];
-    const message = { ...venue, key, asker: `schedule ${id}`, text: title, addressed: true };
-    const question = questionId(message);
-    await questions.record(question, message, client, {
-      origin: kind,
-      request,
-      preface: preface.filter(Boolean).join(" "),
-    });
-    await queues.soon(queues.start(question));
-  } else if (isNews) {
-    const text = `Digest ${id} for ${contract?.name ?? client} was not sent, because ${schedule.recipient} cannot be reached.`;
-    engine.log.error({ client, schedule: id }, text);
-    await messenger.tellOperator(key, text);
+    ]
+      .filter(Boolean)
+      .join(" ");
+    await questions.record(question, message, client, { origin: kind, request, preface });
+    if (judged) await settleAlert(question, judged, preface, questions);
+    await queues.soon(judged ? queues.deliver(question, "answer") : queues.start(question));
   }
   await schedules.advance(schedule, next, episode);
   return true;
+}
+
+/** Stores the answer that an alert was judged on. Delivery checks access again before posting it, as for any answer. */
+async function settleAlert(id: string, judged: Exchange, preface: string, questions: Questions): Promise<void> {
+  const question = present(await questions.find(id), "question");
+  const { answer, external } = judged;
+  // Readers who were refused the figure may not be meant to know of the metric that the title names.
+  const title = answer.basis ? [`It was set for when ${question.text}.`] : [];
+  const outcome = {
+    ...judged,
+    answer: { ...answer, text: `Alert: ${answer.text}`, notes: [...answer.notes, preface, ...title] },
+  };
+  const { shown } = afterAttempt(outcome, MAX_ATTEMPTS, 0);
+  // As attempt 0 it gives way to any worker that has claimed the question meanwhile.
+  await questions.finishAttempt(question, 0, outcome, { shown, final: true, external });
 }
 
 /** A digest from a contract names a person or a channel, which is looked up at each send. */

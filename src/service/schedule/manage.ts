@@ -9,6 +9,7 @@ import { Refusal } from "../../lib/outcomes.ts";
 import { capitalised, listOf } from "../../lib/text/english.ts";
 import type { HeardMessage } from "../chat/commands.ts";
 import { personIn, replyWith } from "../chat/commands.ts";
+import { NO_ACCESS } from "./check.ts";
 import type { Schedule, Schedules } from "./db/schedules.ts";
 
 /** "My digests" and "stop digest 3". In a channel they reach only what is posted there, so that no other client shows. */
@@ -21,12 +22,9 @@ export async function manageCommand(
   const allowed = clientsFor(question, audience, contracts);
   const email = personIn(audience);
   const owned = await schedules.ownedBy(question.platform, question.asker);
-  const visible = owned.filter(
-    ({ client, venue }) =>
-      !(allowed instanceof Refusal) &&
-      (client === null || allowed.some((one) => one.client === client)) &&
-      (email || venue.channel === question.channel),
-  );
+  const isAllowed = ({ client }: Schedule): boolean =>
+    !(allowed instanceof Refusal) && (client === null || allowed.some((one) => one.client === client));
+  const visible = owned.filter((one) => email || (isAllowed(one) && one.venue.channel === question.channel));
 
   const stop = command.kind === "stopSchedules" ? command : undefined;
   const isOfKind = ({ kind }: Schedule): boolean => kind === (stop?.of ?? kind);
@@ -43,7 +41,13 @@ export async function manageCommand(
 
   const elsewhere = email ? [] : ["Those that come to you directly are listed in a direct message."];
   if (listed.length === 0) return replyWith({ text: "You have no digests or alerts here.", notes: elsewhere });
-  const lines = listed.map(({ id, kind, client, title, cadence, timezone }) => {
+  const lines = listed.map((one) => {
+    const { id, kind, client, title, cadence, timezone } = one;
+    // Its owner can still stop it, but is told nothing of a client that they have lost.
+    if (!isAllowed(one))
+      return one.episode.includes(NO_ACCESS)
+        ? `${capitalised(kind)} ${id} is paused, as its numbers can no longer be shown where it goes.`
+        : `${capitalised(kind)} ${id} is about numbers that I cannot show you here.`;
     // A title may name a metric that outsiders are not meant to know of.
     const titled = kind === "alert" ? `if ${title}, ` : `"${title}", `;
     const what = isExternal(audience) ? "" : titled;
@@ -53,7 +57,7 @@ export async function manageCommand(
     text: stop ? "Which should I stop?" : "Your digests and alerts:",
     notes: [...lines, ...elsewhere],
     choices: listed.slice(0, 10).map((one) => `Stop ${nameOf(one)}`),
-    clients: unique(listed.flatMap(({ client }) => client ?? [])),
+    clients: unique(listed.filter(isAllowed).flatMap(({ client }) => client ?? [])),
   });
 }
 

@@ -102,7 +102,7 @@ export async function subscribeToPortfolio(
   return { answer: { ...answer, clients, cost_usd, ms }, thread: now.thread };
 }
 
-type Wanted = Omit<Schedule, "id" | "key" | "platform" | "owner" | "recipient" | "next_at">;
+type Wanted = Omit<Schedule, "id" | "key" | "platform" | "owner" | "recipient" | "next_at" | "listed_at">;
 
 const identityOf = ({ kind, client, venue, title, request, cadence }: Wanted): string =>
   fingerprint([kind, client, venue?.conversation, title, request, cadence]);

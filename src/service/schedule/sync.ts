@@ -1,15 +1,29 @@
 import { nextAfter, readCadence } from "../../engine/calendar/cadence.ts";
+import type { Contract } from "../../engine/contract/contract.ts";
 import type { Contracts } from "../../engine/contract/load.ts";
 import { present } from "../../lib/collections.ts";
 import { fingerprint } from "../../lib/fingerprint.ts";
 import type { Queues } from "../store/queue/queues.ts";
-import type { Schedules } from "./db/schedules.ts";
+import type { Schedule, Schedules } from "./db/schedules.ts";
 
-/** Makes the stored digests agree with those that the contracts list. Those made in chat are left alone. */
+const NOTE_EVERY_MS = 60_000;
+const FORGET_AFTER_MS = 60 * 60_000;
+
+/** A contract's digests, each with the key that it is stored under. */
+export function digestsOf({
+  client,
+  timezone,
+  digests,
+}: Contract): (Contract["digests"][number] & Pick<Schedule, "key" | "client" | "timezone">)[] {
+  return digests.map((digest) => ({ ...digest, client, timezone, key: fingerprint([client, timezone, digest]) }));
+}
+
+/**
+ * Stores the digests that the contracts list. Another worker may have another copy of a contract, so one is removed
+ * only when no worker has listed it for a while. Those made in chat are left alone.
+ */
 export async function syncSchedules(schedules: Schedules, contracts: Contracts, now: Date): Promise<void> {
-  const wanted = [...contracts.values()].flatMap(({ client, timezone, digests }) =>
-    digests.map((digest) => ({ ...digest, client, timezone, key: fingerprint([client, timezone, digest]) })),
-  );
+  const wanted = [...contracts.values()].flatMap(digestsOf);
   const stored = await schedules.all();
   for (const { key, client, timezone, ask, when, to } of wanted.filter(
     (one) => !stored.some((old) => old.key === one.key),
@@ -26,9 +40,14 @@ export async function syncSchedules(schedules: Schedules, contracts: Contracts, 
       timezone,
       next_at,
       episode: [],
+      listed_at: now,
     });
   }
-  const dropped = stored.filter(({ key, owner }) => !owner && !wanted.some((one) => one.key === key));
+  const keys = new Set(wanted.map(({ key }) => key));
+  const unlistedFor = ({ listed_at }: Schedule): number => now.getTime() - listed_at.getTime();
+  const kept = stored.filter((one) => keys.has(one.key) && unlistedFor(one) > NOTE_EVERY_MS).map(({ id }) => id);
+  if (kept.length > 0) await schedules.noteListed(kept, now);
+  const dropped = stored.filter((one) => !one.owner && !keys.has(one.key) && unlistedFor(one) > FORGET_AFTER_MS);
   for (const { id } of dropped) await schedules.remove(id);
 }
 

@@ -3,12 +3,14 @@ import { concernText } from "../../engine/answer/concerns.ts";
 import { isKey } from "../../engine/answer/table.ts";
 import type { Watch } from "../../engine/read/reading.ts";
 
+export const UNCHECKABLE = "It cannot be checked";
+
 /** The problems in an answer. Each keeps the same name while it lasts, so that an alert fires once for it. */
 export function concernsIn(answer: Content, watch: Watch | null): string[] {
   const { further, ...first } = answer;
   if (further) return [first, ...further].flatMap((part) => concernsIn(part, watch));
   // A ratio with nothing to divide has no value, which is neither over nor under.
-  if (answer.status !== "answered") return answer.checks?.includes("all_null") ? [] : ["It cannot be checked"];
+  if (answer.status !== "answered") return answer.checks?.includes("all_null") ? [] : [UNCHECKABLE];
   if (!watch) return (answer.concerns ?? []).map(concernText);
   const { columns = [], rows = [], stale_sources: stale = [] } = answer;
   // A source that is behind makes every sum look low.

@@ -6,6 +6,7 @@ import { schedules } from "./migrations/004-schedules.ts";
 import { operations } from "./migrations/005-operations.ts";
 import { parts } from "./migrations/006-parts.ts";
 import { events } from "./migrations/007-events.ts";
+import { listedDigests } from "./migrations/009-listed-digests.ts";
 
 /** Applied in order of name. A released migration is never edited. */
 const MIGRATIONS = {
@@ -16,6 +17,7 @@ const MIGRATIONS = {
   "005-operations": operations,
   "006-parts": parts,
   "007-events": events,
+  "009-listed-digests": listedDigests,
 };
 
 /** Kysely holds a lock while it migrates, so several processes may start at once. */

@@ -1,12 +1,14 @@
 import type { Generated, Kysely } from "kysely";
 import { type Selectable, sql } from "kysely";
-import type { Platform } from "../../../engine/ask/access/principal.ts";
+import type { Place, Platform } from "../../../engine/ask/access/principal.ts";
+import type { AnswerHistory } from "../../../engine/ask/ask.ts";
 import type { Cadence } from "../../../engine/calendar/cadence.ts";
 import { storedRequestSchema } from "../../../engine/plan/released.ts";
 import type { Request } from "../../../engine/plan/request.ts";
 import type { Watch } from "../../../engine/read/reading.ts";
 import { storable } from "../../../lib/text/english.ts";
 import type { Venue } from "../../chat/chat.ts";
+import { Answers } from "../../chat/db/answers.ts";
 import type { Json, VersionedJson } from "../../store/columns.ts";
 import { json } from "../../store/columns.ts";
 import type { Db } from "../../store/database.ts";
@@ -29,14 +31,16 @@ type ScheduleTables = {
     cadence: Json<Cadence>;
     timezone: string;
     next_at: Date;
-    /** The problems that an alert has already reported, and that still last. */
+    /** The problems that it has already reported, and that still last. */
     episode: Json<string[]>;
+    /** For one from a contract: when a worker last found it in its own copy. */
+    listed_at: Generated<Date>;
   };
 };
 
 type ScheduleRow = Selectable<ScheduleTables["schedules"]>;
 export type Schedule = Omit<ScheduleRow, "plan"> & { request: Request | null };
-type Optional = "platform" | "owner" | "venue" | "recipient" | "request" | "watch";
+type Optional = "platform" | "owner" | "venue" | "recipient" | "request" | "watch" | "listed_at";
 type Owned = Schedule & { venue: Venue };
 
 function decoded<R extends ScheduleRow>({ plan, ...rest }: R): Omit<R, "plan"> & { request: Request | null } {
@@ -46,9 +50,16 @@ function decoded<R extends ScheduleRow>({ plan, ...rest }: R): Omit<R, "plan"> &
 /** Digests and alerts. */
 export class Schedules {
   private readonly db: Kysely<ScheduleTables>;
+  private readonly answers: Answers;
 
   constructor(db: Db) {
     this.db = db.withTables<ScheduleTables>();
+    this.answers = new Answers(db);
+  }
+
+  /** So that an alert, like any answer, says when a figure has changed. */
+  historyOf(place: Place): AnswerHistory {
+    return { place, givenBefore: (key, external) => this.answers.givenBefore(key, external) };
   }
 
   /** A `key` that is already there gives back the schedule that has it. */
@@ -129,6 +140,10 @@ export class Schedules {
       .where("id", "=", id)
       .where("next_at", "=", from)
       .execute();
+  }
+
+  async noteListed(ids: number[], listed_at: Date): Promise<void> {
+    await this.db.updateTable("schedules").set({ listed_at }).where(sql<boolean>`id = ANY(${ids})`).execute();
   }
 
   async remove(id: number): Promise<void> {

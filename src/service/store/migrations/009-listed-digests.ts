@@ -1,0 +1,3 @@
+export const listedDigests = `
+ALTER TABLE schedules ADD COLUMN listed_at timestamptz NOT NULL DEFAULT now();
+`;
