@@ -4,10 +4,11 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { messageOf } from "../../../lib/outcomes.ts";
 import { listOf } from "../../../lib/text/english.ts";
 import type { Described } from "../warehouse.ts";
-import type { TypedColumn } from "./reading/column-types.ts";
+import type { CellBatch, TableOutline } from "./reading/batches.ts";
 import { FileError } from "./reading/grid.ts";
 import { columnName } from "./reading/header.ts";
-import { type FileTable, readTable } from "./reading/read-table.ts";
+import { readFileInto } from "./reading/read-file.ts";
+import type { FileTable } from "./reading/read-table.ts";
 import { quoteName, quoteText, tableName } from "./translate.ts";
 
 /** By extension. A workbook is compressed, and grows most when it is read. */
@@ -53,8 +54,9 @@ export async function loadTable(
   if (extension === ".parquet")
     return { file, described: await loadParquet(connection, table, file), skipped: [], totals: [], doubts: [] };
 
-  const { columns, headings, skipped, totals, doubts } = await readTable(file, locale);
-  await insert(connection, table, columns);
+  const { columns, headings, skipped, totals, doubts } = await readFileInto(file, locale, (outline, batches) =>
+    insert(connection, table, outline, batches),
+  );
   const described = columns.map(({ name, type, flavour, currency, doubt, ambiguity, isMonthly }, i) => ({
     name,
     heading: headings[i] ?? name,
@@ -82,24 +84,32 @@ async function loadParquet(connection: DuckDBConnection, table: string, file: st
   return columns;
 }
 
-async function insert(connection: DuckDBConnection, table: string, columns: TypedColumn[]): Promise<void> {
+async function insert(
+  connection: DuckDBConnection,
+  table: string,
+  { columns }: TableOutline,
+  batches: Iterable<CellBatch> | AsyncIterable<CellBatch>,
+): Promise<void> {
   await connection.run(
     `CREATE OR REPLACE TABLE staging (${columns.map((column) => `${quoteName(column.name)} VARCHAR`).join(", ")})`,
   );
   const appender = await connection.createAppender("staging");
-  for (const row of columns[0]?.values.keys() ?? []) {
-    for (const { values } of columns) {
-      const value = values[row];
-      if (typeof value === "string") appender.appendVarchar(value);
-      else appender.appendNull();
+  for await (const batch of batches) {
+    for (const row of batch[0]?.keys() ?? []) {
+      for (const values of batch) {
+        const value = values[row];
+        if (typeof value === "string") appender.appendVarchar(value);
+        else appender.appendNull();
+      }
+      appender.endRow();
     }
-    appender.endRow();
+    // Left to itself it would write 200,000 rows at once, on the event loop.
+    appender.flushSync();
   }
   appender.closeSync();
   // A column with nothing in it could be summed or shown, and only a number can be both.
   const casts = columns.map(
-    ({ name, type, values }) =>
-      `${quoteName(name)}::${values.every((value) => value === null) && values.length > 0 ? "DOUBLE" : type} AS ${quoteName(name)}`,
+    ({ name, type, isBlank }) => `${quoteName(name)}::${isBlank ? "DOUBLE" : type} AS ${quoteName(name)}`,
   );
   await connection.run(
     `CREATE TABLE ${tableName(table)} AS SELECT ${casts.join(", ")} FROM staging; DROP TABLE staging`,

@@ -24,7 +24,8 @@ export function findTotalRows(rows: GridRow[]): GridRow[] {
             labels.some((label) => MAYBE_TOTAL.test(label)) && breaksPattern(row, sample) && !row.cells.some(isDate)
           );
         });
-  const rest = rows.filter((row) => !labelled.includes(row));
+  const taken = new Set(labelled);
+  const rest = rows.filter((row) => !taken.has(row));
   const unlabelled = [rest[0], rest.at(-1)].find((row) => {
     const others = rest.filter((other) => other !== row);
     return row && others.length >= 2 && breaksPattern(row, others.slice(0, 200)) && addsUp(row, others);
