@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { groupBy } from "../../lib/collections.ts";
 import { SetupError } from "../../lib/outcomes.ts";
 import { listOf } from "../../lib/text/english.ts";
+import { parseAhead } from "../../lib/yaml/file.ts";
 import {
   type FilePosition,
   formatProblems,
@@ -51,6 +52,12 @@ export function inspectContracts(dir: string): { files: Inspected[]; loaded: Loa
     loaded: files.flatMap(({ loaded }) => loaded ?? []),
     problems: files.flatMap(({ problems }) => problems),
   };
+}
+
+/** Does the slow part of reading a folder's large files away from the event loop. */
+export async function parseContractsAhead(dir: string): Promise<void> {
+  const names = statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(dir) : [];
+  for (const name of names.filter((one) => /\.ya?ml$/i.test(one))) await parseAhead(resolve(dir, name));
 }
 
 export function loadContracts(dir: string): Contracts {

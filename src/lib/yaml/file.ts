@@ -1,10 +1,17 @@
+import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../outcomes.ts";
 import { decodeText } from "../text/decode.ts";
+import { startThread } from "../worker-thread.ts";
+import { type Lines, type ParsedYaml, parseYaml } from "./parse.ts";
 import type { Path, Problem } from "./problem.ts";
 
 const MAX_BYTES = 2_000_000;
+/** A smaller file is parsed sooner than a thread starts. */
+const THREAD_FROM_BYTES = 50_000;
+
+/** By file: the last text that was parsed in a thread. */
+const parsedAhead = new Map<string, { text: string; parsed: ParsedYaml }>();
 
 export type Mapping = Record<string, unknown>;
 
@@ -24,39 +31,48 @@ export interface YamlFile {
 export function readYamlFile(file: string, problems: Problem[]): YamlFile | undefined {
   const fail = (line: number, message: string, fix: string): undefined =>
     void problems.push({ file, line, message, fix });
-  const lineCounter = new LineCounter();
   try {
     if (statSync(file).size > MAX_BYTES)
       return fail(1, "The file is over 2 MB.", "Split it, or remove what is unused.");
-    const text = decodeText(readFileSync(file)).replace(/\r\n?/g, "\n");
-    const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
-    for (const error of document.errors) {
-      const fix =
-        error.code === "DUPLICATE_KEY"
-          ? "Remove or rename one of the two."
-          : "Check the indentation (spaces, not tabs), and put quotes round text that holds a colon or starts with a symbol.";
-      fail(lineCounter.linePos(error.pos[0]).line, `Not valid YAML: ${error.message}.`, fix);
+    const [text, ahead] = [textOf(file), parsedAhead.get(file)];
+    const { data, lines, errors } = ahead?.text === text ? ahead.parsed : parseYaml(text);
+    for (const { line, message, isDuplicate } of errors) {
+      const fix = isDuplicate
+        ? "Remove or rename one of the two."
+        : "Check the indentation (spaces, not tabs), and put quotes round text that holds a colon or starts with a symbol.";
+      fail(line, `Not valid YAML: ${message}.`, fix);
     }
-    if (document.errors.length > 0) return undefined;
-    const data: unknown = document.toJS();
+    if (errors.length > 0) return undefined;
     if (!isMapping(data)) return fail(1, "The file holds no keys.", "Write it as `key: value` lines.");
-    return { file, data, find: (path) => find(document, lineCounter, path) };
+    return { file, data, find: (path) => find(lines, path) };
   } catch (error) {
     return fail(1, `Cannot read the file: ${messageOf(error)}`, "Check its path, permissions and YAML anchors.");
   }
 }
 
-function find(document: Document, lineCounter: LineCounter, path: Path): { line: number; depth: number } {
-  let node: unknown = document.contents;
-  let offset = 0;
-  let depth = 0;
-  for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-    const marker: unknown = isSeq(node) && typeof step === "number" ? node.items[step] : pair?.key;
-    if (!isNode(marker)) break;
-    node = pair ? pair.value : marker;
-    offset = marker.range?.[0] ?? offset;
-    depth += 1;
+/** Parses a large file in a thread, so that `readYamlFile` need not hold up the event loop. */
+export async function parseAhead(file: string): Promise<void> {
+  try {
+    const { size } = statSync(file);
+    if (size < THREAD_FROM_BYTES || size > MAX_BYTES) return;
+    const text = textOf(file);
+    if (parsedAhead.get(file)?.text === text) return;
+    const [parsed] = (await once(startThread("thread", import.meta.url, text), "message")) as [ParsedYaml];
+    parsedAhead.set(file, { text, parsed });
+  } catch {
+    // `readYamlFile` meets the same fault, and reports it as a problem with that file alone.
+    parsedAhead.delete(file);
   }
-  return { line: lineCounter.linePos(offset).line || 1, depth };
+}
+
+const textOf = (file: string): string => decodeText(readFileSync(file)).replace(/\r\n?/g, "\n");
+
+function find(lines: Lines, path: Path): { line: number; depth: number } {
+  let [found, depth] = [lines, 0];
+  for (const step of path) {
+    const next = found.within?.get(step);
+    if (!next) break;
+    [found, depth] = [next, depth + 1];
+  }
+  return { line: found.line, depth };
 }

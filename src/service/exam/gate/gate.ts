@@ -1,4 +1,5 @@
 import type { Contract, GateStatus } from "../../../engine/contract/contract.ts";
+import { parseContractsAhead } from "../../../engine/contract/load.ts";
 import { restoreContract, type SavedContract, withSettingsOf } from "../../../engine/contract/saved.ts";
 import type { Log } from "../../../lib/log.ts";
 import type { Queues } from "../../store/queue/queues.ts";
@@ -45,7 +46,10 @@ export class Gate {
     // Only an edit or an exam can change what is served, and looking at every contract takes a while.
     const state = `${stamp} ${await exams.count()}`;
     if (state === this.settledAt) return;
-    if (this.read?.stamp !== stamp) this.read = { stamp, drafts: readDrafts(contractsDir), goldenVersions: new Map() };
+    if (this.read?.stamp !== stamp) {
+      await parseContractsAhead(contractsDir);
+      this.read = { stamp, drafts: readDrafts(contractsDir), goldenVersions: new Map() };
+    }
     const { drafts, goldenVersions } = this.read;
     const [passes, live] = await Promise.all([exams.passes(), exams.liveContracts()]);
     const [seen, wanted] = [new Set<string>(), new Set<string>()];
