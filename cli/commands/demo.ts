@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { channelVenue, webMessage } from "../../adapters/web/chat.ts";
 import type { Answer } from "../../src/engine/answer/answer.ts";
 import { createLog } from "../../src/lib/log.ts";
+import { SetupError } from "../../src/lib/outcomes.ts";
 import { copySampleAgency, sampleTour } from "../../src/onboard/sample/agency.ts";
 import type { Venue } from "../../src/service/chat/chat.ts";
 import { Answers } from "../../src/service/chat/db/answers.ts";
@@ -10,7 +11,7 @@ import { type Service, startService, untilStopped } from "../service.ts";
 import { demoSettings, foldersOf, type Settings } from "../settings.ts";
 import { renderAnswer, styled } from "../terminal.ts";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 5 * 60_000;
 
 export async function demo({ once }: { once?: boolean }, own: Settings): Promise<number> {
   const settings = demoSettings(once ? { ...own, PORT: 0 } : own);
@@ -57,5 +58,7 @@ async function askThroughQueue(
     const turn = (await new Answers(database.db).turnsOf(venue.conversation)).at(-1);
     if (turn?.settled && turn.answer) return turn.answer;
   }
-  throw new Error(`No answer came through the queue for "${text}".`);
+  throw new SetupError(
+    `No answer to "${text}" came in five minutes. This machine may be too busy. Try again, with LOG_LEVEL=info to see where it waits.`,
+  );
 }

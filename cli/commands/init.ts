@@ -92,14 +92,15 @@ export async function init(client: string, options: InitOptions, settings: Setti
       createLog(settings.LOG_LEVEL ?? "silent"),
       async (engine) => {
         const reader = await engine.warehouses.for(loaded.contract);
+        // This reads any files first, so that a slow read does not use up the time that each check is given.
+        const remarks = (await reader.remarks?.()) ?? [];
         const problems = await checkAgainstData(loaded, reader);
         if (problems.length > 0) throw new SetupError(formatProblems(problems));
         if (await hasNoRecentDays(loaded.contract, engine)) loaded = draft(true, "w");
         const { contract, text } = loaded;
         for (const remark of dataset.remarks) say(`note: ${remark}`);
         for (const warning of dataset.warnings) say(`warning: ${warning}`);
-        for (const { text, isDoubt } of (await reader.remarks?.()) ?? [])
-          say(`${isDoubt ? "warning" : "note"}: ${text}`);
+        for (const { text, isDoubt } of remarks) say(`${isDoubt ? "warning" : "note"}: ${text}`);
         say(`Wrote ${shortPath(file)}, from ${listOf(contract.sources.map(({ label }) => label))}.`);
         say(`Metrics: ${listOf([...contract.metrics.keys()], "and", 40)}.`);
         const guesses = text.match(/# REVIEW/g)?.length ?? 0;
