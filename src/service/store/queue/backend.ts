@@ -1,5 +1,15 @@
-import { DelayedError, type JobsOptions, PostgresQueueBackend, Queue, type QueueBaseOptions, Worker } from "bullmq";
+import {
+  DEFAULT_SCHEMA,
+  DelayedError,
+  type JobsOptions,
+  PostgresQueueBackend,
+  Queue,
+  type QueueBaseOptions,
+  runMigrations,
+  Worker,
+} from "bullmq";
 import { Redis } from "ioredis";
+import pg from "pg";
 import { untilAborted } from "../../../lib/deadline.ts";
 import type { Log } from "../../../lib/log.ts";
 import { messageOf, SetupError } from "../../../lib/outcomes.ts";
@@ -70,17 +80,22 @@ export async function redisBackend(url: string, log: Log): Promise<QueueBackend>
   };
 }
 
-/** With the one that listens and the store's five, a process holds at most nine. */
-const QUEUE_CONNECTIONS = 3;
+/** One of these listens. With the store's five, a process holds at most nine. */
+const QUEUE_CONNECTIONS = 4;
 
 export async function postgresBackend(connection: Connection, log: Log): Promise<QueueBackend> {
-  const shared = new SharedConnection({ ...connection, max: QUEUE_CONNECTIONS, migrate: true });
+  const options = `-c search_path=${DEFAULT_SCHEMA}`;
+  const pool = new pg.Pool({ ...connection, options, max: QUEUE_CONNECTIONS });
+  // In a pool of BullMQ's own, a connection that is lost as it opens has no listener yet, which ends the process.
+  pool.on("connect", (client) => logged(client, log));
   // Each queue and worker listens to it.
-  shared.setMaxListeners(0);
+  const shared = new SharedConnection(pool).setMaxListeners(0);
   try {
+    const client = await pool.connect();
+    await runMigrations(client).finally(() => client.release());
     await shared.waitUntilReady();
   } catch (error) {
-    await shared.end();
+    await pool.end();
     throw new SetupError(`Cannot keep the queues in the database: ${messageOf(error)}`);
   }
   const onShared = (name: string, options: QueueBaseOptions<Connection>): PostgresQueueBackend =>
@@ -89,6 +104,6 @@ export async function postgresBackend(connection: Connection, log: Log): Promise
     queue: (name) => logged(new Queue(name, { connection }, onShared), log),
     worker: (name, concurrency, handler) =>
       logged(new Worker(name, processor(handler), { connection, concurrency, ...LOCKS }, onShared), log),
-    close: () => shared.end(),
+    close: () => shared.end().then(() => pool.end()),
   };
 }
