@@ -28,7 +28,12 @@ export async function openBridge(
 }
 
 function serve(socket: Socket, session: SharedSession): void {
-  const guest: Guest = { searchPath: "public", channels: new Set(), send: (bytes) => socket.write(bytes) };
+  const guest: Guest = {
+    searchPath: "public",
+    channels: new Set(),
+    send: (bytes) => socket.write(bytes),
+    dismiss: (bytes) => socket.end(bytes, () => socket.destroy()),
+  };
   let unread: Buffer = Buffer.alloc(0);
   let batch: Buffer[] = [];
   let work = Promise.resolve();

@@ -33,3 +33,18 @@ export function* messagesIn(bytes: Buffer): Generator<Buffer> {
   )
     yield next;
 }
+
+/** Tells a client why its connection is being closed. The code is Postgres's for a crash. */
+export function fatalError(text: string): Buffer {
+  return message("E", Buffer.from(`SFATAL\0VFATAL\0C57P02\0M${text}\0\0`));
+}
+
+/** The text of an error after which Postgres would not go on. Each of an error's fields starts with a letter. */
+export function fatalErrorIn(reply: Buffer): string | undefined {
+  for (const frame of messagesIn(reply)) {
+    const fields = typeOf(frame) === "E" ? frame.toString("utf8", 5).split("\0") : [];
+    if (fields.includes("VPANIC") || fields.includes("VFATAL"))
+      return fields.find((field) => field.startsWith("M"))?.slice(1);
+  }
+  return undefined;
+}
