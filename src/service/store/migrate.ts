@@ -7,6 +7,7 @@ import { operations } from "./migrations/005-operations.ts";
 import { parts } from "./migrations/006-parts.ts";
 import { events } from "./migrations/007-events.ts";
 import { warehouse } from "./migrations/008-warehouse.ts";
+import { listedDigests } from "./migrations/009-listed-digests.ts";
 import { directory } from "./migrations/010-directory.ts";
 
 /** Applied in order of name. A released migration is never edited. */
@@ -19,6 +20,7 @@ const MIGRATIONS = {
   "006-parts": parts,
   "007-events": events,
   "008-warehouse": warehouse,
+  "009-listed-digests": listedDigests,
   "010-directory": directory,
 };
 

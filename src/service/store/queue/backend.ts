@@ -1,10 +1,20 @@
-import { createPostgresBackend, DelayedError, type JobsOptions, Queue, runMigrations, Worker } from "bullmq";
+import {
+  DEFAULT_SCHEMA,
+  DelayedError,
+  type JobsOptions,
+  PostgresQueueBackend,
+  Queue,
+  type QueueBaseOptions,
+  runMigrations,
+  Worker,
+} from "bullmq";
 import { Redis } from "ioredis";
 import pg from "pg";
 import { untilAborted } from "../../../lib/deadline.ts";
 import type { Log } from "../../../lib/log.ts";
 import { messageOf, SetupError } from "../../../lib/outcomes.ts";
 import type { Connection } from "../database.ts";
+import { SharedConnection } from "./shared-connection.ts";
 
 /** Jobs carry only an id. Everything else is in Postgres, so a lost job loses nothing. */
 export interface JobData {
@@ -70,14 +80,30 @@ export async function redisBackend(url: string, log: Log): Promise<QueueBackend>
   };
 }
 
+/** One of these listens. With the store's five, a process holds at most nine. */
+const QUEUE_CONNECTIONS = 4;
+
 export async function postgresBackend(connection: Connection, log: Log): Promise<QueueBackend> {
-  const client = new pg.Client(connection);
-  await client.connect();
-  await runMigrations(client).finally(() => client.end());
+  const options = `-c search_path=${DEFAULT_SCHEMA}`;
+  const pool = new pg.Pool({ ...connection, options, max: QUEUE_CONNECTIONS });
+  // In a pool of BullMQ's own, a connection that is lost as it opens has no listener yet, which ends the process.
+  pool.on("connect", (client) => logged(client, log));
+  // Each queue and worker listens to it.
+  const shared = new SharedConnection(pool).setMaxListeners(0);
+  try {
+    const client = await pool.connect();
+    await runMigrations(client).finally(() => client.release());
+    await shared.waitUntilReady();
+  } catch (error) {
+    await pool.end();
+    throw new SetupError(`Cannot keep the queues in the database: ${messageOf(error)}`);
+  }
+  const onShared = (name: string, options: QueueBaseOptions<Connection>): PostgresQueueBackend =>
+    new PostgresQueueBackend(shared, name, options);
   return {
-    queue: (name) => logged(new Queue(name, { connection }, createPostgresBackend), log),
+    queue: (name) => logged(new Queue(name, { connection }, onShared), log),
     worker: (name, concurrency, handler) =>
-      logged(new Worker(name, processor(handler), { connection, concurrency, ...LOCKS }, createPostgresBackend), log),
-    close: async () => undefined,
+      logged(new Worker(name, processor(handler), { connection, concurrency, ...LOCKS }, onShared), log),
+    close: () => shared.end().then(() => pool.end()),
   };
 }
