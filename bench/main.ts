@@ -4,6 +4,7 @@ import { contextOf } from "../test/support/reading.ts";
 import { measureAlerts } from "./alert-quality.ts";
 import { measureCheck } from "./check-quality.ts";
 import { measureForecasts } from "./forecast-quality.ts";
+import { largeInputs } from "./large-inputs.ts";
 import { MISTAKES } from "./mistakes.ts";
 import { monday } from "./monday.ts";
 import { peer } from "./peer.ts";
@@ -46,7 +47,7 @@ function forecasts(): void {
 
 // Growth is last, because it leaves a large database behind.
 const ON_SERVICE = { latency, doubling, acknowledgement, sustained, growth };
-const ALONE = { alerts, check, forecasts, wide: wideContract, peer, monday };
+const ALONE = { alerts, check, forecasts, wide: wideContract, large: largeInputs, peer, monday };
 
 const named = process.argv.slice(2);
 const known = Object.keys({ ...ALONE, ...ON_SERVICE });

@@ -56,7 +56,10 @@ export async function checkAgainstData({ contract, locate }: LoadedContract, war
         {
           ...locate(["warehouse"]),
           message: `Cannot reach the warehouse: ${detailOf(table)}`,
-          fix: "Check the project, the location and the credentials.",
+          fix:
+            contract.warehouse.type === "files"
+              ? "Check that the files can be read, and try again."
+              : "Check the project, the location and the credentials.",
         },
       ];
     }

@@ -14,7 +14,7 @@ import type { Chats } from "./chat.ts";
 import { RateLimited } from "./chat.ts";
 import type { HeardMessage } from "./commands.ts";
 import type { Answers } from "./db/answers.ts";
-import type { Lease, Question, Questions } from "./db/questions.ts";
+import { askedAt, type Lease, type Question, type Questions } from "./db/questions.ts";
 import type { Meter } from "./meter.ts";
 
 const LEASE_GRACE_MS = 20_000;
@@ -69,7 +69,7 @@ export function answering(deps: AnsweringDeps, { perClient, perPersonPerMinute }
     let audience: Audience | undefined;
     try {
       const chat = present(chats[question.platform], `settings for ${question.platform} on this worker`);
-      audience = await chat.audienceOf(question.reply_to, question.received_at);
+      audience = await chat.audienceOf(question.reply_to, askedAt(question));
       return { outcome: await hear({ question, audience, last }), external: isExternal(audience) };
     } catch (err) {
       if (err instanceof RateLimited && ageOf(question) < WAIT_FOR_PLATFORM_MS) return err;

@@ -16,7 +16,7 @@ import { RateLimited, Undeliverable } from "./chat.ts";
 import { personIn } from "./commands.ts";
 import type { Answers, LatestAnswer } from "./db/answers.ts";
 import type { Deliveries, Delivery } from "./db/deliveries.ts";
-import type { Questions } from "./db/questions.ts";
+import { askedAt, type Questions } from "./db/questions.ts";
 import type { Meter } from "./meter.ts";
 
 const LEASE_MS = 45_000;
@@ -63,7 +63,7 @@ export function delivering(deps: DeliveringDeps): Handler {
   const readable = async (question: Delivery, latest: LatestAnswer, chat: Chat): Promise<Answer | undefined> => {
     const { reason, link } = latest.answer;
     const saysNothingOfClients = clientsIn(latest.answer).length === 0 && reason !== "which_client" && !link;
-    const audience = saysNothingOfClients ? undefined : await chat.audienceOf(question.reply_to, question.received_at);
+    const audience = saysNothingOfClients ? undefined : await chat.audienceOf(question.reply_to, askedAt(question));
     const made = { ...latest.answer, external: latest.external };
     if (audience && (!mayStillRead(question, made, audience, contracts) || isWithdrawn(made, contracts)))
       return undefined;

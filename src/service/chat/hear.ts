@@ -40,7 +40,7 @@ export async function hear(heard: HeardMessage, { engine, answers, carryOut }: H
 }
 
 /** A digest or alert says where it came from. */
-function withPreface(answer: Answer, { preface, origin, text }: Question): Answer {
+export function withPreface(answer: Answer, { preface, origin, text }: Question): Answer {
   if (!preface) return answer;
   if (origin !== "alert") return { ...answer, notes: [...answer.notes, preface] };
   // An alert's title names its metric. Readers who were refused the figure may not be meant to know of that metric.

@@ -9,7 +9,7 @@ import type { Log } from "../../lib/log.ts";
 import type { Queues } from "../store/queue/queues.ts";
 import type { Chats } from "./chat.ts";
 import type { Answers } from "./db/answers.ts";
-import type { Question, Questions } from "./db/questions.ts";
+import { askedAt, type Question, type Questions } from "./db/questions.ts";
 import type { Vote, Votes } from "./db/votes.ts";
 import type { Intake } from "./intake.ts";
 

@@ -22,12 +22,13 @@ export interface ScheduleCheck {
 
 /** Checks who can read the venue, and runs an alert's query for them, so that the same answer can be posted. */
 export async function checkSchedule(
-  { id, kind, client, request, watch, episode }: Schedule,
+  { id, kind, client, request, watch, episode, next_at }: Schedule,
   venue: Venue,
   question: string,
   { engine, chats, schedules }: { engine: Engine; chats: Chats; schedules: Schedules },
 ): Promise<ScheduleCheck> {
-  const lookUp = async () => present(chats[venue.platform], `settings for ${venue.platform}`).audienceOf(venue.replyTo);
+  const lookUp = async () =>
+    present(chats[venue.platform], `settings for ${venue.platform}`).audienceOf(venue.replyTo, next_at);
   const audience = await lookUp().catch((err: Error) => err);
   if (audience instanceof Error) {
     engine.log.warn({ err: audience, schedule: id }, "Could not check who can read a schedule");

@@ -6,6 +6,7 @@ import { present } from "../../lib/collections.ts";
 import { capitalised } from "../../lib/text/english.ts";
 import type { Chats, Venue } from "../chat/chat.ts";
 import { type Questions, questionId } from "../chat/db/questions.ts";
+import { withPreface } from "../chat/hear.ts";
 import type { Messenger } from "../chat/messenger.ts";
 import type { Queues } from "../store/queue/queues.ts";
 import { checkSchedule } from "./check.ts";
@@ -75,23 +76,18 @@ export async function fire(schedule: Schedule, deps: FireDeps): Promise<boolean>
       .filter(Boolean)
       .join(" ");
     await questions.record(question, message, client, { origin: kind, request, preface });
-    if (judged) await settleAlert(question, judged, preface, questions);
-    await queues.soon(judged ? queues.deliver(question, "answer") : queues.start(question));
+    if (judged) await settleAlert(question, judged, questions);
+    await queues.soon(judged ? queues.deliver(question, "answer") : queues.startScheduled(question));
   }
   await schedules.advance(schedule, next, episode);
   return true;
 }
 
 /** Stores the answer that an alert was judged on. Delivery checks access again before posting it, as for any answer. */
-async function settleAlert(id: string, judged: Exchange, preface: string, questions: Questions): Promise<void> {
+async function settleAlert(id: string, judged: Exchange, questions: Questions): Promise<void> {
   const question = present(await questions.find(id), "question");
   const { answer, external } = judged;
-  // Readers who were refused the figure may not be meant to know of the metric that the title names.
-  const title = answer.basis ? [`It was set for when ${question.text}.`] : [];
-  const outcome = {
-    ...judged,
-    answer: { ...answer, text: `Alert: ${answer.text}`, notes: [...answer.notes, preface, ...title] },
-  };
+  const outcome = { ...judged, answer: withPreface(answer, question) };
   const { shown } = afterAttempt(outcome, MAX_ATTEMPTS, 0);
   // As attempt 0 it gives way to any worker that has claimed the question meanwhile.
   await questions.finishAttempt(question, 0, outcome, { shown, final: true, external });

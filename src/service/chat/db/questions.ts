@@ -42,6 +42,11 @@ export function questionId({ platform, key }: Pick<Message, "platform" | "key">)
   return `q${createHash("sha256").update(`${platform} ${key}`).digest("hex").slice(0, 31)}`;
 }
 
+/** From when a look at its readers counts. What nobody asked for has just had its place looked up, before it was stored. */
+export function askedAt({ origin, received_at }: Pick<Question, "origin" | "received_at">): Date {
+  return origin === "person" ? received_at : new Date(received_at.getTime() - 60_000);
+}
+
 export function venueOf({ platform, channel, conversation, reply_to }: Omit<Question, "request">): Venue {
   return { platform, channel, conversation, replyTo: reply_to };
 }

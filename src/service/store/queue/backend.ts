@@ -30,7 +30,7 @@ export interface Closable {
 
 export interface JobQueue extends Closable {
   add(name: string, data: JobData, options: JobsOptions): Promise<unknown>;
-  getWaitingCount(): Promise<number>;
+  getJobCountByTypes(...types: ("waiting" | "prioritized")[]): Promise<number>;
   removeJobScheduler(id: string): Promise<unknown>;
   getJobSchedulers(): Promise<{ key: string }[]>;
 }

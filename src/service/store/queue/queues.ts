@@ -82,7 +82,7 @@ export class Queues {
   }
 
   waiting(queue: string): Promise<number> {
-    return this.named(queue).getWaitingCount();
+    return this.named(queue).getJobCountByTypes("waiting", "prioritized");
   }
 
   async close(): Promise<void> {
