@@ -2,7 +2,7 @@ import type { Contacts } from "../../src/service/chat/db/contacts.ts";
 import { addressSchema, channelOf, type TeamsAddress } from "./activities.ts";
 import type { Connector } from "./connector.ts";
 
-export type Sharing = "shared" | "unshared" | "unknown";
+export type ChannelSharing = "shared" | "unshared" | "unknown";
 
 /** What is known of the channels that the bot has heard from. */
 export class TeamsChannels {
@@ -22,7 +22,7 @@ export class TeamsChannels {
   }
 
   /** A shared channel's roster may leave out those who read it through another team, so its type has to be known. */
-  async sharingOf(given: TeamsAddress): Promise<Sharing> {
+  async sharingOf(given: TeamsAddress): Promise<ChannelSharing> {
     if (given.shared) return "shared";
     const address = await this.completed(given);
     const channel = channelOf(address.conversation.id);

@@ -4,14 +4,14 @@ import type { Diagnosis } from "../../src/lib/diagnosis.ts";
 import { messageOf } from "../../src/lib/outcomes.ts";
 import { counted, listOf } from "../../src/lib/text/english.ts";
 import type { Contacts } from "../../src/service/chat/db/contacts.ts";
-import type { Sharing, TeamsChannels } from "./channels.ts";
+import type { ChannelSharing, TeamsChannels } from "./channels.ts";
 import { loginFor, type TeamsSettings } from "./connect.ts";
 import { DOWNLOADS, EXPIRED } from "./downloads.ts";
 import { contactSchema, peopleListedIn } from "./people.ts";
 
 const TIMEOUT_MS = 5000;
 
-const ABOUT_CHANNEL: Record<Exclude<Sharing, "unshared"> | "unseen", (channel: string) => Diagnosis> = {
+const ABOUT_CHANNEL: Record<Exclude<ChannelSharing, "unshared"> | "unseen", (channel: string) => Diagnosis> = {
   shared: (channel) => ({
     status: "warning",
     text: `${channel} is a shared channel, so it is not answered.`,

@@ -45,10 +45,7 @@ export class Interactions {
     const found = await this.find(target);
     if (!found) return undefined;
     const { question, answer, external } = found;
-    const audience = await present(chats[question.platform], "chat").audienceOf(
-      question.reply_to,
-      question.received_at,
-    );
+    const audience = await present(chats[question.platform], "chat").audienceOf(question.reply_to, askedAt(question));
     return mayStillRead(question, { ...answer, external }, audience, contracts) ? found : undefined;
   }
 

@@ -31,6 +31,7 @@ test("a card's notification is its headline", async () => {
 });
 
 test("what nobody asked for is first posted as its headline", async () => {
+  teams.channels.set(ACME, "standard");
   const [venue, before] = [await chat.channelVenue(ACME, undefined), teams.sent.length];
   await service.messenger.post("alert", venue, { client: "acme", text: "Alert: CPL\nis up" });
   await expect
