@@ -21,8 +21,10 @@ test("a thumbs-down in Slack reaches the lead in Teams, and ends as a golden cas
 
   const card = () =>
     teams.sent.find((sent) => sent.conversation === "a:teams-lead" && JSON.stringify(sent).includes("flagged"))?.card;
-  await expect.poll(card).toBeDefined();
-  expect(nodesOf(card(), "Action.Submit").map(({ title }) => title)).toEqual(["Claim item 1", "Resolve item 1"]);
+  // It is first posted as its headline, and then gains its buttons.
+  await expect
+    .poll(() => nodesOf(card() ?? {}, "Action.Submit").map(({ title }) => title))
+    .toEqual(["Claim item 1", "Resolve item 1"]);
 
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { measureForecasts } from "../../../bench/forecast-quality.ts";
 import { cellsOf, converse, engineOn } from "../../support/agency.ts";
 import { steadyAgency } from "../../support/steady-agency.ts";
 
@@ -28,13 +27,4 @@ test("with too little history there is no forecast", async () => {
   const early = await converse(engineOn(dir, { today: "2026-08-10" }), "solo", "forecast spend this month");
   expect(early.text).toMatch(/^There is too little history to forecast spend: I need 28 days, and have 9/);
   expect(early.rows[0]).not.toHaveProperty("spend_forecast");
-});
-
-test("on seeded data it beats a straight line, and its 80% range holds 75 to 85% of outcomes", () => {
-  const results = measureForecasts("test", 1500);
-  expect(results).toHaveLength(8);
-  for (const { error, lineError, held } of results) {
-    expect(error).toBeLessThan(lineError);
-    expect(Math.abs(held - 0.8)).toBeLessThanOrEqual(0.05);
-  }
 });

@@ -81,7 +81,7 @@ test("a retried follow-up follows what it followed, though its thread has moved 
   const user = inSlack(slack, service.url);
   await replyTo(user, "Google clicks in October");
   await expect.poll(() => service.stores.usage.backlog()).toMatchObject({ deliveries: 0 });
-  slack.fail("conversations.info", ...Array(3).fill({ status: 500 }));
+  slack.fail("conversations.members", ...Array(3).fill({ status: 500 }));
   expect((await replyTo(user, "and in September?")).text).toContain("no number");
   await replyTo(user, "Meta spend in October");
   expect((await replyTo(user, () => cli("jobs", "retry", "--all"))).text).toContain("Clicks for Google were 55");

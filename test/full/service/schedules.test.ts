@@ -4,11 +4,11 @@ import { forgetOlderThan } from "../../../src/service/operate/db/retention.ts";
 import { fire, fireIfDue } from "../../../src/service/schedule/fire.ts";
 import { queueDue } from "../../../src/service/schedule/sync.ts";
 import { postgresBackend } from "../../../src/service/store/queue/backend.ts";
+import { setShared } from "../../stand-ins/slack.ts";
 import { editFile, quietLog } from "../../support/agency.ts";
 import { startReviewing } from "../../support/reviewing.ts";
 import { signedIn } from "../../support/signed-in.ts";
 import { inSlack, inTeams, replyTo, type User } from "../../support/users.ts";
-import { setShared } from "../stand-ins/slack.ts";
 
 const { service, slack, teams, folders, said, flag } = await startReviewing({
   "acme.yaml": [
