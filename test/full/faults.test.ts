@@ -201,6 +201,8 @@ test("on Redis and Postgres, no question is lost or answered twice, whatever die
 test("on the embedded default, the same holds through kill -9", LONG, async () => {
   const embedded = { ...shared, PLUMBLINE_DATA_DIR: scratch() };
   await open(embedded);
+  // As row-level security does.
+  bigQuery.behaviour.hidesBytes = true;
   let service = await fleet.serve("all", embedded);
   await burst(service.url, async () => {
     for (const _kill of [1, 2]) {
