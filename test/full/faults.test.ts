@@ -188,8 +188,8 @@ test("on Redis and Postgres, no question is lost or answered twice, whatever die
     await second.stop("SIGKILL");
     second = await fleet.serve("worker", production);
   });
-  // Each digest is out once, as its own first post.
-  const digests = () => slack.messages.filter(({ thread_ts }) => !thread_ts);
+  // Each digest is out once, as its own first post. A lead's notices go to a direct message.
+  const digests = () => slack.messages.filter(({ channel, thread_ts }) => channel.startsWith("C") && !thread_ts);
   await expect.poll(() => digests().length, { timeout: 120_000 }).toBeGreaterThanOrEqual(CLIENTS * DIGESTS.length);
   expect(digests().map(({ history }) => history.length)).toEqual(Array(CLIENTS * DIGESTS.length).fill(1));
   expect(new Set(digests().map(({ metadata }) => JSON.stringify(metadata))).size).toBe(CLIENTS * DIGESTS.length);

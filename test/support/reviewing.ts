@@ -38,8 +38,11 @@ export async function startReviewing(
     );
   /** Gives a reply a thumbs-down, and waits for triage. */
   const flag = async (reply: Posted) => {
+    const asked = () => service.stores.questions.findByMessage(reply.channel, reply.ts);
+    // A digest's id is saved just after it is posted, which is sooner than a person could react but not a test.
+    await expect.poll(asked).toBeDefined();
     await react(reply);
-    const { id } = (await service.stores.questions.findByMessage(reply.channel, reply.ts)) ?? { id: "" };
+    const { id } = (await asked()) ?? { id: "" };
     await expect.poll(async () => (await service.stores.items.latestReportOn(id))?.flags).toHaveLength(1);
     const report = await service.stores.items.latestReportOn(id);
     const item = await service.stores.items.find(report?.item_id ?? 0, "all");

@@ -57,7 +57,7 @@ async function noticeOf(item: ReviewItem, name: string, items: ReviewItems): Pro
   const report = reports.find(({ flags }) => flags.length > 0) ?? reports[0];
   const what = report?.flags.length
     ? "an answer was flagged"
-    : `${counted(reports.length, "question")} could not be read`;
+    : `${counted(reports.length, "question")} could not be read from the contract alone`;
   const quote = (label: string, text?: string | null): string[] => (text ? [`${label}: ${shortened(text, 400)}`] : []);
   return {
     client,
